@@ -1,0 +1,1 @@
+"""An agent prepares; a person countersigns."""

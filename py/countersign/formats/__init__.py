@@ -1,0 +1,1 @@
+"""Readers and writers that more than one workspace needs."""

@@ -1,0 +1,17 @@
+"""What a person hands to an importer: a chosen or dropped file, or pasted text."""
+
+from dataclasses import dataclass
+
+LARGEST_UPLOAD = 50_000_000
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes
+    typed: str | None = None
+    """The text, if it was pasted or typed and so needs no decoding."""
+
+    @classmethod
+    def pasted(cls, text: str) -> "Upload":
+        return cls("Pasted text", text.encode(errors="replace"), text)

@@ -1,0 +1,1 @@
+"""Journal, approval and tools. Pure Python that knows no workspace."""

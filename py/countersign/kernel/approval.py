@@ -1,0 +1,167 @@
+"""The one mechanism of authority: an action takes effect once, and only as the person saw it when approving."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from .approval_events import Approved, Committed, Ended, Proposed
+from .digests import digest
+from .errors import Denied, Refusal
+from .models import Id, Prose
+from .record import PERSON_OR_AGENT, Action, Actor, AnyAction, Command, Context, Proposal, Receipt, Record, RecordEvent
+
+MOST_LIVE_PROPOSALS = 200
+WITHOUT_A_LOCK = "approved without a lock"
+
+
+def propose(
+    action: Action[Any], record: Record[Any], context: Context, *, note: str = "", revising: Proposal | None = None
+) -> Proposed:
+    """The event that puts an action before the person. For use inside a command's `decide`."""
+    if revising is None and len(record.live_ids) >= MOST_LIVE_PROPOSALS:
+        raise Refusal("TOO_MANY_PROPOSALS", f"{MOST_LIVE_PROPOSALS} proposals are open. Some must be decided first.")
+    action.check(record, context.now)
+    bound: dict[str, Any] = {
+        "id": revising.id if revising else context.new_id("p"),
+        "revision": revising.revision + 1 if revising else 1,
+        "basis": digest(action.basis(record)),
+        "rules_version": record.rules.version,
+        "key": context.new_id("key") + context.new_id(""),
+    }
+    fingerprint = digest({**bound, "record": record.id, "action": action.packed()})
+    return Proposed(**bound, action=action, note=note, fingerprint=fingerprint)
+
+
+def as_drawn(action: Action[Any], record: Record[Any]) -> str:
+    """The digest that a one-click control carries, so that the click covers only what was on the page."""
+    return digest([record.id, record.rules.version, action.packed(), action.basis(record)])
+
+
+def lapses(record: Record[Any], now: datetime) -> Iterator[Ended]:
+    """Proposals that can no longer be approved or committed. They are ended for good, so nothing revives them."""
+    for proposal in record.live():
+        if proposal.expires_at is not None and proposal.expires_at <= now:
+            yield Ended.of(proposal, "expired")
+        elif proposal.rules_version != record.rules.version or proposal.basis != digest(proposal.action.basis(record)):
+            yield Ended.of(proposal, "stale")
+
+
+def why_not_committed(proposal: Proposal) -> Denied:
+    code, message = {
+        "rejected": ("PROPOSAL_REJECTED", "The person rejected this. Ask what they want before proposing again."),
+        "withdrawn": ("PROPOSAL_WITHDRAWN", "This was withdrawn. Make a new proposal if it is still wanted."),
+        "stale": (proposal.action.stale_code, "What this relied on has changed. Look again and make a new proposal."),
+        "expired": ("APPROVAL_EXPIRED", "The approval ran out. Make a new proposal."),
+    }.get(proposal.status, ("HUMAN_APPROVAL_REQUIRED", "The person must first choose Approve on the page."))
+    return Denied(code, message)
+
+
+def _commit(proposal: Proposal, record: Record[Any], context: Context) -> Iterator[RecordEvent[Any]]:
+    action = proposal.action
+    receipt_id = context.new_id(action.receipt_prefix).upper()
+    effects = action.commit(record, context, proposal, receipt_id)
+    receipt = Receipt(id=receipt_id, at=context.now, approval=WITHOUT_A_LOCK, details=dict(effects.details))
+    yield from effects.events
+    yield Committed(id=proposal.id, title=action.describe(), receipt=receipt)
+
+
+def _approve(proposal: Proposal, record: Record[Any], context: Context) -> Iterator[RecordEvent[Any]]:
+    action = proposal.action
+    expires_at = context.now + action.approval_lasts if action.approval_lasts else None
+    yield Approved(id=proposal.id, title=action.describe(), fingerprint=proposal.fingerprint, expires_at=expires_at)
+    if action.commits_on_approval:
+        yield from _commit(proposal, record, context)
+
+
+def _changed_since_drawn() -> Denied:
+    return Denied("CARD_CHANGED", "This changed after it was drawn. Read it again, then decide.")
+
+
+class Propose(Command[Any]):
+    by = PERSON_OR_AGENT
+    action: AnyAction
+    note: Prose = ""
+
+    def decide(self, record: Record[Any], context: Context) -> Iterator[Proposed]:
+        yield propose(self.action, record, context, note=self.note)
+
+
+class Approve(Command[Any]):
+    guarded = True
+    proposal_id: Id
+    fingerprint: Id
+
+    def decide(self, record: Record[Any], context: Context) -> Iterator[RecordEvent[Any]]:
+        proposal = record.proposal(self.proposal_id)
+        if proposal.fingerprint != self.fingerprint:
+            raise _changed_since_drawn()
+        if proposal.status in ("approved", "committed"):
+            return
+        if proposal.status != "pending":
+            raise why_not_committed(proposal)
+        proposal.action.check(record, context.now)
+        yield from _approve(proposal, record, context)
+
+
+class Countersign(Command[Any]):
+    """The person proposes and approves in one click, on a control that shows the action: Publish, Seal, Unpin."""
+
+    guarded = True
+    action: AnyAction
+    drawn: Id
+
+    def decide(self, record: Record[Any], context: Context) -> Iterator[RecordEvent[Any]]:
+        if self.drawn != as_drawn(self.action, record):
+            raise _changed_since_drawn()
+        # If the agent has asked for the very same thing, this click answers it.
+        asked = next((p for p in record.live() if p.action == self.action), None)
+        if asked is not None:
+            yield from Approve(proposal_id=asked.id, fingerprint=asked.fingerprint).decide(record, context)
+            return
+        proposed = propose(self.action, record, context)
+        yield proposed
+        yield from _approve(Proposal(**dict(proposed), history=()), record, context)
+
+
+class Commit(Command[Any]):
+    """Carries out what was approved. A repeat has no events; the proposal keeps the first receipt."""
+
+    by = PERSON_OR_AGENT
+    guarded = True
+    proposal_id: Id
+
+    def decide(self, record: Record[Any], context: Context) -> Iterator[RecordEvent[Any]]:
+        proposal = record.proposal(self.proposal_id)
+        if proposal.status == "approved":
+            yield from _commit(proposal, record, context)
+        elif proposal.status != "committed":
+            raise why_not_committed(proposal)
+
+
+class Reject(Command[Any]):
+    guarded = True
+    proposal_id: Id
+    fingerprint: Id
+
+    def decide(self, record: Record[Any], context: Context) -> Iterator[Ended]:
+        proposal = record.proposal(self.proposal_id)
+        if proposal.fingerprint != self.fingerprint:
+            raise _changed_since_drawn()
+        yield Ended.of(_still_live(proposal, record), "rejected")
+
+
+class Withdraw(Command[Any]):
+    by = PERSON_OR_AGENT
+    proposal_id: Id
+
+    def decide(self, record: Record[Any], context: Context) -> Iterator[Ended]:
+        proposal = _still_live(record.proposal(self.proposal_id), record)
+        if proposal.status == "approved" and context.actor is not Actor.PERSON:
+            raise Denied("HUMAN_APPROVAL_REQUIRED", "Only the person can withdraw what they have approved.")
+        yield Ended.of(proposal, "withdrawn")
+
+
+def _still_live(proposal: Proposal, record: Record[Any]) -> Proposal:
+    if proposal.id not in record.live_ids:
+        raise Refusal("NOT_AVAILABLE", f"This proposal is already {proposal.status}.")
+    return proposal

@@ -1,0 +1,85 @@
+"""A way in to an open record. The actor belongs to the door, so no argument can claim to be the person."""
+
+import asyncio
+import contextlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from .approval import Commit, Propose, why_not_committed
+from .approval_events import Proposed
+from .errors import Refusal
+from .host import Host
+from .lifecycle import AttemptRefused, NoteRefusal
+from .models import Frozen
+from .record import Action, Actor, Command, Proposal, Receipt, Record, Rules, S
+from .session import Outcome, Session
+
+C = TypeVar("C", bound=Frozen)
+
+
+@dataclass(frozen=True)
+class Door(Generic[S]):
+    session: Session[S]
+    actor: Actor
+    companions: Mapping[str, Session[Any]] = field(default_factory=dict)
+
+    @property
+    def record(self) -> Record[S]:
+        return self.session.record
+
+    @property
+    def state(self) -> S:
+        return self.session.record.state
+
+    @property
+    def host(self) -> Host:
+        return self.session.host
+
+    def beside(self, rules: Rules[C]) -> "Door[C]":
+        """The same actor's door to a companion record."""
+        return Door(self.companions[rules.kind], self.actor)
+
+    async def execute(self, command: Command[S]) -> Outcome[S]:
+        return await self.session.execute(command, self.actor)
+
+    async def propose(self, action: Action[S], note: str = "") -> Proposal:
+        outcome = await self.execute(Propose(action=action, note=note))
+        return outcome.record.proposals[outcome.event(Proposed).id]
+
+    async def commit(self, proposal_id: str) -> tuple[Receipt, bool]:
+        """The receipt, and whether it had been committed before."""
+        outcome = await self.execute(Commit(proposal_id=proposal_id))
+        receipt = outcome.record.proposals[proposal_id].receipt
+        assert receipt is not None
+        return receipt, not outcome.events
+
+    async def answer(self, proposal_id: str, seconds: float) -> Proposal:
+        """Wait for the person. Returns the proposal if they approve; raises if they do not, or not in time."""
+        decided = asyncio.Event()
+
+        def look() -> None:
+            if self.record.proposal(proposal_id).status != "pending":
+                decided.set()
+
+        look()
+        self.session.listeners.append(look)
+        try:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(decided.wait(), seconds)
+        finally:
+            self.session.listeners.remove(look)
+        proposal = self.record.proposal(proposal_id)
+        if proposal.status == "pending":
+            raise Refusal(
+                "HUMAN_APPROVAL_REQUIRED",
+                "The request is on the page and stays there. Ask the person to choose Approve or Reject.",
+                proposalId=proposal.id,
+            )
+        if proposal.status not in ("approved", "committed"):
+            raise why_not_committed(proposal)
+        return proposal
+
+    async def note_refusal(self, attempt: str, refusal: Refusal) -> None:
+        refused = AttemptRefused(attempt=attempt, code=refusal.code, message=refusal.message)
+        await self.execute(NoteRefusal(refused=refused))

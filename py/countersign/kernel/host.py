@@ -1,0 +1,19 @@
+"""Everything impure that the kernel and the workspaces may use. The browser provides one; tests provide another."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from .store import Store
+
+
+@dataclass(frozen=True)
+class Host:
+    store: Store
+    now: Callable[[], datetime]
+    """The time, in UTC."""
+    site: str
+    """The absolute address of the home page, ending in a slash."""
+    build: str
+    load: Callable[[str], Awaitable[None]]
+    """Makes a library that is not part of start-up importable, by its import name."""

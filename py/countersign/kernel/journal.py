@@ -1,0 +1,59 @@
+"""Journal entries: self-contained JSON, each holding the hash of the one before."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ValidationError
+
+from .digests import digest_text
+from .models import Frozen, WithTag
+from .record import Actor, Record, RecordEvent, S, Stamp
+from .store import Row
+
+FORMAT = 1
+
+
+class Entry(Frozen):
+    format: int
+    record: str
+    seq: int
+    at: datetime
+    actor: Actor
+    event: Annotated[RecordEvent[Any], WithTag()]
+    previous: str
+
+
+class _Versioned(BaseModel, defer_build=True):
+    format: int
+
+
+class Unreadable(Exception):
+    """An entry that must not be applied. Nothing may be written after it either."""
+
+
+def write(record: Record[Any], event: RecordEvent[Any], actor: Actor, at: datetime) -> tuple[Entry, Row]:
+    entry = Entry(
+        format=FORMAT, record=record.id, seq=record.seq + 1, at=at, actor=actor, event=event, previous=record.head
+    )
+    text = entry.model_dump_json()
+    return entry, Row(seq=entry.seq, hash=digest_text(text), text=text)
+
+
+def read(row: Row) -> Entry:
+    if digest_text(row.text) != row.hash:
+        raise Unreadable(f"Entry {row.seq} of this record is damaged.")
+    try:
+        if _Versioned.model_validate_json(row.text).format == FORMAT:
+            return Entry.model_validate_json(row.text)
+    except ValidationError:
+        pass
+    # Its hash is right, so it was written as it stands, by a build that knows more than this one.
+    raise Unreadable(f"Entry {row.seq} of this record was written by a newer Countersign. Update to open it.")
+
+
+def advance(record: Record[S], entry: Entry, row: Row) -> Record[S]:
+    if (entry.record, entry.seq, entry.previous) != (record.id, record.seq + 1, record.head):
+        raise Unreadable(f"Entry {record.seq + 1} of this record is missing or out of place.")
+    applied = entry.event.applied_to(record, Stamp(entry.seq, entry.at, entry.actor))
+    return replace(applied, seq=entry.seq, head=row.hash)

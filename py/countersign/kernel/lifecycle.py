@@ -1,0 +1,122 @@
+"""What every record can do whatever it holds: be named, note a refusal, keep and erase big payloads."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from pydantic import Field
+
+from .digests import digest_text
+from .errors import Refusal
+from .models import Id, Name
+from .record import PERSON_OR_AGENT, Command, Context, Record, RecordEvent, Stamp, StoredPayload
+
+
+class Created(RecordEvent[Any]):
+    kind: str
+    name: str
+    sample: str | None
+
+    def applied_to(self, record: Record[Any], stamp: Stamp) -> Record[Any]:
+        return replace(record, name=self.name, sample=self.sample)
+
+    def describe(self) -> str:
+        return f"Created {self.name}"
+
+
+class Renamed(RecordEvent[Any]):
+    name: str
+
+    def applied_to(self, record: Record[Any], stamp: Stamp) -> Record[Any]:
+        return replace(record, name=self.name)
+
+    def describe(self) -> str:
+        return f"Renamed it to {self.name}"
+
+
+class Duplicated(RecordEvent[Any]):
+    original: str
+    name: str
+
+    def applied_to(self, record: Record[Any], stamp: Stamp) -> Record[Any]:
+        return replace(record, name=self.name, sample=None)
+
+    def describe(self) -> str:
+        return f"Made this copy, {self.name}"
+
+
+class AttemptRefused(RecordEvent[Any]):
+    attempt: str
+    code: str
+    message: str
+
+    def applied_to(self, record: Record[Any], stamp: Stamp) -> Record[Any]:
+        return record
+
+    def describe(self) -> str:
+        return f"Refused: {self.attempt}. {self.message}"
+
+
+class PayloadStored(RecordEvent[Any]):
+    """The text travels beside the entry, not in it, so that it can be erased while the chain stays whole."""
+
+    hash: str
+    label: str
+    size: int
+    text: str | None = Field(default=None, exclude=True, repr=False)
+
+    @classmethod
+    def of(cls, text: str, label: str) -> "PayloadStored":
+        return cls(hash=digest_text(text), label=label, size=len(text), text=text)
+
+    def applied_to(self, record: Record[Any], stamp: Stamp) -> Record[Any]:
+        stored = {**record.stored, self.hash: StoredPayload(label=self.label, size=self.size, at=stamp.at)}
+        payloads = record.payloads if self.text is None else {**record.payloads, self.hash: self.text}
+        return replace(record, stored=stored, payloads=payloads)
+
+    def describe(self) -> str:
+        return f"Stored {self.label}"
+
+
+class PayloadErased(RecordEvent[Any]):
+    hash: str
+    label: str
+
+    def applied_to(self, record: Record[Any], stamp: Stamp) -> Record[Any]:
+        return replace(record, stored={**record.stored, self.hash: record.stored[self.hash].but(erased=True)})
+
+    def describe(self) -> str:
+        return f"Erased the stored contents of {self.label}"
+
+
+class Rename(Command[Any]):
+    name: Name
+
+    def decide(self, record: Record[Any], context: Context) -> Iterator[Renamed]:
+        if self.name != record.name:
+            yield Renamed(name=self.name)
+
+    def undo(self, before: Record[Any], after: Record[Any]) -> "Rename":
+        return Rename(name=before.name)
+
+
+class NoteRefusal(Command[Any]):
+    """Journals a refusal that was decided before any command ran."""
+
+    by = PERSON_OR_AGENT
+    refused: AttemptRefused
+
+    def decide(self, record: Record[Any], context: Context) -> Iterator[AttemptRefused]:
+        yield self.refused
+
+
+class ErasePayload(Command[Any]):
+    hash: Id
+
+    def decide(self, record: Record[Any], context: Context) -> Iterator[PayloadErased]:
+        stored = record.stored.get(self.hash)
+        if stored is None or stored.erased:
+            return
+        if self.hash in set(record.rules.needs(record.state)):
+            raise Refusal("IN_USE", f"{stored.label} is still in use. Remove or replace it first.")
+        yield PayloadErased(hash=self.hash, label=stored.label)

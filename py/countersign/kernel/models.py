@@ -1,0 +1,72 @@
+"""The pydantic bases: immutable, closed to unknown keys, and built on first use to keep start-up short."""
+
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, StringConstraints
+from pydantic.alias_generators import to_camel
+from pydantic_core import CoreSchema, core_schema
+
+Id = Annotated[str, StringConstraints(min_length=1, max_length=120)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
+
+    def but(self, **changes: object) -> Self:
+        """A copy with some fields replaced. The new values are not validated."""
+        return self.model_copy(update=changes)
+
+    def __class_getitem__(cls, _: Any) -> Any:
+        # Type parameters here only serve the type checker; pydantic would build a class for each.
+        return cls
+
+
+class Wire(Frozen):
+    """A shape that agents or other devices see, with camelCase keys."""
+
+    model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True)
+
+
+class Tagged(Frozen):
+    """A model that is stored or sent with its type, such as `bag.ItemPinned`: its package and class name.
+
+    The tags of events and actions are part of the storage format, so renaming one needs a migration.
+    """
+
+    tag: ClassVar[str]
+    _classes: ClassVar[dict[str, type["Tagged"]]] = {}
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        cls.tag = f"{cls.__module__.split('.')[:2][-1]}.{cls.__name__}"
+        if Tagged._classes.setdefault(cls.tag, cls) is not cls:
+            raise TypeError(f"Two classes have the tag {cls.tag}; rename one.")
+
+    @classmethod
+    def named(cls, tag: str) -> type[Self]:
+        found = Tagged._classes.get(tag)
+        if found is None or not issubclass(found, cls):
+            raise ValueError(f"{tag!r} is not a known {cls.__name__}")
+        return found
+
+    def packed(self) -> dict[str, Any]:
+        return {"type": self.tag, "data": self.model_dump(mode="json")}
+
+    @classmethod
+    def unpack(cls, packed: object) -> Self:
+        if isinstance(packed, cls):
+            return packed
+        if not (isinstance(packed, dict) and isinstance(packed.get("type"), str)):
+            raise ValueError(f"expected a {cls.__name__} with its type")
+        return cls.named(packed["type"]).model_validate(packed.get("data"))
+
+
+class WithTag:
+    """Marks a field that holds any subclass: `Annotated[Action[Any], WithTag()]`."""
+
+    def __get_pydantic_core_schema__(self, source: type[Tagged], _: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_plain_validator_function(
+            source.unpack, serialization=core_schema.plain_serializer_function_ser_schema(Tagged.packed)
+        )

@@ -1,0 +1,217 @@
+"""A record as its journal leaves it, and the three things that a workspace defines: events, commands, actions."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
+
+from pydantic import JsonValue
+
+from .errors import Refusal
+from .models import Frozen, Tagged, WithTag
+
+S = TypeVar("S", bound=Frozen)
+A = TypeVar("A", bound="Action[Any]")
+
+
+class Actor(StrEnum):
+    PERSON = "person"
+    AGENT = "agent"
+    SYSTEM = "system"
+
+
+PERSON_ONLY = frozenset({Actor.PERSON})
+PERSON_OR_AGENT = frozenset({Actor.PERSON, Actor.AGENT})
+SYSTEM_ONLY = frozenset({Actor.SYSTEM})
+
+
+def new_id(prefix: str) -> str:
+    # `secrets`, since a restored memory snapshot would repeat `random`.
+    return f"{prefix}-{secrets.token_hex(5)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    """Where an event stands in the journal."""
+
+    seq: int
+    at: datetime
+    actor: Actor
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """All that a decision may know besides the record."""
+
+    actor: Actor
+    now: datetime
+    new_id: Callable[[str], str] = new_id
+
+
+class RecordEvent(Tagged, Generic[S]):
+    """Anything that a journal entry can hold. Workspaces subclass `Event`."""
+
+    def applied_to(self, record: Record[S], stamp: Stamp) -> Record[S]:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """Its line in the timeline, without the actor: "Pinned Violin"."""
+        raise NotImplementedError
+
+
+class Event(RecordEvent[S], Generic[S]):
+    """A fact, in the past tense. Applying it never fails, and reads nothing but the state and the stamp."""
+
+    def apply(self, state: S, stamp: Stamp) -> S:
+        raise NotImplementedError
+
+    def applied_to(self, record: Record[S], stamp: Stamp) -> Record[S]:
+        return replace(record, state=self.apply(record.state, stamp))
+
+
+class Intent(Tagged):
+    """What a control on the page can ask for. It is the person's alone unless `by` says otherwise."""
+
+    by: ClassVar[frozenset[Actor]] = PERSON_ONLY
+
+
+class Command(Intent, Generic[S]):
+    """A request to change a record, in the imperative."""
+
+    #: Every refusal of it is journalled, not only a `Denied`.
+    guarded: ClassVar[bool] = False
+    #: The kind of the companion record that it changes, if not the page's own.
+    companion: ClassVar[str | None] = None
+
+    def decide(self, record: Record[S], context: Context) -> Iterable[RecordEvent[S]]:
+        """Return the events, all of which are committed or none, or raise a `Refusal`."""
+        raise NotImplementedError
+
+    def undo(self, before: Record[S], after: Record[S]) -> Command[S] | None:
+        """The command that takes this one back. It is decided like any other, so it gets around no guard."""
+        return None
+
+
+@dataclass(frozen=True)
+class Effects(Generic[S]):
+    events: Sequence[RecordEvent[S]]
+    details: Mapping[str, JsonValue] = field(default_factory=dict)
+    """What the receipt says besides its id and time."""
+
+
+class Action(Tagged, Generic[S]):
+    """Something that happens only with the person's approval. It holds all that its card shows."""
+
+    commits_on_approval: ClassVar[bool] = True
+    approval_lasts: ClassVar[timedelta | None] = None
+    commit_label: ClassVar[str] = "Commit"
+    receipt_prefix: ClassVar[str] = "RC"
+    stale_code: ClassVar[str] = "PROPOSAL_STALE"
+
+    def describe(self) -> str:
+        """The card's heading, in the imperative: "Unpin Violin"."""
+        raise NotImplementedError
+
+    def basis(self, record: Record[S]) -> object:
+        """The part of the state that it depends on, as small JSON-able data. Any change to that voids it."""
+        raise NotImplementedError
+
+    def check(self, record: Record[S], now: datetime) -> None:
+        """Raise a `Refusal` if it cannot be proposed or approved now."""
+
+    def commit(self, record: Record[S], context: Context, proposal: Proposal, receipt_id: str) -> Effects[S]:
+        raise NotImplementedError
+
+
+AnyAction = Annotated[Action[Any], WithTag()]
+Ending = Literal["rejected", "withdrawn", "stale", "expired"]
+Status = Literal["pending", "approved", "committed", "rejected", "withdrawn", "stale", "expired"]
+
+
+class Step(Frozen):
+    status: Status
+    at: datetime
+    actor: Actor
+
+
+class Receipt(Frozen):
+    id: str
+    at: datetime
+    approval: str
+    details: dict[str, JsonValue]
+
+
+class Proposal(Frozen):
+    id: str
+    revision: int
+    action: AnyAction
+    note: str
+    """The proposer's own words. Shown as a quotation, never in place of the facts."""
+    basis: str
+    rules_version: str
+    key: str
+    fingerprint: str
+    history: tuple[Step, ...]
+    expires_at: datetime | None = None
+    receipt: Receipt | None = None
+
+    @property
+    def status(self) -> Status:
+        return self.history[-1].status
+
+    @property
+    def proposer(self) -> Actor:
+        return self.history[0].actor
+
+
+class StoredPayload(Frozen):
+    label: str
+    size: int
+    at: datetime
+    erased: bool = False
+
+
+@dataclass(frozen=True)
+class Rules(Generic[S]):
+    """One kind of record."""
+
+    kind: str
+    version: str
+    """Part of every fingerprint: changing it voids what is pending or approved."""
+    empty: S
+    needs: Callable[[S], Iterable[str]] = lambda _: ()
+    """The hashes of the payloads that the state refers to. They are kept in `Record.payloads`, and not erasable."""
+    after_copy: Callable[[S], Iterable[Event[S]]] = lambda _: ()
+    """What makes a duplicate usable as a record of its own, such as lifting a seal."""
+    is_final: Callable[[S], bool] = lambda _: False
+
+
+@dataclass(frozen=True)
+class Record(Generic[S]):
+    rules: Rules[S]
+    id: str
+    state: S
+    name: str = ""
+    sample: str | None = None
+    seq: int = 0
+    head: str = ""
+    proposals: Mapping[str, Proposal] = field(default_factory=dict)
+    live_ids: tuple[str, ...] = ()
+    stored: Mapping[str, StoredPayload] = field(default_factory=dict)
+    payloads: Mapping[str, str] = field(default_factory=dict)
+
+    def live(self) -> list[Proposal]:
+        """The proposals that are pending or approved, oldest first."""
+        return [self.proposals[proposal_id] for proposal_id in self.live_ids]
+
+    def live_of(self, kind: type[A]) -> list[tuple[Proposal, A]]:
+        return [(proposal, proposal.action) for proposal in self.live() if isinstance(proposal.action, kind)]
+
+    def proposal(self, proposal_id: str) -> Proposal:
+        if proposal_id not in self.proposals:
+            raise Refusal("NOT_FOUND", "This record has no such proposal. Read its current state for the ids.")
+        return self.proposals[proposal_id]

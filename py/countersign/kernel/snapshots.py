@@ -1,0 +1,42 @@
+"""Snapshots keep opening fast. They are only a cache: any doubt about one means replaying the journal."""
+
+from typing import Any
+
+from .digests import digest_text
+from .models import Frozen
+from .record import Proposal, Record, Rules, S, StoredPayload
+from .store import Row
+
+
+class _Heading(Frozen):
+    name: str
+    sample: str | None
+    head: str
+    proposals: dict[str, Proposal]
+    live_ids: tuple[str, ...]
+    stored: dict[str, StoredPayload]
+
+
+def _seal(text: str, seq: int, record_id: str, build: str) -> str:
+    # Bound to the build, so the shape of a state is never part of the storage format.
+    return digest_text(f"{build}\n{record_id}\n{seq}\n{text}")
+
+
+def take(record: Record[Any], build: str) -> Row:
+    heading = _Heading(**{name: getattr(record, name) for name in _Heading.model_fields})
+    text = f"{heading.model_dump_json()}\n{record.state.model_dump_json()}"
+    return Row(seq=record.seq, hash=_seal(text, record.seq, record.id, build), text=text)
+
+
+def restore(snapshot: Row | None, rules: Rules[S], record_id: str, build: str) -> Record[S]:
+    """The record as the snapshot has it or, without a sound snapshot, as it was before its first entry."""
+    if snapshot is None or snapshot.hash != _seal(snapshot.text, snapshot.seq, record_id, build):
+        return Record(rules, record_id, rules.empty)
+    heading, state = snapshot.text.split("\n", 1)
+    return Record(
+        rules,
+        record_id,
+        type(rules.empty).model_validate_json(state),
+        seq=snapshot.seq,
+        **dict(_Heading.model_validate_json(heading)),
+    )

@@ -1,0 +1,59 @@
+"""What a store must do. IndexedDB and memory are held to one contract suite."""
+
+from datetime import datetime
+from typing import Protocol
+
+from .models import Frozen
+
+
+class Row(Frozen):
+    """An entry's exact text, and the SHA-256 of that text."""
+
+    seq: int
+    hash: str
+    text: str
+
+
+class Listing(Frozen):
+    """Enough of a record to list it without reading its journal."""
+
+    id: str
+    kind: str
+    name: str
+    sample: str | None
+    updated: datetime
+    seq: int
+
+
+class Append(Frozen):
+    """One transaction. `listing.seq` is that of the last row."""
+
+    listing: Listing
+    rows: tuple[Row, ...]
+    payloads: dict[str, str] = {}
+    erase: tuple[str, ...] = ()
+
+
+class Store(Protocol):
+    """A method returns only once its transaction has completed, and raises a `Refusal` if that fails."""
+
+    async def listings(self) -> list[Listing]: ...
+
+    async def append(self, change: Append) -> bool:
+        """Write all of it, or nothing and return False if the first row does not follow the last one stored."""
+
+    async def rows(self, record_id: str, first: int, last: int) -> list[Row]: ...
+
+    async def payloads(self, record_id: str, hashes: list[str]) -> dict[str, str]:
+        """Those of the payloads that are there."""
+
+    async def snapshot(self, record_id: str) -> Row | None: ...
+
+    async def save_snapshot(self, record_id: str, snapshot: Row) -> None:
+        """Does nothing if the record has been deleted."""
+
+    async def delete(self, record_id: str) -> None: ...
+
+    async def setting(self, key: str) -> str | None: ...
+
+    async def save_setting(self, key: str, value: str) -> None: ...

@@ -1,0 +1,73 @@
+"""From a command to the entries that it adds. Pure: nothing here stores, waits or reads a clock."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, Generic
+
+from . import journal
+from .approval import lapses
+from .errors import Denied, Refusal
+from .lifecycle import AttemptRefused, PayloadErased, PayloadStored
+from .record import Actor, Command, Context, Intent, Record, RecordEvent, S
+from .store import Append, Listing, Row
+
+
+def in_words(intent: Intent) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", " ", type(intent).__name__).capitalize()
+
+
+def require_actor(intent: Intent, actor: Actor) -> None:
+    if actor not in intent.by:
+        raise Denied("HUMAN_APPROVAL_REQUIRED", "Only the person can do this, with their own click on the page.")
+
+
+class Transaction(Generic[S]):
+    def __init__(self, record: Record[S], now: datetime) -> None:
+        self.before = record
+        self.record = record
+        self.now = now
+        self.entries: list[journal.Entry] = []
+        self.rows: list[Row] = []
+        self.decided: list[RecordEvent[S]] = []
+        self.refusal: Refusal | None = None
+
+    def add(self, events: Iterable[RecordEvent[S]], actor: Actor, at: datetime | None = None) -> None:
+        for event in events:
+            entry, row = journal.write(self.record, event, actor, at or self.now)
+            self.record = journal.advance(self.record, entry, row)
+            self.entries.append(entry)
+            self.rows.append(row)
+
+    def end_lapsed(self) -> None:
+        self.add(list(lapses(self.record, self.now)), Actor.SYSTEM)
+
+    def run(self, command: Command[S], actor: Actor) -> None:
+        if command.guarded:
+            self.end_lapsed()
+        try:
+            require_actor(command, actor)
+            self.decided = list(command.decide(self.record, Context(actor, self.now)))
+        except Refusal as refusal:
+            self.refusal = refusal
+            if command.guarded or isinstance(refusal, Denied):
+                self.add([AttemptRefused(attempt=in_words(command), code=refusal.code, message=refusal.message)], actor)
+            return
+        self.add(self.decided, actor)
+        if self.record.state is not self.before.state:
+            self.end_lapsed()
+
+    def as_append(self) -> Append:
+        events: list[Any] = [entry.event for entry in self.entries]
+        return Append(
+            listing=listing_of(self.record, self.now),
+            rows=tuple(self.rows),
+            payloads={e.hash: e.text for e in events if isinstance(e, PayloadStored) and e.text is not None},
+            erase=tuple(e.hash for e in events if isinstance(e, PayloadErased) and self.record.stored[e.hash].erased),
+        )
+
+
+def listing_of(record: Record[Any], updated: datetime) -> Listing:
+    return Listing(
+        id=record.id, kind=record.rules.kind, name=record.name, sample=record.sample, updated=updated, seq=record.seq
+    )

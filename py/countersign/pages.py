@@ -1,0 +1,18 @@
+"""The site's pages. Each is imported only by its own document, so a workspace is named here and nowhere else."""
+
+from importlib import import_module
+from typing import Any
+
+from .ui.page import Page
+
+MODULES = (
+    "countersign.passport.page",
+    "countersign.passport.view_page",
+    "countersign.bag.page",
+    "countersign.stock.page",
+)
+
+
+def load(module: str) -> Page[Any]:
+    page: Page[Any] = import_module(module).PAGE
+    return page

@@ -1,0 +1,1 @@
+"""Views and page behaviour that every workspace shares. Runs without a browser."""

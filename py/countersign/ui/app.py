@@ -1,0 +1,202 @@
+"""One open page: takes what the window reports, runs it through the right door, and redraws."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Coroutine, Mapping, Sequence
+from typing import Any, Generic
+
+from ..formats.uploads import Upload
+from ..kernel.door import Door
+from ..kernel.errors import Denied, Refusal
+from ..kernel.library import Library
+from ..kernel.record import Actor, Command, Intent, S
+from ..kernel.toolbox import Toolbox
+from ..kernel.transaction import in_words, require_actor
+from . import import_flow, shell
+from .console import LastCall
+from .form_data import Fields, read_intent
+from .opening import Opened
+from .page import Page, Screen
+from .replies import Reply, Reveal, Say, Show
+from .shell_task import ShellTask
+from .tasks import Task
+from .undo import UndoStack
+from .window import Window
+
+SECONDS_FOR_GOOD_NEWS = 6
+log = logging.getLogger(__name__)
+
+
+class App(Generic[S]):
+    def __init__(self, page: Page[S], library: Library, window: Window, opened: Opened[S]) -> None:
+        self.page = page
+        self.library = library
+        self.window = window
+        self.session = opened.session
+        self.companions = opened.companions
+        self.params = dict(opened.params)
+        self.notice = opened.notice
+        self.toolbox = Toolbox(page.tools, self.session, self.companions)
+        self.undo_stack = UndoStack()
+        self.drafts: list[import_flow.Draft] = []
+        self.last_call: LastCall | None = None
+        self._drawing = asyncio.Lock()
+        self._draw_due = False
+        self._keeping_up = asyncio.Lock()
+        self._upkeep_due = False
+        self._background: set[asyncio.Task[Any]] = set()
+        self.toolbox.on_refusal = self._show_agents_refusal
+        for session in (self.session, *self.companions.values()):
+            session.listeners.append(self._changed)
+
+    async def start(self) -> None:
+        self.window.set_address(self.params, new_step=False)
+        await self.draw()
+        self.keep_up_soon()
+
+    def door(self, actor: Actor) -> Door[S]:
+        return Door(self.session, actor, self.companions)
+
+    def screen(self) -> Screen[S]:
+        host = self.library.host
+        beside = {kind: session.record for kind, session in self.companions.items()}
+        return Screen(self.session.record, host.now(), host.site, dict(self.params), beside)
+
+    async def act(self, carried: str, fields: Fields, actor: Actor, then: Mapping[str, str] | None = None) -> bool:
+        """A control was used. Returns whether it succeeded."""
+
+        async def work() -> Sequence[Reply]:
+            before = self.session.record.live()
+            replies = await self.run(read_intent(carried, fields), actor)
+            if then:
+                replies = [Show(then), *replies]
+            if any(p.status == "pending" and p not in before for p in self.session.record.live()):
+                replies = [*replies, Reveal("waiting")]
+            return replies
+
+        return await self.attempt(work())
+
+    async def take(self, uploads: Sequence[Upload]) -> None:
+        await self.attempt(import_flow.begin(self, uploads))
+
+    async def run(self, intent: Intent, actor: Actor) -> Sequence[Reply]:
+        if isinstance(intent, Command):
+            session = self.companions[intent.companion] if intent.companion else self.session
+            outcome = await session.execute(intent, actor)
+            if actor is Actor.PERSON:
+                self.undo_stack.note(session, intent, outcome)
+            return []
+        try:
+            require_actor(intent, actor)
+        except Denied as denied:
+            await self.door(actor).note_refusal(in_words(intent), denied)
+            raise
+        if isinstance(intent, Task):
+            return await intent.run(self.door(actor))
+        assert isinstance(intent, ShellTask)
+        return await intent.run(self, actor)
+
+    async def attempt(self, work: Awaitable[Sequence[Reply]]) -> bool:
+        """Do what the person asked for, carry out the replies, and tell them if it failed."""
+        if self.notice and self.notice.tone == "bad":
+            self.notice = None
+        try:
+            await self._carry_out(await work)
+        except Exception as error:
+            self._report(error)
+            await self.draw()
+            return False
+        return True
+
+    async def _carry_out(self, replies: Sequence[Reply]) -> None:
+        for reply in replies:
+            if isinstance(reply, Say):
+                self.say(reply)
+            elif isinstance(reply, Show):
+                self.show(reply.params)
+        await self.draw()
+        for reply in replies:
+            if not isinstance(reply, Say | Show):
+                await self.window.perform(reply)
+
+    def show(self, changes: Mapping[str, str], *, new_step: bool = True) -> None:
+        params = {key: value for key, value in {**self.params, **changes}.items() if value}
+        if params != self.params:
+            self.params = params
+            self.window.set_address(params, new_step=new_step)
+            self.draw_soon()
+
+    def say(self, notice: Say) -> None:
+        def fade() -> None:
+            if self.notice is notice:
+                self.notice = None
+                self.draw_soon()
+
+        self.notice = notice
+        if notice.tone == "good":
+            asyncio.get_running_loop().call_later(SECONDS_FOR_GOOD_NEWS, fade)
+        self.draw_soon()
+
+    async def draw(self) -> None:
+        async with self._drawing:
+            self._draw_due = False
+            self.window.paint(await shell.regions(self))
+
+    def draw_soon(self) -> None:
+        async def unless_drawn() -> None:
+            await asyncio.sleep(0)
+            if self._draw_due:
+                await self.draw()
+
+        if not self._draw_due:
+            self._draw_due = True
+            self.in_background(unless_drawn())
+
+    def keep_up_soon(self) -> None:
+        """End what has lapsed, let the workspace do its own chores, and snapshot."""
+
+        async def keep_up() -> None:
+            async with self._keeping_up:
+                self._upkeep_due = False
+                now = self.library.host.now()
+                if any(p.expires_at and p.expires_at <= now for p in self.session.record.live()):
+                    await self.session.end_lapsed()
+                if self.page.upkeep and not self.session.fault:
+                    await self.page.upkeep(self.door(Actor.SYSTEM))
+                for session in (self.session, *self.companions.values()):
+                    await session.snapshot_if_due()
+
+        if not self._upkeep_due:
+            self._upkeep_due = True
+            self.in_background(keep_up())
+
+    def in_background(self, work: Coroutine[Any, Any, object]) -> None:
+        def finished(task: asyncio.Task[object]) -> None:
+            self._background.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                self._report(error)
+
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(finished)
+
+    async def settled(self) -> None:
+        while self._background:
+            await asyncio.wait(self._background)
+
+    def _changed(self) -> None:
+        self.draw_soon()
+        self.keep_up_soon()
+
+    def _show_agents_refusal(self, tool: str, refusal: Refusal) -> None:
+        if "proposalId" not in refusal.details:  # a request that still waits has its card
+            self.say(Say(f"The agent's call to {tool} was refused: {refusal.message}", "bad"))
+
+    def _report(self, error: BaseException) -> None:
+        if isinstance(error, Refusal):
+            notice = Say(error.message, "bad")
+        else:
+            log.error("Unexpected failure", exc_info=error)
+            notice = Say(f"Countersign failed ({type(error).__name__}). The timeline shows what was saved.", "bad")
+        if notice != self.notice:  # a failing view would otherwise be redrawn for ever
+            self.say(notice)

@@ -1,0 +1,64 @@
+"""The approval card: drawn from the proposal that is fingerprinted, with buttons that carry that fingerprint."""
+
+from typing import Any
+
+import htpy as h
+
+from ..kernel.approval import Approve, Commit, Reject, Withdraw
+from ..kernel.record import Proposal
+from .controls import careful_button, paged
+from .page import Page, Screen
+from .parts import actor_badge, badge, count, moment, quoted
+
+CARDS_PER_PAGE = 5
+
+
+def _decision(proposal: Proposal) -> h.Node:
+    if proposal.status == "pending":
+        return [
+            careful_button(
+                "Approve", Approve(proposal_id=proposal.id, fingerprint=proposal.fingerprint), look="primary"
+            ),
+            careful_button("Reject", Reject(proposal_id=proposal.id, fingerprint=proposal.fingerprint)),
+        ]
+    return [
+        careful_button(proposal.action.commit_label, Commit(proposal_id=proposal.id), look="primary"),
+        careful_button("Withdraw approval", Withdraw(proposal_id=proposal.id)),
+        h.span(".muted")[
+            "You or your agent can now carry this out",
+            [", until ", moment(proposal.expires_at)] if proposal.expires_at else None,
+            ".",
+        ],
+    ]
+
+
+def card(page: Page[Any], screen: Screen[Any], proposal: Proposal) -> h.Element:
+    heading_id = f"heading-{proposal.id}"
+    return h.article(class_=f"card {proposal.status}", id=f"card-{proposal.id}", aria_labelledby=heading_id)[
+        h.header[
+            h.div(".row")[
+                badge("Waiting for you", "warn") if proposal.status == "pending" else badge("Approved", "good"),
+                h.span(".muted")["Proposed by ", actor_badge(proposal.proposer)],
+            ],
+            h.h2(id=heading_id)[proposal.action.describe()],
+        ],
+        h.div(".card-facts", tabindex="0", role="group", aria_label="What will happen")[
+            page.card(screen, proposal), quoted(proposal.proposer, proposal.note) if proposal.note else None
+        ],
+        h.footer(".row")[_decision(proposal), h.code(".fingerprint", title="Fingerprint")[proposal.fingerprint[:8]]],
+    ]
+
+
+def waiting(page: Page[Any], screen: Screen[Any]) -> h.Node:
+    shown, pager = paged(screen.record.live(), screen.params, param="cards", size=CARDS_PER_PAGE)
+    return [[card(page, screen, proposal) for proposal in shown], pager]
+
+
+def announcement(screen: Screen[Any]) -> str:
+    """What a screen reader says when a card arrives or changes."""
+    pending = [proposal for proposal in screen.record.live() if proposal.status == "pending"]
+    if not pending:
+        return ""
+    newest = pending[-1]
+    revised = f" (revision {newest.revision})" if newest.revision > 1 else ""
+    return f"{count(len(pending), 'request')} waiting for you: {newest.action.describe()}{revised}"

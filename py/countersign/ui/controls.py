@@ -1,0 +1,144 @@
+"""Buttons, forms and links. A control carries its intent as data; the door that the click came through acts on it."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+from urllib.parse import urlencode, urlsplit
+
+import htpy as h
+from pydantic_core import to_json
+
+from ..kernel.approval import Countersign, as_drawn
+from ..kernel.digests import digest_text
+from ..kernel.record import Action, Intent, Record
+
+T = TypeVar("T")
+
+ROWS_PER_PAGE = 25
+_SAFE_SCHEMES = ("https", "http", "mailto", "tel")
+
+
+def _carried(kind: type[Intent], data: Mapping[str, object]) -> str:
+    return to_json({"type": kind.tag, "data": data}).decode()
+
+
+def button(text: h.Node, intent: Intent, *, look: str = "", **attributes: h.Attribute) -> h.Element:
+    """`look` is any of `primary`, `danger`, `quiet`, `small`. Give `aria_label` where the text alone is not unique."""
+    carried = _carried(type(intent), intent.model_dump(mode="json"))
+    return h.button(type="button", class_=look or None, data_intent=carried, **attributes)[text]
+
+
+def careful_button(text: h.Node, intent: Intent, *, look: str = "", **attributes: h.Attribute) -> h.Element:
+    """Ignores clicks for half a second after it appears, moves or changes."""
+    return button(text, intent, look=look, data_careful=True, **attributes)
+
+
+def guarded_button(
+    text: h.Node, action: Action[Any], record: Record[Any], *, look: str = "", **attributes: h.Attribute
+) -> h.Element:
+    """Proposes and approves in one click. What the action will do must be on the page beside it."""
+    return careful_button(text, Countersign(action=action, drawn=as_drawn(action, record)), look=look, **attributes)
+
+
+def show_button(text: h.Node, params: Mapping[str, str], *, look: str = "", **attributes: h.Attribute) -> h.Element:
+    """Changes only what is shown. An empty value removes a parameter."""
+    return h.button(type="button", class_=look or None, data_show=json.dumps(params), **attributes)[text]
+
+
+def form(
+    kind: type[Intent],
+    bound: Mapping[str, object] | None = None,
+    *,
+    live: bool = False,
+    then: Mapping[str, str] | None = None,
+    **attributes: h.Attribute,
+) -> h.Element:
+    """A form whose fields, with the `bound` values, make an intent. Its children go in square brackets.
+
+    A field's name is the model's: `a.b` nests, `a.0.b` is in a list, and `a[]` may repeat. Empty fields are left out.
+    A `live` form is sent as it is edited. `then` is shown once it has succeeded.
+    """
+    carried = _carried(kind, bound or {})
+    # The id ties half-typed text to this very form when the page is redrawn.
+    attributes.setdefault("id", f"form-{digest_text(carried)[:12]}")
+    attributes.setdefault("class_", "fields")
+    return h.form(data_intent=carried, data_live=live, data_then=then and json.dumps(then), **attributes)
+
+
+def submit(text: h.Node, *, look: str = "primary", **attributes: h.Attribute) -> h.Element:
+    return h.button(type="submit", class_=look or None, **attributes)[text]
+
+
+def field(label: str, name: str, value: object = None, *, type: str = "text", **attributes: h.Attribute) -> h.Element:
+    shown = None if value is None else str(value)
+    return h.label(".field")[h.span[label], h.input(name=name, type=type, value=shown, **attributes)]
+
+
+def text_area(label: str, name: str, value: str = "", **attributes: h.Attribute) -> h.Element:
+    return h.label(".field.wide")[h.span[label], h.textarea(name=name, **attributes)[value]]
+
+
+def choice(
+    label: str, name: str, options: Iterable[tuple[str, str]], chosen: str | None = None, **attributes: h.Attribute
+) -> h.Element:
+    listed = [h.option(value=value, selected=value == chosen)[text] for value, text in options]
+    # Without aria-label, the wrapping label's text would include every option.
+    return h.label(".field")[h.span[label], h.select(name=name, aria_label=label, **attributes)[listed]]
+
+
+def checkbox(label: str, name: str, checked: bool = False, **attributes: h.Attribute) -> h.Element:
+    attributes.setdefault("value", "true")
+    return h.label(".check")[h.input(type="checkbox", name=name, checked=checked, **attributes), h.span[label]]
+
+
+def search_box(label: str, param: str, params: Mapping[str, str], *, resets: str = "page") -> h.Element:
+    """Keeps a view parameter equal to what is typed."""
+    shown = params.get(param, "")
+    return field(label, param, shown, type="search", id=f"search-{param}", data_param=param, data_resets=resets)
+
+
+def tabs(
+    param: str, choices: Mapping[str, h.Node], current: str, *, label: str, resets: Sequence[str] = ("page",)
+) -> h.Element:
+    return h.nav(".tabs", aria_label=label)[
+        [
+            show_button(text, {**dict.fromkeys(resets, ""), param: value}, aria_current=value == current and "true")
+            for value, text in choices.items()
+        ]
+    ]
+
+
+def number_param(params: Mapping[str, str], param: str) -> int:
+    text = params.get(param, "")
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else 0
+
+
+def paged(
+    items: Sequence[T], params: Mapping[str, str], *, param: str = "page", size: int = ROWS_PER_PAGE
+) -> tuple[Sequence[T], h.Node]:
+    """The items to draw, and the pager to put under them."""
+    if len(items) <= size:
+        return items, None
+    last = (len(items) - 1) // size
+    number = min(number_param(params, param), last)
+    start, end = number * size, min((number + 1) * size, len(items))
+    pager = h.div(".pager.no-print")[
+        show_button("Previous", {param: str(number - 1)}, look="small", disabled=number == 0),
+        h.span[f"{start + 1:,}–{end:,} of {len(items):,}"],
+        show_button("Next", {param: str(number + 1)}, look="small", disabled=number == last),
+    ]
+    return items[start:end], pager
+
+
+def outside_link(text: h.Node, url: str, **attributes: h.Attribute) -> h.Node:
+    """A link to an address that someone else wrote. htpy checks no schemes, so an unsafe one stays text."""
+    try:
+        safe = urlsplit(url).scheme in _SAFE_SCHEMES
+    except ValueError:
+        safe = False
+    return h.a(href=url, target="_blank", rel="noopener noreferrer", **attributes)[text] if safe else text
+
+
+def record_address(page_address: str, record_id: str, **params: str) -> str:
+    """Relative to the home page. Put `screen.site` before it for a link."""
+    return f"{page_address}#{urlencode({'record': record_id, **params})}"

@@ -1,0 +1,81 @@
+"""All that a workspace tells the shell. Each page's module defines one `Page`, named `PAGE`."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from htpy import Node
+
+from ..kernel.door import Door
+from ..kernel.library import Library
+from ..kernel.models import Frozen
+from ..kernel.record import Proposal, Record, Rules, S
+from ..kernel.tools import Tool
+from .importing import Importer
+
+C = TypeVar("C", bound=Frozen)
+
+
+@dataclass(frozen=True)
+class Screen(Generic[S]):
+    """What a view may look at."""
+
+    record: Record[S]
+    now: datetime
+    site: str
+    params: Mapping[str, str] = field(default_factory=dict)
+    """Tab, page, search text and the like. They live in the address, so a reload keeps one's place."""
+    companions: Mapping[str, Record[Any]] = field(default_factory=dict)
+
+    @property
+    def state(self) -> S:
+        return self.record.state
+
+    def beside(self, rules: Rules[C]) -> Record[C]:
+        return self.companions[rules.kind]
+
+
+@dataclass(frozen=True)
+class Sample(Generic[S]):
+    slug: str
+    name: str
+    blurb: str
+    fill: Callable[[Door[S]], Awaitable[None]]
+    """Runs the commands that a person would, on a new record."""
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Where an address leads, once whatever it carried has been verified and stored."""
+
+    record_id: str
+    params: Mapping[str, str] = field(default_factory=dict)
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Page(Generic[S]):
+    address: str
+    title: str
+    noun: str
+    """What one record is called: "trip"."""
+    blurb: str
+    rules: Rules[S]
+    tools: Sequence[type[Tool[S]]]
+    view: Callable[[Screen[S]], Node]
+    card: Callable[[Screen[S], Proposal], Node]
+    """The facts on an approval card, drawn from `proposal.action`. The shell adds the heading and the buttons."""
+    prompts: Sequence[str]
+    importer: Importer[S]
+    samples: Sequence[Sample[S]] = ()
+    companions: Mapping[str, Rules[Any]] = field(default_factory=dict)
+    """Records that all of this page's records share, by name."""
+    libraries: Sequence[str] = ()
+    """On-demand libraries that the view cannot do without. Each one slows this page's start."""
+    arrive: Callable[[Library, Mapping[str, str]], Awaitable[Arrival | None]] | None = None
+    """Runs before any record opens, for `#open=` and `#from=`. A `Refusal` is shown on the default record."""
+    upkeep: Callable[[Door[S]], Awaitable[None]] | None = None
+    """Runs as the system on opening, after each change, on coming online and every half minute."""
+    received: bool = False
+    """Its records come from other people: they cannot be made or copied here, and the page is not in the menu."""

@@ -1,0 +1,120 @@
+"""The record bar: open, create, rename, duplicate, delete, reset, undo."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import htpy as h
+
+from ..kernel.lifecycle import Rename
+from ..kernel.record import Actor, Record
+from ..kernel.store import Listing
+from . import import_flow
+from .controls import button, careful_button, field, form, record_address, show_button, submit
+from .opening import make_sample
+from .page import Page, Screen
+from .parts import badge, callout, moment
+from .replies import Go, Reply, Say
+from .shell_task import ShellTask
+
+if TYPE_CHECKING:
+    from .app import App
+
+
+class DuplicateRecord(ShellTask):
+    async def run(self, app: App[Any], actor: Actor) -> Sequence[Reply]:
+        return [Go(record_address(app.page.address, await app.library.duplicate(app.session.record)))]
+
+
+class DeleteRecord(ShellTask):
+    async def run(self, app: App[Any], actor: Actor) -> Sequence[Reply]:
+        await app.library.delete(app.session.record.id)
+        return [Go("" if app.page.received else app.page.address)]
+
+
+class ResetSample(ShellTask):
+    async def run(self, app: App[Any], actor: Actor) -> Sequence[Reply]:
+        used = app.session.record
+        sample = next(sample for sample in app.page.samples if sample.slug == used.sample)
+        fresh = await make_sample(app.page, app.library, sample)
+        await app.library.delete(used.id)
+        return [Go(record_address(app.page.address, fresh.record.id))]
+
+
+class Undo(ShellTask):
+    async def run(self, app: App[Any], actor: Actor) -> Sequence[Reply]:
+        undone = await app.undo_stack.undo(actor)
+        return [Say(f"Undone: {undone}")] if undone else []
+
+
+def record_links(site: str, address: str, listings: Sequence[Listing], current: str = "") -> h.Node:
+    return [
+        h.li[
+            h.a(href=site + record_address(address, listing.id), aria_current=listing.id == current and "true")[
+                listing.name
+            ],
+            listing.sample and badge("Sample"),
+            moment(listing.updated),
+        ]
+        for listing in listings
+    ]
+
+
+def _menu(page: Page[Any], screen: Screen[Any], listings: Sequence[Listing]) -> h.Element:
+    record, here = screen.record, screen.site + page.address
+    is_sample = any(sample.slug == record.sample for sample in page.samples)
+    unopened = [sample for sample in page.samples if all(listing.sample != sample.slug for listing in listings)]
+    return h.div(".panel.stack")[
+        form(Rename)[field("Name", "name", record.name, required=True, maxlength=200), submit("Rename", look="")],
+        h.div(".row")[
+            not page.received and h.a(".button", href=f"{here}#new")[f"New {page.noun}"],
+            not page.received and button("Duplicate", DuplicateRecord()),
+            is_sample and show_button("Reset sample", {"menu": "reset"}),
+            show_button("Delete", {"menu": "delete"}, look="danger"),
+        ],
+        h.ul(".records", aria_label=f"Your {page.noun}s")[
+            record_links(screen.site, page.address, listings, record.id),
+            [h.li[h.a(href=f"{here}#sample={sample.slug}")[sample.name], badge("Sample")] for sample in unopened],
+        ],
+    ]
+
+
+def _second_step(question: str, label: str, task: ShellTask) -> h.Element:
+    buttons = careful_button(label, task, look="danger"), show_button("Keep it", {"menu": ""})
+    return callout([h.p(role="alert")[question], h.div(".row")[buttons]], "bad")
+
+
+def _opened_below(page: Page[Any], screen: Screen[Any], listings: Sequence[Listing]) -> h.Node:
+    record: Record[Any] = screen.record
+    match screen.params.get("menu"):
+        case "records":
+            return _menu(page, screen, listings)
+        case "paste":
+            return import_flow.paste_box(page.importer)
+        case "delete":
+            question = f"Delete “{record.name}” and its whole history from this browser? This cannot be undone."
+            return _second_step(question, "Delete for good", DeleteRecord())
+        case "reset" if record.sample:
+            question = "Reset this sample? Your changes to it are lost. Nothing else is touched."
+            return _second_step(question, "Confirm reset", ResetSample())
+    return None
+
+
+def record_bar(page: Page[Any], screen: Screen[Any], listings: Sequence[Listing], undoable: str | None) -> h.Node:
+    def toggle(text: str, menu: str) -> h.Element:
+        is_open = screen.params.get("menu") == menu
+        return show_button(text, {"menu": "" if is_open else menu}, aria_expanded=str(is_open).lower())
+
+    return [
+        h.div(".record-bar")[
+            h.div(".row")[h.h1[screen.record.name], screen.record.sample and badge("Sample")],
+            h.div(".row.no-print")[
+                button("Undo", Undo(), disabled=undoable is None, title=undoable and f"Undo: {undoable}"),
+                import_flow.file_input(page.importer),
+                toggle("Paste", "paste"),
+                toggle(f"{page.noun[0].upper()}{page.noun[1:]}s", "records"),
+            ],
+        ],
+        h.div(".no-print")[below] if (below := _opened_below(page, screen, listings)) else None,
+    ]

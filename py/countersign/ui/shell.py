@@ -1,0 +1,79 @@
+"""The regions of a workspace page. Each is drawn apart, so that only those that changed are morphed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import htpy as h
+
+from ..kernel.record import PERSON_OR_AGENT, Actor
+from . import cards, import_flow, status
+from .console import console
+from .controls import button, tabs
+from .page import Screen
+from .parts import callout, count
+from .records import record_bar
+from .replies import Reply, Reveal
+from .shell_task import ShellTask
+from .timeline import span_shown, timeline
+
+if TYPE_CHECKING:
+    from .app import App
+
+_PANELS = {"timeline": "Timeline", "prompts": "Prompts", "console": "Tool console", "diagnostics": "Diagnostics"}
+
+
+class DismissNotice(ShellTask):
+    by = PERSON_OR_AGENT
+
+    async def run(self, app: App[Any], actor: Actor) -> list[Reply]:
+        app.notice = None
+        return []
+
+
+class GoToCards(ShellTask):
+    by = PERSON_OR_AGENT
+
+    async def run(self, app: App[Any], actor: Actor) -> list[Reply]:
+        return [Reveal("waiting")]
+
+
+async def _panel(app: App[Any], screen: Screen[Any], name: str) -> h.Node:
+    if name == "prompts":
+        return status.prompts(app.page.prompts)
+    if name == "console":
+        return console(await app.window.live_tools(), screen.params, app.last_call)
+    if name == "diagnostics":
+        return status.diagnostics(await app.window.diagnostics(), screen, app.library.host.build)
+    return timeline(await app.session.entries(*span_shown(screen.params, screen.record.seq)), screen.record.seq)
+
+
+def _notice(app: App[Any]) -> h.Node:
+    if app.notice is None:
+        return None
+    dismiss = button("×", DismissNotice(), look="quiet small", aria_label="Dismiss")
+    return h.div(class_=f"notice {app.notice.tone}")[h.p[app.notice.text], dismiss]
+
+
+async def regions(app: App[Any]) -> dict[str, str]:
+    page, screen, conditions = app.page, app.screen(), app.window.conditions
+    panel = screen.params["panel"] if screen.params.get("panel") in _PANELS else "timeline"
+    listings = await app.library.listings(page.rules.kind) if screen.params.get("menu") == "records" else []
+    pending = sum(proposal.status == "pending" for proposal in screen.record.live())
+    fault = app.session.fault
+    drawn: dict[str, h.Node] = {
+        "badges": status.badges(conditions),
+        "record": [
+            record_bar(page, screen, listings, app.undo_stack.next),
+            fault is not None and callout(h.p(role="alert")[fault.message], "bad"),
+        ],
+        "waiting": cards.waiting(page, screen),
+        "announcement": cards.announcement(screen),
+        "reminder": pending > 0 and button(f"{count(pending, 'request')} waiting for you", GoToCards(), look="primary"),
+        "import": import_flow.view(app.drafts, screen),
+        "workspace": page.view(screen),
+        "side-tabs": [status.how_to_connect(conditions), tabs("panel", _PANELS, panel, label="Activity", resets=())],
+        "side": await _panel(app, screen, panel),
+        "notice": _notice(app),
+    }
+    return {region: str(h.fragment[node]) for region, node in drawn.items()}

@@ -1,0 +1,52 @@
+"""Undo for the person's own reversible edits in this visit. It adds to the journal; it never removes from it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..kernel.record import Actor, Command
+from ..kernel.session import Outcome, Session
+
+MOST_STEPS = 50
+
+
+@dataclass
+class _Step:
+    session: Session[Any]
+    reverse: Command[Any]
+    label: str
+    before: object
+    after: object
+
+
+@dataclass
+class UndoStack:
+    _steps: list[_Step] = field(default_factory=list)
+
+    def note(self, session: Session[Any], command: Command[Any], outcome: Outcome[Any]) -> None:
+        if outcome.events and (reverse := command.undo(outcome.before, outcome.record)):
+            label = outcome.events[-1].describe()
+            self._steps.append(_Step(session, reverse, label, outcome.before.state, outcome.record.state))
+            del self._steps[:-MOST_STEPS]
+
+    @property
+    def next(self) -> str | None:
+        # Once anything else has changed the state, the reverse command could overwrite newer work.
+        if self._steps and self._steps[-1].after is self._steps[-1].session.record.state:
+            return self._steps[-1].label
+        return None
+
+    async def undo(self, actor: Actor) -> str | None:
+        if self.next is None:
+            return None
+        step = self._steps.pop()
+        try:
+            outcome = await step.session.execute(step.reverse, actor)
+        except BaseException:
+            self._steps.append(step)
+            raise
+        for earlier in self._steps:
+            if earlier.after is step.before:
+                earlier.after = outcome.record.state
+            if earlier.before is step.before:
+                earlier.before = outcome.record.state
+        return step.label

@@ -1,0 +1,53 @@
+"""What the app needs of the window that it runs in. The browser provides one; tests provide another."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Protocol
+
+from ..kernel.models import Wire
+from .replies import WindowReply
+
+
+class LiveTool(Wire):
+    name: str
+    description: str
+    input_schema: dict[str, Any]
+
+
+class Conditions(Wire):
+    """What the badges say."""
+
+    online: bool
+    offline: Literal["saving", "ready", "incomplete", "unsupported"]
+    update_waiting: bool
+    webmcp: Literal["native", "polyfill", "none"]
+
+
+class Diagnostics(Wire):
+    page_bytes: int
+    saving_bytes: int
+    files_cached: int
+    files_needed: int
+    storage_used: int | None
+    storage_quota: int | None
+    persisted: bool | None
+
+
+class Window(Protocol):
+    @property
+    def conditions(self) -> Conditions: ...
+
+    def paint(self, regions: Mapping[str, str]) -> None:
+        """Make each element's contents, by id, equal to the HTML."""
+
+    def set_address(self, params: Mapping[str, str], *, new_step: bool) -> None: ...
+
+    async def perform(self, reply: WindowReply) -> None: ...
+
+    async def live_tools(self) -> list[LiveTool]: ...
+
+    async def call_tool(self, name: str, arguments: str) -> str: ...
+
+    async def diagnostics(self) -> Diagnostics: ...
+
+    async def update(self) -> None:
+        """Switch to the build that is waiting, and reload."""

@@ -1,0 +1,102 @@
+"""A whole page on CPython: the real app and tools behind a window that only records what it is told."""
+
+import json
+from urllib.parse import parse_qsl
+
+from countersign.formats.uploads import Upload
+from countersign.kernel import snapshots
+from countersign.kernel.approval import Approve, Countersign, as_drawn
+from countersign.kernel.library import Library
+from countersign.kernel.record import Actor
+from countersign.kernel.session import Session
+from countersign.ui.app import App
+from countersign.ui.import_flow import AnswerImport, ConfirmImport
+from countersign.ui.opening import open_page
+from countersign.ui.window import Conditions
+
+from .hosts import make_host
+
+
+class RecordingWindow:
+    conditions = Conditions(online=True, offline="ready", update_waiting=False, webmcp="native")
+
+    def __init__(self):
+        self.regions, self.address, self.performed = {}, {}, []
+
+    def paint(self, regions):
+        self.regions.update(regions)
+
+    def set_address(self, params, *, new_step):
+        self.address = dict(params)
+
+    async def perform(self, reply):
+        self.performed.append(reply)
+
+
+class Visit:
+    def __init__(self, app):
+        self.app, self.window, self.host = app, app.window, app.library.host
+
+    @property
+    def record(self):
+        return self.app.session.record
+
+    @property
+    def state(self):
+        return self.record.state
+
+    async def call(self, tool, /, **arguments):
+        """The agent calls a tool. Returns the whole result."""
+        return json.loads(await self.app.toolbox.call(self.app.toolbox.tools[tool], json.dumps(arguments)))
+
+    async def data(self, tool, /, **arguments):
+        result = await self.call(tool, **arguments)
+        assert result["ok"], result
+        return result["data"]
+
+    async def do(self, intent, actor=Actor.PERSON):
+        """The person uses a control. Returns a task's replies; a refusal is raised."""
+        replies = await self.app.run(intent, actor)
+        await self.app.settled()
+        return replies
+
+    async def approve(self, proposal_id=None):
+        proposal = self.record.proposal(proposal_id) if proposal_id else self.record.live()[-1]
+        await self.do(Approve(proposal_id=proposal.id, fingerprint=proposal.fingerprint))
+
+    async def countersign(self, action):
+        await self.do(Countersign(action=action, drawn=as_drawn(action, self.record)))
+
+    async def preview(self, name, content, answers=None):
+        await self.app.take([Upload(name, content.encode() if isinstance(content, str) else content)])
+        for key, answer in (answers or {}).items():
+            await self.do(AnswerImport(draft_id=self.app.drafts[0].id, key=key, answer=answer))
+        return self.app.drafts[0].preview
+
+    async def import_file(self, name, content, answers=None):
+        preview = await self.preview(name, content, answers)
+        assert preview.ready, preview.problems
+        return await self.do(ConfirmImport(revision=self.app.drafts[0].revision))
+
+    async def html(self, region="workspace", **params):
+        self.app.show(params)
+        await self.app.draw()
+        return self.window.regions[region]
+
+    async def assert_replays(self):
+        """The journal alone gives the live state, and so does a snapshot of it."""
+        record = self.record
+        replayed = await Session.open(make_host(store=self.host.store, build="another"), record.rules, record.id)
+        assert replayed.fault is None
+        assert replayed.record == record
+        restored = snapshots.restore(snapshots.take(record, "test"), record.rules, record.id, "test")
+        assert (restored.state, restored.proposals) == (record.state, record.proposals)
+
+
+async def visit(page, fragment="", host=None):
+    library = Library(host or make_host())
+    opened = await open_page(page, library, dict(parse_qsl(fragment.lstrip("#"), keep_blank_values=True)))
+    app = App(page, library, RecordingWindow(), opened)
+    await app.start()
+    await app.settled()
+    return Visit(app)
