@@ -2,8 +2,12 @@
 
 from datetime import UTC, datetime, timedelta
 
+from countersign.kernel.highs import HighsSolver
 from countersign.kernel.host import Host
 from countersign.kernel.memory import MemoryStore
+
+from .signers import MemorySigner
+from .solvers import run_highspy
 
 SITE = "https://example.test/site/"
 
@@ -25,4 +29,4 @@ async def already_installed(library):
 
 def make_host(**parts):
     defaults = {"store": MemoryStore(), "now": Clock(), "site": SITE, "build": "test", "load": already_installed}
-    return Host(**defaults | parts)
+    return Host(**defaults | {"solver": HighsSolver(run_highspy), "signer": MemorySigner()} | parts)

@@ -4,12 +4,16 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+from .signer import Signer
+from .solver import Solver
 from .store import Store
 
 
 @dataclass(frozen=True)
 class Host:
     store: Store
+    solver: Solver
+    signer: Signer
     now: Callable[[], datetime]
     """The time, in UTC."""
     site: str

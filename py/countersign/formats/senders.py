@@ -1,0 +1,126 @@
+"""Which key each sender has used on this device. It is a record of its own, so all pages and tabs share it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from ..kernel.host import Host
+from ..kernel.library import Library
+from ..kernel.models import Frozen
+from ..kernel.record import SYSTEM_ONLY, Actor, Command, Context, Event, Record, Rules, Stamp
+from ..kernel.session import Session
+from .envelopes import Body, Envelope, Sender
+
+
+class Known(Frozen):
+    key: str
+    name: str
+    versions: dict[str, int] = {}
+    """The highest seen, by kind of envelope."""
+
+
+class Senders(Frozen):
+    known: dict[str, Known] = {}
+    approvals_used: tuple[str, ...] = ()
+
+
+SENDERS = Rules(kind="senders", version="1", empty=Senders())
+
+
+@dataclass(frozen=True)
+class Standing:
+    """An envelope beside what was known before it came."""
+
+    key: Literal["first", "same", "changed"]
+    known_key: str | None = None
+    known_name: str | None = None
+    newer_version: int | None = None
+    """The higher version that this sender has already sent, if this one goes backwards."""
+
+
+class Sighting(Frozen):
+    sender: Sender
+    key: str
+    kind: str
+    version: int | None
+
+    @classmethod
+    def of(cls, envelope: Envelope[Body]) -> "Sighting":
+        return cls(sender=envelope.sender, key=envelope.key, kind=envelope.body.kind, version=envelope.version)
+
+    def standing(self, known: Known | None) -> Standing:
+        if known is None:
+            return Standing("first")
+        highest = known.versions.get(self.kind)
+        newer = highest if highest is not None and self.version is not None and self.version < highest else None
+        return Standing("same" if known.key == self.key else "changed", known.key, known.name, newer)
+
+    def added_to(self, known: Known | None) -> Known:
+        versions = known.versions if known and known.key == self.key else {}
+        if self.version is not None:
+            versions = versions | {self.kind: max(self.version, versions.get(self.kind, 0))}
+        return Known(key=self.key, name=self.sender.name, versions=versions)
+
+
+class SenderSeen(Event[Senders]):
+    sighting: Sighting
+    approval: str | None = None
+
+    def apply(self, state: Senders, stamp: Stamp) -> Senders:
+        sender_id = self.sighting.sender.id
+        known = state.known | {sender_id: self.sighting.added_to(state.known.get(sender_id))}
+        return Senders(known=known, approvals_used=state.approvals_used + ((self.approval,) if self.approval else ()))
+
+    def describe(self) -> str:
+        return f"{'Trusted a new key for' if self.approval else 'Heard from'} {self.sighting.sender.name}"
+
+
+class NoteSender(Command[Senders]):
+    by = SYSTEM_ONLY
+
+    sighting: Sighting
+    approval: str | None = None
+
+    def decide(self, record: Record[Senders], context: Context) -> Iterable[Event[Senders]]:
+        known = record.state.known.get(self.sighting.sender.id)
+        if self.approval:
+            news = self.approval not in record.state.approvals_used
+        else:
+            standing = self.sighting.standing(known)
+            news = standing.key != "changed" and not standing.newer_version and self.sighting.added_to(known) != known
+        return [SenderSeen(sighting=self.sighting, approval=self.approval)] if news else []
+
+
+async def check(host: Host, envelope: Envelope[Body]) -> Standing:
+    """How the envelope stands, without remembering it: for a preview."""
+    return await _standing(host, Sighting.of(envelope), (await _open(host)).record.state)
+
+
+async def remember(host: Host, envelope: Envelope[Body]) -> Standing:
+    """Like `check`, and notes a first key or a higher version. A changed key is never noted here."""
+    session, sighting = await _open(host), Sighting.of(envelope)
+    senders = session.record.state
+    if (await _standing(host, sighting, senders)).key != "changed":
+        senders = (await session.execute(NoteSender(sighting=sighting), Actor.SYSTEM)).before.state
+        await session.snapshot_if_due()
+    return await _standing(host, sighting, senders)
+
+
+async def trust(host: Host, envelope: Envelope[Body], *, approval: str) -> None:
+    """Replace the sender's key by this envelope's. Call it only once the person's guarded action has committed.
+
+    `approval` is that action's receipt id. Each counts once, so `Page.upkeep` may repeat the call, and an old approval
+    never brings back a key that a later one replaced.
+    """
+    await (await _open(host)).execute(NoteSender(sighting=Sighting.of(envelope), approval=approval), Actor.SYSTEM)
+
+
+async def _open(host: Host) -> Session[Senders]:
+    return await Library(host).companion(SENDERS, "Known senders")
+
+
+async def _standing(host: Host, sighting: Sighting, senders: Senders) -> Standing:
+    known = senders.known.get(sighting.sender.id)
+    if known is None and (own := (await host.signer.keys()).get(sighting.sender.id)):
+        known = Known(key=own.did, name=sighting.sender.name)  # nobody else may pass for this device's own business
+    return sighting.standing(known)
