@@ -1,0 +1,41 @@
+"""What every cell parser shares. A parser takes a cell's text, gives None for a blank, and raises `BadCell`."""
+
+import re
+
+_LONGEST_SHOWN = 40
+_LONGEST_VALUE = 100
+_NO_VALUE = frozenset({"", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "null", "unknown", "tbd"})
+_NEEDS_GUARD = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
+
+
+class BadCell(ValueError):
+    """Its text is a sentence for the person that quotes the cell."""
+
+
+class Ambiguous(BadCell):
+    """The cell can be read in more than one way, and whoever asks must say which."""
+
+
+def quoted(text: str) -> str:
+    text = text.strip()
+    return f"“{text[:_LONGEST_SHOWN]}{'…' if len(text) > _LONGEST_SHOWN else ''}”"
+
+
+def bare(text: str) -> str:
+    """A value without padding or a spreadsheet's text marks (`'12`, `="12"`); empty if it says there is none."""
+    text = text.strip().removeprefix("'").strip()
+    if text.startswith('="') and text.endswith('"'):
+        text = text[2:-1]
+    if len(text) > _LONGEST_VALUE:
+        raise BadCell(f"{quoted(text)} is too long to be a value.")
+    return "" if text.lower() in _NO_VALUE else text
+
+
+def guard(text: str) -> str:
+    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
+    return "'" + text if _NEEDS_GUARD.match(text) else text
+
+
+def unguard(text: str) -> str:
+    """The exact inverse of `guard`."""
+    return text[1:] if text.startswith("'") and _NEEDS_GUARD.match(text) else text

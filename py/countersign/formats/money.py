@@ -1,0 +1,104 @@
+"""Exact amounts of money. A sign that several currencies share, such as $, is never guessed."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from .cells import Ambiguous, BadCell, bare, quoted
+from .numbers import DIGITS, Mark, parse_number, split_sign
+from .sheets import StoredNumber
+
+
+def _codes(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+CURRENCIES = _codes(
+    """AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN BWP BYN BZD CAD CDF CHF
+    CLP CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP GMD GNF GTQ GYD HKD HNL HTG
+    HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KGS KHR KMF KPW KRW KWD KYD KZT LAK LBP LKR LRD LSL LYD MAD MDL MGA
+    MKD MMK MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR RON RSD
+    RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TND TOP TRY TTD TWD TZS UAH UGX
+    USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG"""
+)
+_NO_DECIMALS = _codes("BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF")
+_THREE_DECIMALS = _codes("BHD IQD JOD KWD LYD OMR TND")
+_SIGNS = {
+    **{code.lower(): frozenset({code}) for code in CURRENCIES},
+    **{
+        sign: _codes(codes)
+        for signs, codes in {
+            "€ euro euros": "EUR", "£": "GBP", "₹": "INR", "₩ 원": "KRW", "₽ руб р": "RUB", "₴ грн": "UAH",
+            "₺ tl": "TRY", "₪": "ILS", "₫ đ": "VND", "₦": "NGN", "₱": "PHP", "฿": "THB", "zł": "PLN", "kč": "CZK",
+            "ft": "HUF", "us$ $us": "USD", "ca$ can$": "CAD", "a$ au$": "AUD", "nz$": "NZD", "hk$": "HKD",
+            "s$": "SGD", "mx$": "MXN", "nt$": "TWD", "r$": "BRL", "円": "JPY", "rmb": "CNY", "ush": "UGX",
+            "ksh": "KES", "tsh": "TZS", "rp": "IDR", "rm": "MYR", "r": "ZAR", "дин din": "RSD", "лв": "BGN",
+            "c$": "CAD NIO", "¥ ￥": "JPY CNY", "元": "CNY TWD", "kr": "SEK NOK DKK ISK", "lei": "RON MDL",
+            "rs ₨": "INR PKR LKR NPR MUR SCR", "fr": "CHF XAF XOF XPF RWF BIF CDF DJF GNF KMF",
+            "$ dollar dollars": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU DOP CUP BRL BBD BMD BND BSD BZD "
+            "FJD GYD JMD KYD LRD NAD SBD SRD TTD XCD",
+        }.items()
+        for sign in signs.split()
+    },
+}  # fmt: skip
+_AMOUNT = re.compile(rf"(?P<before>[^\d\-−+]*?)\s*(?P<number>[-−]?{DIGITS})(?:(?<=[.,])[-–]+)?\s*(?P<after>\D*)")
+
+
+class UnknownCurrency(Ambiguous):
+    pass
+
+
+@dataclass(frozen=True)
+class Money:
+    amount: Decimal
+    currency: str
+    """An ISO 4217 code."""
+
+    def __str__(self) -> str:
+        return format_money(self.amount, self.currency)
+
+
+def currencies_of(sign: str) -> frozenset[str]:
+    """The codes that a sign or a code can mean."""
+    return _SIGNS.get(sign.strip().rstrip(".").lower(), frozenset())
+
+
+def is_currency_sign(text: str) -> bool:
+    return bool(currencies_of(text))
+
+
+def parse_amount(text: str, mark: Mark | None = None) -> tuple[Decimal, frozenset[str]] | None:
+    """The amount, and the currencies that its sign allows: none if it has no sign."""
+    if not (value := bare(text)):
+        return None
+    sign, value = split_sign(value)
+    match = _AMOUNT.fullmatch(value)
+    allowed = [currencies_of(written) for written in match.group("before", "after") if written] if match else []
+    currencies = frozenset.intersection(*allowed) if allowed else frozenset()
+    if not match or (allowed and not currencies):
+        raise BadCell(f"{quoted(text)} is not an amount of money.")
+    amount = parse_number(match["number"], "." if isinstance(text, StoredNumber) else mark)
+    assert amount is not None
+    return amount if sign > 0 else -amount, currencies
+
+
+def parse_money(text: str, currency: str | None = None, mark: Mark | None = None) -> Money | None:
+    """`currency` is for an amount with no sign, or with a shared sign that can mean it."""
+    if (parsed := parse_amount(text, mark)) is None:
+        return None
+    amount, allowed = parsed
+    if len(allowed) == 1:
+        return Money(amount, *allowed)
+    if currency and (not allowed or currency in allowed):
+        return Money(amount, currency)
+    raise UnknownCurrency(f"{quoted(text)} does not say which currency it is in.")
+
+
+def decimal_places(currency: str) -> int:
+    return 0 if currency in _NO_DECIMALS else 3 if currency in _THREE_DECIMALS else 2
+
+
+def format_money(amount: Decimal, currency: str) -> str:
+    """`1,250.00 EUR`. A finer amount, such as a unit price of 0.035, is never rounded."""
+    places = max(decimal_places(currency), -int(amount.normalize().as_tuple().exponent))
+    return f"{amount:,.{places}f} {currency}".strip()

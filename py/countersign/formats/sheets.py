@@ -1,0 +1,42 @@
+"""A grid of cells exactly as a file holds it, before anything is known about its header."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from .file_kinds import too_large
+
+MOST_ROWS = 250_000
+MOST_COLUMNS = 1_000
+MOST_CELLS = 10_000_000
+
+Progress = Callable[[str], Awaitable[None]]
+
+
+async def unwatched(text: str) -> None:
+    pass
+
+
+class StoredNumber(str):
+    """A workbook's numeric cell. Its point is always a decimal point, so `2.125` needs no question."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    rows: list[list[str]]
+    """`rows[0]` is the spreadsheet's row 1. Blank rows are kept, and rows may differ in length."""
+    kind: Literal["csv", "markdown", "xlsx"]
+    name: str = ""
+    separator: str = ","
+    line_ending: str = "\r\n"
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > MOST_ROWS:
+        raise too_large(f"This table has more than {MOST_ROWS:,} rows. Split it, or export fewer rows.")
+    if columns > MOST_COLUMNS:
+        raise too_large(f"This table has more than {MOST_COLUMNS:,} columns. Delete those that are not needed.")
+    if rows * columns > MOST_CELLS:
+        raise too_large(f"This table has more than {MOST_CELLS:,} cells. Export fewer rows or columns.")
