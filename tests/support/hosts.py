@@ -6,6 +6,7 @@ from countersign.kernel.highs import HighsSolver
 from countersign.kernel.host import Host
 from countersign.kernel.memory import MemoryStore
 
+from .networks import LoopbackNetwork
 from .signers import MemorySigner
 from .solvers import run_highspy
 
@@ -29,4 +30,8 @@ async def already_installed(library):
 
 def make_host(**parts):
     defaults = {"store": MemoryStore(), "now": Clock(), "site": SITE, "build": "test", "load": already_installed}
-    return Host(**defaults | {"solver": HighsSolver(run_highspy), "signer": MemorySigner()} | parts)
+    return Host(
+        **defaults
+        | {"solver": HighsSolver(run_highspy), "signer": MemorySigner(), "network": LoopbackNetwork()}
+        | parts
+    )

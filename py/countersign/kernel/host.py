@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+from .network import Network
 from .signer import Signer
 from .solver import Solver
 from .store import Store
@@ -14,6 +15,7 @@ class Host:
     store: Store
     solver: Solver
     signer: Signer
+    network: Network
     now: Callable[[], datetime]
     """The time, in UTC."""
     site: str

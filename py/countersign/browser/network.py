@@ -1,0 +1,38 @@
+"""The network, through `fetch`."""
+
+from typing import Any
+
+import js
+from pydantic_core import to_json
+from pyodide.ffi import JsException
+
+from ..kernel import network
+from ..kernel.network import Request, Response
+
+
+class FetchNetwork:
+    def online(self) -> bool:
+        return bool(js.navigator.onLine)
+
+    async def send(self, request: Request) -> Response:
+        plain = {"credentials": "omit", "referrerPolicy": "no-referrer", "cache": "no-store"}
+        post = {} if request.body is None else {"method": "POST", "body": request.body, "redirect": "error"}
+        options = js.JSON.parse(to_json({**plain, **post, "headers": dict(request.headers)}).decode())
+        options.signal = js.AbortSignal.timeout(request.seconds * 1000)
+        try:
+            response = await js.fetch(request.url, options)
+            return Response(response.status, b"" if post else await _bounded_body(response, request))
+        except JsException:
+            raise network.timed_out(request) if options.signal.aborted else network.unreadable() from None
+
+
+async def _bounded_body(response: Any, request: Request) -> bytes:
+    # Content-Length may be absent, or count compressed bytes, so the stream is counted as it comes.
+    body = bytearray()
+    reader = response.body.getReader() if response.body else None
+    while reader and not (chunk := await reader.read()).done:
+        body += chunk.value.to_bytes()
+        if len(body) > request.most_bytes:
+            await reader.cancel()
+            raise network.too_large(request)
+    return bytes(body)
