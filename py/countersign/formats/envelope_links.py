@@ -12,7 +12,8 @@ _CHECKSUM_DIGITS = 8
 # Quoted-printable's soft breaks, then line breaks, quoting marks and invisible hints on where to break.
 _WRAPPING = re.compile(r"=\r?\n|[\s>\u00ad\u200b]")
 # `%23` and `%3D` come from link scanners, and `=3D` from a mail's source.
-_START = re.compile(r"(?:^|(?:#|%23)open(?:=3D|%3D|=)?)([1-9][0-9]{1,6})\.(?=[A-Za-z0-9_-]{40}|[A-Za-z0-9_-]*$)")
+_IN_A_LINK = re.compile(r"(?:#|%23)open(?:=3D|%3D|=)?([1-9][0-9]{2,6})\.")
+_BARE = re.compile(r"([1-9][0-9]{2,6})\.")
 
 
 def pack(token: str) -> str | None:
@@ -28,18 +29,15 @@ def pack(token: str) -> str | None:
 
 
 def mentioned_in(text: str) -> bool:
-    return any(start.start(1) > 0 for start in _START.finditer(_WRAPPING.sub("", text)))
+    return _IN_A_LINK.search(_WRAPPING.sub("", text)) is not None
 
 
 def unpack(text: str) -> str | None:
     """The token in the first link in the text, or in a bare fragment's value. It is not yet verified."""
     text = _WRAPPING.sub("", text)
-    starts = _START.finditer(text)
-    start = next(starts, None)
+    start = _IN_A_LINK.search(text) or _BARE.match(text)
     if start is None:
         return None
-    if start.start(1) == 0:  # prose may start with a number too
-        start = next(starts, start)
     length = int(start[1])
     if length > LONGEST_LINK:
         raise jws.damaged(f"a link has at most {LONGEST_LINK:,} characters")

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from pydantic import AwareDatetime, ConfigDict, Field, StringConstraints, ValidationError
@@ -22,7 +22,7 @@ LONGEST_TEXT = 2 * jws.LONGEST_TOKEN
 
 _CHARACTERS_SNIFFED = 64_000
 _FILES_OF_LINKS = (".txt", ".url", ".webloc")
-_TOKEN_START = re.compile(r"eyJ[A-Za-z0-9_-]{40}")
+_TOKEN_START = re.compile(r"eyJ[A-Za-z0-9_-]{16}")
 
 
 class Body(Wire):
@@ -57,7 +57,8 @@ class _Payload(_Label):
     model_config = ConfigDict(extra="forbid")
 
     sender: Sender
-    issued_at: AwareDatetime
+    # Bounded, since a time at the calendar's edge overflows when it is shown in another zone.
+    issued_at: Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))]
     version: Annotated[int, Field(strict=True, ge=0, lt=2**53)] | None = None
     body: Any
 

@@ -1,0 +1,82 @@
+"""Holds the solver to published optima: `python -m tests.bench.knapsack FOLDER`. docs/solver.md has the method."""
+
+import argparse
+import asyncio
+import csv
+import re
+import sys
+from itertools import islice
+from pathlib import Path
+
+from tests.support.hosts import make_host
+from tests.support.knapsacks import solve_all
+
+
+def take(numbers, count):
+    return list(islice(numbers, int(count)))
+
+
+def numbers_in(text):
+    return map(float, text.split())
+
+
+def read_single(text):
+    numbers = numbers_in(text)
+    items, capacity = take(numbers, 2)
+    pairs = take(numbers, 2 * items)
+    return [(pairs[0::2], [pairs[1::2]], [capacity])]
+
+
+def read_mknap1(text):
+    numbers = numbers_in(text)
+    for _ in range(int(next(numbers))):
+        items, limits, _optimum = take(numbers, 3)
+        yield take(numbers, items), [take(numbers, items) for _ in range(int(limits))], take(numbers, limits)
+
+
+def read_mknap2(text):
+    for problem in re.split(r"problem \S+\.DAT\s+\++", text)[1:]:
+        numbers = numbers_in(problem)
+        limits, items = take(numbers, 2)
+        values, capacities = take(numbers, items), take(numbers, limits)
+        yield values, [take(numbers, items) for _ in range(int(limits))], capacities
+
+
+def instances(folder):
+    """Each row of optima.csv with its values, rows of weights and capacities. A file's rows are in its own order."""
+    files = {}
+    for row in csv.DictReader((folder / "optima.csv").read_text().splitlines()):
+        if row["file"] not in files:
+            read = {"mknap1.txt": read_mknap1, "mknap2.txt": read_mknap2}.get(row["file"], read_single)
+            files[row["file"]] = iter(read((folder / row["file"]).read_text()))
+        yield row, next(files[row["file"]])
+
+
+def is_published(value, published):
+    return round(value, len(published.partition(".")[2])) == float(published)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    rows, problems = zip(*instances(parser.parse_args().folder), strict=True)
+    results = {"highspy": asyncio.run(solve_all(make_host().solver, problems))}
+    missed = 0
+    for engine, answers in results.items():
+        reached = 0
+        for row, (status, value, _) in zip(rows, answers, strict=True):
+            if status == "optimal" and is_published(value, row["published_optimum"]):
+                reached += 1
+            else:
+                print(f"{engine}: {row['instance']} is {status} at {value}, not {row['published_optimum']}")
+        seconds = sorted(seconds for _, _, seconds in answers)
+        print(
+            f"{engine}: {reached} of {len(rows)} proven at the published optimum; "
+            f"median {seconds[len(seconds) // 2]:.3f} s, slowest {seconds[-1]:.2f} s, total {sum(seconds):.1f} s"
+        )
+        missed += len(rows) - reached
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

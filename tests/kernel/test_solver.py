@@ -1,0 +1,60 @@
+import json
+import math
+
+import pytest
+
+from countersign.kernel.errors import Refusal
+from countersign.kernel.highs import HighsSolver
+from countersign.kernel.solver import Program
+from tests.support.hosts import make_host
+from tests.support.solver_contract import CONTRACT, knapsack
+
+
+@pytest.mark.parametrize("rule", CONTRACT)
+async def test_highspy_keeps_the_contract(rule):
+    await rule(make_host().solver)
+
+
+def answering(*runs):
+    waiting = list(runs)
+
+    async def engine(job):
+        return json.dumps({"values": None, "bound": None, "seconds": 0.1} | waiting.pop(0))
+
+    return HighsSolver(engine)
+
+
+async def test_an_answer_that_breaks_a_rule_once_rounded_is_solved_again():
+    program, _ = knapsack([5, 4, 3], [4, 3, 2], 5)
+    solver = answering(
+        {"status": 7, "values": [1, 0, 0.9999995], "bound": 4}, {"status": 7, "values": [0, 1, 1], "bound": 5}
+    )
+    solution = await solver.solve(program, seconds=1)
+    assert (solution.status, solution.values) == ("optimal", (0, 1, 1))
+
+
+async def test_the_engines_word_alone_proves_nothing():
+    program, taken = knapsack([5, 4, 3], [4, 3, 2], 5)
+    loose = {"status": 7, "values": [1, 0, 0], "bound": 4.5}
+    solution = await answering(loose, loose).solve(program, seconds=1)
+    assert (solution.status, solution.objective, solution.bound) == ("feasible", 7, 5)
+    solution = await answering({"status": 8}, {"status": 8}).solve(program, seconds=1, start={taken[0]: 1})
+    assert (solution.status, solution.objective) == ("feasible", 7)
+
+
+async def test_a_tie_break_that_runs_out_of_time_leaves_the_first_objective_proven():
+    program, taken = knapsack([5, 4, 3], [4, 3, 2], 5)
+    program.minimise(dict.fromkeys(taken, 1))
+    solution = await answering({"status": 7, "values": [0, 1, 1], "bound": 5}, {"status": 13}).solve(program, seconds=1)
+    assert (solution.status, [level.proven for level in solution.levels]) == ("feasible", [True, False])
+
+
+async def test_a_solver_error_is_a_refusal():
+    with pytest.raises(Refusal, match="status 4"):
+        await answering({"status": 4}).solve(knapsack([1], [1], 1)[0], seconds=1)
+
+
+@pytest.mark.parametrize(("lower", "upper"), [(0, math.inf), (2, 1), (math.nan, 1)])
+def test_a_variable_is_bounded(lower, upper):
+    with pytest.raises(ValueError, match="finite bounds"):
+        Program().continuous(lower, upper)

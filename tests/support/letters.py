@@ -1,0 +1,20 @@
+"""An invented kind of envelope."""
+
+from datetime import date
+from decimal import Decimal
+
+from countersign.formats.envelopes import Body, Sender, seal
+
+MILL = Sender(id="s-3f9a1c07be", name="Müller & <Söhne>")
+
+
+class Letter(Body):
+    kind = "pantry.price-letter"
+
+    text: str = "Rye flour, 25 kg"
+    unit_price: Decimal = Decimal("18.40")
+    valid_until: date = date(2027, 3, 1)
+
+
+async def letter_from(host, version=None, **fields):
+    return await seal(host, MILL, Letter(**fields), version=version)
