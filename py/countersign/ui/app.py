@@ -50,7 +50,6 @@ class App(Generic[S]):
             session.listeners.append(self._changed)
 
     async def start(self) -> None:
-        self.window.set_address(self.params, new_step=False)
         await self.draw()
         self.keep_up_soon()
 

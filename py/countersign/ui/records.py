@@ -14,7 +14,8 @@ from . import import_flow
 from .controls import button, careful_button, field, form, record_address, show_button, submit
 from .opening import make_sample
 from .page import Page, Screen
-from .parts import badge, callout, moment
+from .parts import badge, callout
+from .record_list import record_links
 from .replies import Go, Reply, Say
 from .shell_task import ShellTask
 
@@ -46,19 +47,6 @@ class Undo(ShellTask):
     async def run(self, app: App[Any], actor: Actor) -> Sequence[Reply]:
         undone = await app.undo_stack.undo(actor)
         return [Say(f"Undone: {undone}")] if undone else []
-
-
-def record_links(site: str, address: str, listings: Sequence[Listing], current: str = "") -> h.Node:
-    return [
-        h.li[
-            h.a(href=site + record_address(address, listing.id), aria_current=listing.id == current and "true")[
-                listing.name
-            ],
-            listing.sample and badge("Sample"),
-            moment(listing.updated),
-        ]
-        for listing in listings
-    ]
 
 
 def _menu(page: Page[Any], screen: Screen[Any], listings: Sequence[Listing]) -> h.Element:

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+PORT ?= 8000
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run build test lint browser
+
+run: $(VENV)/installed
+	$(BIN)/countersign serve --port $(PORT)
+
+build: $(VENV)/installed
+	$(BIN)/countersign build site
+
+test: lint browser
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+browser: $(VENV)/installed-dev
+	$(BIN)/python -m tests.support.install_browser
+
+$(VENV)/installed: pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --constraint requirements-dev.txt --editable .
+	touch $@
+
+$(VENV)/installed-dev: $(VENV)/installed
+	$(INSTALL) --requirement requirements-dev.txt
+	touch $@

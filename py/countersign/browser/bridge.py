@@ -1,0 +1,38 @@
+"""What the boot scripts hand to Python, and the small helpers that every use of the FFI needs."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import js
+from pydantic import BaseModel
+from pyodide.ffi import create_proxy
+
+bridge: Any = js.countersign
+
+
+class Config(BaseModel):
+    """Written into each document by the build."""
+
+    build: str
+    page: str
+    assets: dict[str, str]
+    libraries: dict[str, str]
+
+
+CONFIG = Config.model_validate_json(bridge.config)
+ROOT: str = bridge.root
+
+
+def plain(value: object) -> Any:
+    """As a JavaScript value. JSON text is the one thing that crosses the FFI without surprises."""
+    return js.JSON.parse(json.dumps(value))
+
+
+def listen(target: Any, event: str, handler: Callable[[Any], object]) -> None:
+    """For the life of the document."""
+
+    def handle(happened: Any) -> None:
+        handler(happened)
+
+    target.addEventListener(event, create_proxy(handle))

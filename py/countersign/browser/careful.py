@@ -1,0 +1,48 @@
+"""A control that has just appeared, moved or changed ignores clicks, so nobody approves what they have not seen."""
+
+import asyncio
+import time
+from typing import Any
+
+import js
+
+SECONDS_TO_SETTLE = 0.5
+
+
+class CarefulControls:
+    def __init__(self) -> None:
+        self._settled_at: dict[tuple[str, int, int], float] = {}
+        self._by_intent: dict[str, float] = {}
+        self._timer: asyncio.TimerHandle | None = None
+
+    def survey(self) -> None:
+        """Call after each paint."""
+        now, top = time.monotonic(), js.scrollY
+        settled_at, self._by_intent = {}, {}
+        for control in js.document.querySelectorAll("[data-careful]"):
+            box, intent = control.getBoundingClientRect(), control.dataset.intent
+            place = intent, round(box.left), round(box.top + top)
+            settled_at[place] = self._settled_at.get(place, now + SECONDS_TO_SETTLE)
+            self._by_intent[intent] = max(settled_at[place], self._by_intent.get(intent, 0))
+        self._settled_at = settled_at
+        self.show()
+
+    def ignores(self, control: Any) -> bool:
+        if control.hasAttribute("aria-busy"):
+            return True
+        return bool(control.hasAttribute("data-careful")) and time.monotonic() < self._by_intent.get(
+            control.dataset.intent, float("inf")
+        )
+
+    def show(self) -> None:
+        """Dim the controls that are ignoring clicks, until they no longer do."""
+        now = time.monotonic()
+        for control in js.document.querySelectorAll("[data-careful], button[aria-disabled], button[aria-busy]"):
+            if self.ignores(control):
+                control.setAttribute("aria-disabled", "true")
+            else:
+                control.removeAttribute("aria-disabled")
+        if self._timer:
+            self._timer.cancel()
+        if waits := [at - now for at in self._by_intent.values() if at > now]:
+            self._timer = asyncio.get_running_loop().call_later(min(waits) + 0.002, self.show)

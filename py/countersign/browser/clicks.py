@@ -1,0 +1,123 @@
+"""The person's door. Only a trusted click or key press comes through it; anything else acts as the agent."""
+
+import asyncio
+import json
+from typing import Any
+
+import js
+
+from ..kernel.record import Actor
+from ..ui.app import App
+from ..ui.form_data import nested
+from .bridge import bridge, listen
+from .careful import CarefulControls
+
+SECONDS_OF_QUIET_TYPING = 0.3
+
+
+def _data(element: Any, name: str) -> Any:
+    """A `data-` attribute's JSON, or None."""
+    text = element.getAttribute(f"data-{name}")
+    return json.loads(text) if text else None
+
+
+def _fields(form: Any, submitter: Any = None) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in json.loads(bridge.page.fieldsOf(form, submitter))]
+
+
+class Clicks:
+    def __init__(self, app: App[Any], careful: CarefulControls) -> None:
+        self._app = app
+        self._careful = careful
+        # A script's click causes `submit` and `input` events that are trusted, so those are judged by the click.
+        self._pressed: Any = None
+        self._scripted: Any = None
+        self._unsent: dict[str, tuple[Any, Actor]] = {}
+        self._sending = asyncio.Lock()
+        self._timer: asyncio.TimerHandle | None = None
+        listen(js.document, "click", self._click)
+        listen(js.document, "submit", self._submit)
+        listen(js.document, "input", self._input)
+
+    def _click(self, event: Any) -> None:
+        button = event.target.closest("button")
+        self._pressed, self._scripted = (button, None) if event.isTrusted else (None, event.target)
+        asyncio.get_running_loop().call_soon(self._forget_click)
+        if not button:
+            return
+        if event.isTrusted and self._careful.ignores(button):
+            event.preventDefault()
+        elif shown := _data(button, "show"):
+            self._app.show(shown)
+        elif button.hasAttribute("data-intent"):
+            actor = Actor.PERSON if event.isTrusted else Actor.AGENT
+            self._start(button, button, actor, [])
+
+    def _forget_click(self) -> None:
+        self._pressed = self._scripted = None
+
+    def _submit(self, event: Any) -> None:
+        event.preventDefault()
+        form, button = event.target, event.submitter or None
+        if getattr(event, "agentInvoked", False):
+            event.respondWith(js.Promise.new(lambda resolve, _: self._answer_agent(form, resolve)))
+        elif form.hasAttribute("data-intent"):
+            by_person = event.isTrusted and button is not None and button == self._pressed
+            self._unsent.pop(form.getAttribute("id"), None)
+            self._start(form, button, Actor.PERSON if by_person else Actor.AGENT, _fields(form, button))
+
+    def _start(self, control: Any, button: Any, actor: Actor, fields: list[tuple[str, str]]) -> None:
+        # Read now: by the time that the work runs, a redraw may have given the element another meaning.
+        carried, then = control.getAttribute("data-intent"), _data(control, "then")
+        clears = control.matches("form:not([data-keep], [data-live])")
+        sent_at = js.performance.now()
+
+        async def work() -> None:
+            try:
+                await self.send_edits()
+                if await self._app.act(carried, fields, actor, then) and clears:
+                    bridge.page.clearSent(control, sent_at)
+            finally:
+                if button:
+                    button.removeAttribute("aria-busy")
+                    self._careful.show()
+
+        if button:
+            button.setAttribute("aria-busy", "true")
+            button.setAttribute("aria-disabled", "true")
+        self._app.in_background(work())
+
+    def _answer_agent(self, form: Any, resolve: Any) -> None:
+        toolbox = self._app.toolbox
+        tool, arguments, sent_at = (
+            toolbox.tools[form.getAttribute("data-tool")],
+            nested(_fields(form)),
+            js.performance.now(),
+        )
+
+        async def work() -> None:
+            resolve(js.JSON.parse(await toolbox.call(tool, arguments)))
+            bridge.page.clearSent(form, sent_at)
+
+        self._app.in_background(work())
+
+    def _input(self, event: Any) -> None:
+        control = event.target
+        if param := control.getAttribute("data-param"):
+            self._app.show({param: control.value, control.getAttribute("data-resets"): ""}, new_step=False)
+        elif form := control.closest("form[data-live]"):
+            actor = Actor.PERSON if event.isTrusted and self._scripted is None else Actor.AGENT
+            self._unsent[form.getAttribute("id")] = form, actor
+            if self._timer:
+                self._timer.cancel()
+            pause = 0 if control.matches("select, [type=checkbox], [type=radio]") else SECONDS_OF_QUIET_TYPING
+            self._timer = asyncio.get_running_loop().call_later(
+                pause, lambda: self._app.in_background(self.send_edits())
+            )
+
+    async def send_edits(self) -> None:
+        """Save what has been typed into live forms. Every click and tool call waits for this, and so sees it."""
+        async with self._sending:
+            while self._unsent:
+                form, actor = self._unsent.pop(next(iter(self._unsent)))
+                await self._app.act(form.getAttribute("data-intent"), _fields(form), actor)

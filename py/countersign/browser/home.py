@@ -1,0 +1,41 @@
+"""Fills in the home page: the person's records and the badges."""
+
+import asyncio
+from typing import Any
+
+import htpy as h
+import js
+
+from ..kernel.library import Library
+from ..ui import home, status
+from .bridge import bridge, listen
+from .host import make_host
+from .store import IndexedDbStore
+from .window import BrowserWindow
+
+
+async def start() -> None:
+    store, window = IndexedDbStore(), BrowserWindow()
+    library = Library(make_host(store))
+    slots = [
+        {"id": slot.id, "address": slot.dataset.address, "noun": slot.dataset.noun}
+        for slot in js.document.querySelectorAll("[data-address]")
+    ]
+
+    async def draw() -> None:
+        listings = await library.listings()
+        regions = {slot["id"]: home.own_records(slot, listings) for slot in slots}
+        regions |= {"badges": status.badges(window.conditions), "connecting": status.how_to_connect(window.conditions)}
+        window.paint({region: str(h.fragment[node]) for region, node in regions.items()})
+
+    def redraw(_: Any = None) -> asyncio.Task[None]:
+        return asyncio.create_task(draw())
+
+    await draw()
+    store.on_change_elsewhere(redraw)
+    listen(js.window, "pageshow", redraw)
+    # The only button among the badges.
+    listen(
+        js.document.getElementById("badges"), "click", lambda e: e.target.closest("button") and bridge.offline.update()
+    )
+    window.watcher.watch(redraw)

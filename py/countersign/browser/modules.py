@@ -1,0 +1,52 @@
+"""Finds the modules that are not in the start-up bundles. It is imported first, and holds no JavaScript object."""
+
+import codecs
+import sys
+import zipimport
+from collections.abc import Sequence
+from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from pathlib import Path
+from types import ModuleType
+
+REST = Path("/app/rest.zip")
+_PYDANTIC_CORE = "pydantic_core._pydantic_core"
+_PYDANTIC_CORE_FILE = "/app/pydantic_core.so"
+
+
+class Finder:
+    """Last on `sys.meta_path`, so it is asked only for what nothing else has."""
+
+    def __init__(self) -> None:
+        own = zipimport.zipimporter("/app/shared.zip")
+        self.in_rest = frozenset(own.get_data("countersign/browser/rest.txt").decode().split())
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name == _PYDANTIC_CORE:
+            return ModuleSpec(name, ExtensionFileLoader(name, _PYDANTIC_CORE_FILE), origin=_PYDANTIC_CORE_FILE)
+        if name.startswith("countersign.") and Path(workspace := f"/app/{name.split('.')[1]}.zip").exists():
+            return zipimport.zipimporter(f"{workspace}/countersign").find_spec(name)
+        if name not in self.in_rest:
+            return None
+        if not REST.exists():
+            _fetch_rest_now(name)
+        return zipimport.zipimporter("/".join([str(REST), *name.split(".")[:-1]])).find_spec(name)
+
+
+def _fetch_rest_now(name: str) -> None:
+    """The rest is fetched just after start-up. An import that comes sooner cannot wait, so this blocks."""
+    import js
+
+    js.console.warn(f"{name} is needed early but is not in startup-modules.txt")
+    request = js.XMLHttpRequest.new()
+    request.open("GET", js.countersign.root + js.JSON.parse(js.countersign.config).assets.rest, False)
+    # A blocking request gives only text. This charset maps each byte to the low byte of one UTF-16 unit.
+    request.overrideMimeType("text/plain; charset=x-user-defined")
+    request.send()
+    if request.status != 200:
+        raise ImportError(f"{name} could not be fetched (HTTP {request.status})")
+    REST.write_bytes(codecs.utf_16_le_encode(request.responseText)[0][::2])
+
+
+def install() -> None:
+    if not any(isinstance(finder, Finder) for finder in sys.meta_path):
+        sys.meta_path.append(Finder())

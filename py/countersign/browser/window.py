@@ -1,0 +1,110 @@
+"""The real window."""
+
+import asyncio
+from collections.abc import Mapping
+from urllib.parse import parse_qsl, urlencode
+
+import js
+from pyodide.ffi import JsException, to_js
+
+from ..kernel.errors import Refusal
+from ..ui.replies import Copy, Download, Go, Print, Reveal, Share, WindowReply
+from ..ui.window import Conditions, Diagnostics, LiveTool
+from . import conditions
+from .bridge import ROOT, bridge, plain
+from .careful import CarefulControls
+from .webmcp import Registrar
+
+SECONDS_TO_START_A_DOWNLOAD = 60
+
+
+def address_params() -> dict[str, str]:
+    return dict(parse_qsl(js.location.hash.removeprefix("#"), keep_blank_values=True))
+
+
+def _go(url: str) -> None:
+    if js.URL.new(url).pathname == js.location.pathname:
+        js.history.pushState(None, "", url)
+        js.location.reload()
+    else:
+        js.location.assign(url)
+
+
+def _download(file: Download) -> None:
+    link = js.document.createElement("a")
+    link.href = js.URL.createObjectURL(js.Blob.new(to_js([to_js(file.data)]), plain({"type": file.media_type})))
+    link.download = file.name
+    link.click()
+    asyncio.get_running_loop().call_later(SECONDS_TO_START_A_DOWNLOAD, js.URL.revokeObjectURL, link.href)
+
+
+async def _copy(text: str) -> None:
+    try:
+        await js.navigator.clipboard.writeText(text)
+    except (AttributeError, JsException):
+        raise Refusal("NOT_AVAILABLE", "This browser did not allow copying. Select the text and copy it.") from None
+
+
+async def _share(message: Share) -> None:
+    try:
+        await js.navigator.share(plain({"title": message.title, "text": message.text}))
+    except (AttributeError, JsException) as error:
+        if error.name != "AbortError":  # the person closed the sheet
+            raise Refusal("NOT_AVAILABLE", "This browser cannot share. Copy the link instead.") from None
+
+
+def _reveal(element_id: str) -> None:
+    if element := js.document.getElementById(element_id):
+        element.focus(plain({"preventScroll": True}))
+        element.scrollIntoView(plain({"block": "nearest"}))
+
+
+class BrowserWindow:
+    registrar: Registrar
+
+    def __init__(self) -> None:
+        self.careful = CarefulControls()
+        self.watcher = conditions.Watcher()
+        self._painted: dict[str, str] = {}
+
+    @property
+    def conditions(self) -> Conditions:
+        return self.watcher.conditions
+
+    def paint(self, regions: Mapping[str, str]) -> None:
+        changed = {region: html for region, html in regions.items() if self._painted.get(region) != html}
+        for region, html in changed.items():
+            bridge.page.paint(region, html)
+        self._painted |= changed
+        if changed:
+            self.careful.survey()
+
+    def set_address(self, params: Mapping[str, str], *, new_step: bool) -> None:
+        (js.history.pushState if new_step else js.history.replaceState)(None, "", f"#{urlencode(params)}")
+
+    async def perform(self, reply: WindowReply) -> None:
+        match reply:
+            case Go():
+                _go(ROOT + reply.address)
+            case Download():
+                _download(reply)
+            case Copy():
+                await _copy(reply.text)
+            case Share():
+                await _share(reply)
+            case Print():
+                js.print()
+            case Reveal():
+                _reveal(reply.element_id)
+
+    async def live_tools(self) -> list[LiveTool]:
+        return await self.registrar.live_tools()
+
+    async def call_tool(self, name: str, arguments: str) -> str:
+        return await self.registrar.call_tool(name, arguments)
+
+    async def diagnostics(self) -> Diagnostics:
+        return await conditions.diagnostics()
+
+    async def update(self) -> None:
+        await bridge.offline.update()

@@ -1,0 +1,66 @@
+"""Which Python goes in which download. A page starts with only the modules that starting needs."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from .bytecode import Bundle, compiled, unzipped
+from .places import PACKAGE, RUNTIME, BuildError, Files, read_tree
+
+NO_DOCSTRINGS = 2
+_NEVER_USED = ("pydantic/v1/*", "pydantic/mypy.py", "_pyrepl/*", "*.pyi", "*.c", "*linux*.so", "*.dist-info/*")
+
+
+@dataclass(frozen=True)
+class Python:
+    zips: Files
+    """`stdlib`, `packages`, `rest`, `shared`, each workspace, and each on-demand library."""
+    libraries: list[str]
+    pydantic_core: bytes
+
+
+def _used(files: Files) -> Files:
+    return {name: data for name, data in files.items() if not any(fnmatchcase(name, no) for no in _NEVER_USED)}
+
+
+def _of_wheels(wheels: Iterable[Path]) -> Files:
+    return _used({name: data for wheel in wheels for name, data in unzipped(wheel).items()})
+
+
+def _module(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+def _own_code(replacements: Sequence[Path]) -> Files:
+    files = {f"countersign/{name}": data for name, data in read_tree(PACKAGE).items() if not name.endswith(".css")}
+    data_files = {Path(name).name: name for name in files if not name.endswith((".py", ".typed"))}
+    for replacement in replacements:
+        if replacement.name not in data_files:
+            raise BuildError(f"--data: no data file is named {replacement.name}. There are: {', '.join(data_files)}.")
+        files[data_files[replacement.name]] = replacement.read_bytes()
+    return files
+
+
+def python(
+    pyodide: Path, wheels: Mapping[str, list[Path]], workspaces: Iterable[str], replacements: Sequence[Path]
+) -> Python:
+    needed = set((RUNTIME / "startup-modules.txt").read_text().split())
+    stdlib, packages = _used(unzipped(pyodide / "python_stdlib.zip")), _of_wheels(wheels["startup"])
+    extension = packages.pop(next(name for name in packages if name.endswith(".so")))
+    rest = {name: data for name, data in (stdlib | packages).items() if _module(name) not in needed}
+    bundles = {
+        "stdlib": Bundle({name: data for name, data in stdlib.items() if name not in rest}, NO_DOCSTRINGS),
+        "packages": Bundle({name: data for name, data in packages.items() if name not in rest}, NO_DOCSTRINGS),
+        "rest": Bundle(rest, NO_DOCSTRINGS),
+    }
+    own = _own_code(replacements)
+    for workspace in workspaces:
+        names = [name for name in own if name.startswith(f"countersign/{workspace}/")]
+        bundles[workspace] = Bundle({name: own.pop(name) for name in names})
+    # The finder must know what the rest holds without fetching it.
+    own["countersign/browser/rest.txt"] = " ".join(sorted(_module(n) for n in rest if n.endswith(".py"))).encode()
+    bundles["shared"] = Bundle(own)
+    libraries = [name for name in wheels if name != "startup"]
+    bundles |= {name: Bundle(_of_wheels(wheels[name])) for name in libraries}
+    return Python(compiled(bundles, pyodide), libraries, extension)

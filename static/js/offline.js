@@ -1,0 +1,60 @@
+// The page's side of the service worker. It reports what is in the cache, and never assumes.
+const { root, config } = globalThis.countersign;
+const { build } = JSON.parse(config);
+const workers = navigator.serviceWorker;
+const state = { offline: workers ? "saving" : "unsupported", updateWaiting: false, cached: 0, needed: 0, bytes: 0 };
+let registration;
+let listener = () => {};
+
+function set(changes) {
+  Object.assign(state, changes);
+  listener();
+}
+
+function ask(worker) {
+  return new Promise((resolve) => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = (event) => resolve(event.data);
+    worker.postMessage({ since: performance.timeOrigin, build }, [channel.port2]);
+  });
+}
+
+async function look() {
+  const { active, waiting, installing } = registration;
+  if (!active) return set({ offline: installing || waiting ? "saving" : "incomplete" });
+  const { build: activeBuild, ...found } = await ask(active);
+  const offline = found.cached === found.needed ? "ready" : "incomplete";
+  set({ ...found, offline, updateWaiting: Boolean(waiting) || activeBuild !== build });
+}
+
+export async function check() {
+  if (!workers) return;
+  try {
+    registration = await workers.register(`${root}sw.js`);
+  } catch {
+    registration = await workers.getRegistration(root).catch(() => {});
+  }
+  if (!registration) return set({ offline: "incomplete" });
+  registration.onupdatefound = () => registration.installing?.addEventListener("statechange", look);
+  registration.onupdatefound();
+  if (registration.active) registration.update().catch(() => {});
+  await look();
+}
+
+export function watch(onChange) {
+  listener = onChange;
+  workers?.addEventListener("controllerchange", () => registration && look());
+}
+
+export const current = () => JSON.stringify(state);
+
+export async function update() {
+  const waiting = registration?.waiting;
+  if (waiting) {
+    await new Promise((resolve) => {
+      waiting.addEventListener("statechange", () => waiting.state !== "activating" && resolve());
+      waiting.postMessage("take over");
+    });
+  }
+  location.reload();
+}

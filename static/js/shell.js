@@ -1,0 +1,51 @@
+// Runs before the first paint: the simplified view, the start-up message, and then the boot.
+(() => {
+  const html = document.documentElement;
+  const boot = new URL("boot.js", document.currentScript.src).href;
+  const root = new URL(html.dataset.root, location.href);
+  const key = `countersign ${root.pathname} simplified`;
+  const byId = (id) => document.getElementById(id);
+
+  // Reading or writing localStorage throws where the person has blocked site data.
+  const quietly = (work) => {
+    try {
+      return work();
+    } catch {}
+  };
+  html.toggleAttribute("data-simplified", Boolean(quietly(() => localStorage.getItem(key))));
+
+  globalThis.countersign = {
+    root: root.href,
+    config: html.dataset.boot,
+    progress(text, fraction) {
+      byId("starting-text").textContent = text;
+      byId("starting-bar").value = fraction;
+    },
+    started() {
+      byId("starting").hidden = byId("failed").hidden = true;
+      html.dataset.started = "";
+    },
+    failed(why) {
+      if ("started" in html.dataset || !byId("failed").hidden) return;
+      byId("failed-why").textContent = why;
+      byId("starting").hidden = true;
+      byId("failed").hidden = false;
+    },
+  };
+
+  addEventListener("DOMContentLoaded", async () => {
+    const toggle = byId("simplified");
+    toggle.ariaPressed = html.hasAttribute("data-simplified");
+    toggle.addEventListener("click", () => {
+      const on = (toggle.ariaPressed = html.toggleAttribute("data-simplified"));
+      quietly(() => (on ? localStorage.setItem(key, "on") : localStorage.removeItem(key)));
+    });
+    byId("retry").addEventListener("click", () => location.reload());
+    try {
+      await (await import(boot)).start();
+    } catch (error) {
+      console.error(error);
+      countersign.failed(`Part of it could not be loaded. Check your connection. (${error.message})`);
+    }
+  });
+})();

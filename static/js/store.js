@@ -1,0 +1,91 @@
+// Whole IndexedDB transactions. A Python `await` resumes too late to keep one open, so each is one call here.
+// Arguments and results are JSON text.
+import { openDB } from "./idb.js";
+
+const NAME = `countersign ${new URL(globalThis.countersign.root).pathname}`;
+const PER_RECORD = ["rows", "payloads"];
+let connection;
+
+function connect() {
+  const forget = () => (connection = undefined);
+  connection ??= openDB(NAME, 1, {
+    upgrade(db) {
+      for (const name of ["listings", "snapshots", "settings", ...PER_RECORD]) db.createObjectStore(name);
+    },
+    blocking(_, __, event) {
+      event.target.close();
+      forget();
+    },
+    terminated: forget,
+  }).catch((error) => {
+    forget();
+    throw error;
+  });
+  return connection;
+}
+
+// A write has succeeded only at `complete`: a full disk arrives as `abort`, after every request has succeeded.
+export async function write(names, work) {
+  const transaction = (await connect()).transaction(names, "readwrite", { durability: "strict" });
+  const working = work(...names.map((name) => transaction.objectStore(name))).catch((error) => {
+    try {
+      transaction.abort();
+    } catch {}
+    throw transaction.error ?? error;
+  });
+  return (await Promise.all([working, transaction.done]))[0];
+}
+
+const within = (id) => IDBKeyRange.bound([id], [id, []]);
+
+export async function listings() {
+  return JSON.stringify(await (await connect()).getAll("listings"));
+}
+
+export function append(json) {
+  const change = JSON.parse(json);
+  const { id } = change.listing;
+  return write(["listings", "rows", "payloads"], async (listings, rows, payloads) => {
+    if (change.rows[0].seq !== ((await listings.get(id))?.seq ?? 0) + 1) return false;
+    await Promise.all([
+      listings.put(change.listing, id),
+      ...change.rows.map((row) => rows.add(row, [id, row.seq])),
+      ...Object.entries(change.payloads).map(([hash, text]) => payloads.put(text, [id, hash])),
+      ...change.erase.map((hash) => payloads.delete([id, hash])),
+    ]);
+    return true;
+  });
+}
+
+export async function rows(id, first, last) {
+  if (first > last) return "[]";
+  return JSON.stringify(await (await connect()).getAll("rows", IDBKeyRange.bound([id, first], [id, last])));
+}
+
+export async function payload(id, hash) {
+  return (await connect()).get("payloads", [id, hash]);
+}
+
+export async function snapshot(id) {
+  return (await connect()).get("snapshots", id);
+}
+
+export function saveSnapshot(id, json) {
+  return write(["listings", "snapshots"], async (listings, snapshots) => {
+    if (await listings.getKey(id)) await snapshots.put(json, id);
+  });
+}
+
+export function remove(id) {
+  return write(["listings", "snapshots", ...PER_RECORD], (listings, snapshots, ...others) =>
+    Promise.all([listings.delete(id), snapshots.delete(id), ...others.map((store) => store.delete(within(id)))]),
+  );
+}
+
+export async function setting(key) {
+  return (await connect()).get("settings", key);
+}
+
+export function saveSetting(key, value) {
+  return write(["settings"], async (settings) => void (await settings.put(value, key)));
+}

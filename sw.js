@@ -1,0 +1,72 @@
+// The build puts `const BUILD = {id, files}` above this line: every file of the build, with its hash.
+// A build is cached whole and served only from its own cache, so a page never runs parts of two.
+const ROOT = new URL("./", location).href;
+// One owner's sites share an origin, so the name holds our path and we delete no other cache.
+const PREFIX = `countersign ${new URL(ROOT).pathname} `;
+const CACHE = PREFIX + BUILD.id;
+
+const isAsset = (name) => name.startsWith("assets/");
+const ourCaches = async () => (await caches.keys()).filter((name) => name.startsWith(PREFIX));
+
+// An asset is named by its content, so any build's copy will do.
+async function cachedAsset(url) {
+  for (const cacheName of await ourCaches()) {
+    const response = await caches.match(url, { cacheName });
+    if (response) return response;
+  }
+}
+
+async function missingFiles() {
+  const there = new Set((await (await caches.open(CACHE)).keys()).map((request) => request.url));
+  return Object.keys(BUILD.files).filter((name) => !there.has(ROOT + name));
+}
+
+async function save(name) {
+  const url = ROOT + name;
+  const download = (cache) => fetch(url, { cache, integrity: BUILD.files[name] });
+  const response = isAsset(name)
+    ? ((await cachedAsset(url)) ?? (await download("default").catch(() => download("reload"))))
+    : await download("reload");
+  await (await caches.open(CACHE)).put(url, response);
+}
+
+const saveAll = async () => Promise.all((await missingFiles()).map(save));
+
+// An open tab may still need an earlier build's parts, so those go only once no other tab is open.
+async function dropOtherBuilds(ownClientId) {
+  const tabs = await clients.matchAll({ includeUncontrolled: true });
+  if (registration.installing || registration.waiting) return;
+  if (tabs.some((tab) => tab.id !== ownClientId && tab.url.startsWith(ROOT))) return;
+  for (const name of await ourCaches()) if (name !== CACHE) await caches.delete(name);
+}
+
+async function report({ since, build }, client) {
+  await saveAll().catch(() => {});
+  if (build === BUILD.id) await dropOtherBuilds(client.id);
+  const needed = Object.keys(BUILD.files).length;
+  const transfers = performance.getEntriesByType("resource").filter((e) => performance.timeOrigin + e.startTime > since);
+  const bytes = transfers.reduce((sum, entry) => sum + entry.transferSize, 0);
+  return { build: BUILD.id, needed, cached: needed - (await missingFiles()).length, bytes };
+}
+
+async function answer(request, name) {
+  if (isAsset(name)) return (await cachedAsset(ROOT + name)) ?? fetch(request);
+  return (await caches.match(ROOT + name, { cacheName: CACHE })) ?? fetch(request);
+}
+
+addEventListener("install", (event) => event.waitUntil(saveAll()));
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+
+addEventListener("message", (event) => {
+  if (event.data === "take over") skipWaiting();
+  else event.waitUntil(report(event.data, event.source).then((found) => event.ports[0].postMessage(found)));
+});
+
+addEventListener("fetch", (event) => {
+  const url = new URL(event.request.url);
+  const address = url.origin + url.pathname;
+  if (event.request.method !== "GET" || !address.startsWith(ROOT)) return;
+  const name = address.slice(ROOT.length) + (address.endsWith("/") ? "index.html" : "");
+  if (`${name}/index.html` in BUILD.files) event.respondWith(Response.redirect(`${address}/`));
+  else if (name in BUILD.files || isAsset(name)) event.respondWith(answer(event.request, name));
+});

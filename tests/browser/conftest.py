@@ -1,0 +1,43 @@
+import pytest
+
+from countersign_cli.build import assemble
+from tests.support.chromium import Profile, chromium
+from tests.support.pages_server import PagesServer
+
+
+@pytest.fixture(scope="session")
+def site():
+    return assemble().files
+
+
+# Not per session: Playwright's loop would stay running under the asyncio tests that come after.
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def server(site):
+    with PagesServer(site) as serving:
+        yield serving
+
+
+@pytest.fixture
+def new_profile(browser, server):
+    """Makes browsers that share nothing. A traceback or a CSP violation in any of them fails the test."""
+    profiles = []
+
+    def make(**options):
+        profiles.append(Profile(browser, server, **options))
+        return profiles[-1]
+
+    yield make
+    for profile in profiles:
+        profile.context.close()
+    assert [error for profile in profiles for error in profile.errors] == []
+
+
+@pytest.fixture
+def profile(new_profile):
+    return new_profile()

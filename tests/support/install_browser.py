@@ -1,0 +1,27 @@
+"""Makes sure that the tests have a Chromium: the one that is installed, else Debian's, else Playwright's."""
+
+import os
+import platform
+import subprocess
+import sys
+
+from .chromium import installed_chromium
+
+
+def can_use_apt():
+    return sys.platform == "linux" and os.geteuid() == 0 and platform.freedesktop_os_release()["ID"] == "debian"
+
+
+def main():
+    if installed_chromium():
+        return
+    if can_use_apt():
+        quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+        subprocess.run(["apt-get", "update", "-qq"], check=True)
+        subprocess.run(["apt-get", "install", "-qq", "-y", "chromium"], check=True, env=quiet)
+    else:
+        subprocess.run([sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"], check=True)
+
+
+if __name__ == "__main__":
+    main()
