@@ -5,7 +5,11 @@ import re
 _LONGEST_SHOWN = 40
 _LONGEST_VALUE = 100
 _NO_VALUE = frozenset({"", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "null", "unknown", "tbd"})
-_NEEDS_GUARD = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
+# A spreadsheet set to another separator starts a new cell after a semicolon, a tab or a line break, quoted or not.
+_CELL_START = r"(?<![^;\t\r\n])"
+_FORMULA = r"""(?=(?:['"]|[^\S\t\r\n])*+[=+\-@＝＋－＠])"""
+_UNGUARDED = re.compile(_CELL_START + _FORMULA)
+_GUARDED = re.compile(f"{_CELL_START}'{_FORMULA}")
 
 
 class BadCell(ValueError):
@@ -33,9 +37,9 @@ def bare(text: str) -> str:
 
 def guard(text: str) -> str:
     """Puts an apostrophe before text that a spreadsheet would run as a formula."""
-    return "'" + text if _NEEDS_GUARD.match(text) else text
+    return _UNGUARDED.sub("'", text)
 
 
 def unguard(text: str) -> str:
     """The exact inverse of `guard`."""
-    return text[1:] if text.startswith("'") and _NEEDS_GUARD.match(text) else text
+    return _GUARDED.sub("", text) if "'" in text else text

@@ -36,7 +36,7 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=4096)
 def split_heading(heading: str) -> tuple[str, str]:
     """The name and its unit or currency: `Weight (g)`, `Cena (RSD)`, `weight_kg`, `Price in €`."""
-    heading = " ".join(heading[:_LONGEST_HEADING].split())
+    heading = " ".join(unicodedata.normalize("NFKC", heading[:_LONGEST_HEADING]).split())
     if bracketed := _BRACKETED.fullmatch(heading):
         return bracketed[1].strip(), bracketed[2].strip().removeprefix("in ")
     last = _LAST_WORD.fullmatch(heading)

@@ -69,6 +69,8 @@ def parse_date(text: str, order: Order | None = None) -> date | None:
     if not (value := bare(text)):
         return None
     readings = _readings(value)
+    if not readings and re.fullmatch(r"[2-6]\d{4}(\.\d+)?", value):
+        raise BadCell(f"{quoted(text)} is a spreadsheet's day number. Format the column as dates and save it again.")
     if not readings:
         raise BadCell(f"{quoted(text)} is not a date. Write it as 2026-03-31.")
     if order is None and len(set(readings.values())) > 1:

@@ -1,4 +1,4 @@
-"""Text as a sheet: CSV with any usual separator, cells pasted from a spreadsheet, or a Markdown table."""
+"""Text as sheets: CSV with any usual separator, cells pasted from a spreadsheet, or a Markdown table."""
 
 import csv
 import io
@@ -9,31 +9,38 @@ from itertools import islice
 
 from ..kernel.errors import Refusal
 from .file_kinds import too_large, unreadable
-from .sheets import Progress, Sheet, check_size, unwatched
+from .markdown_tables import RULE, read_markdown
+from .sheets import Progress, Sheet, check_cells, check_size, unwatched
 
 LONGEST_CELL = 1_000_000
 _ROWS_PER_SLICE = 10_000
 _SAMPLE_CHARACTERS = 50_000
 _SAMPLE_LINES = 200
 
-_BEFORE_THE_TABLE = re.compile(r'(?:\s{0,20}\ufeff)*(?:"?sep=([^\r\n])"?[,;\t]*(?:\r\n?|\n))?', re.IGNORECASE)
+_BEFORE_THE_TABLE = re.compile(r'(?:\s{0,20}\ufeff)*(?:"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n))?', re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n?|\n")
 _QUOTED_CELL = re.compile(r'(?<![^,;\t|\r\n ])"[^"]*(?:""[^"]*)*"')
 _COMMA_IN_A_VALUE = re.compile(r"(?<=\d),(?=\d)|, ")
-_MARKDOWN_RULE = re.compile(r"^(?=[^|\n]*\|)(?=[^-\n]*-)[-|: \t]+\r?$", re.MULTILINE)
-_MARKDOWN_BAR = re.compile(r"(?<!\\)\|")
-_MARKDOWN_EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
+_FENCED = re.compile(r"```\w*\r?\n(.*\n)```\s*", re.DOTALL)
+_MARKUP = re.compile(r'\s*(?:<(?:\?xml|!doctype|html|table|meta)|\[?\s*\{\s*")', re.IGNORECASE)
 
 
-async def read_delimited(text: str, progress: Progress = unwatched) -> Sheet:
+async def read_delimited(text: str, progress: Progress = unwatched) -> list[Sheet]:
     before = _BEFORE_THE_TABLE.match(text)
     assert before is not None
     text = text[before.end() :]
-    sample = text[:_SAMPLE_CHARACTERS]
-    if not before[1] and _MARKDOWN_RULE.search(sample):
-        return _markdown(text)
-    separator = before[1] or _separator(sample)
-    records = _records(text, separator)
+    if fenced := _FENCED.fullmatch(text):  # as a chat shows it
+        text = fenced[1]
+    if _MARKUP.match(text[:200]):
+        raise unreadable("This is HTML, XML or JSON, not a table. Open it in a spreadsheet and save it as CSV.")
+    sample = _QUOTED_CELL.sub("x", text[:_SAMPLE_CHARACTERS])
+    if RULE.search(sample) and (tables := read_markdown(text)):
+        return tables
+    lines = [line for line in _LINE_END.split(sample) if line.strip()][:_SAMPLE_LINES]
+    separator = before[1] or _separator(lines)
+    padded = separator in (",", ";") and all(x.count(separator) == x.count(separator + " ") for x in lines)
+    check_cells(text.count(separator or "\n") // 2)  # before one endless row can fill the memory
+    records = _records(text, separator, padded)
     rows: list[list[str]] = []
     width = 0
     while some := list(islice(records, _ROWS_PER_SLICE)):
@@ -43,12 +50,11 @@ async def read_delimited(text: str, progress: Progress = unwatched) -> Sheet:
         if len(some) == _ROWS_PER_SLICE:
             await progress(f"Read {len(rows):,} rows…")
     ending = _LINE_END.search(sample)
-    return Sheet(rows, "csv", separator=separator or ",", line_ending=ending[0] if ending else "\r\n")
+    return [Sheet(rows, "csv", separator=separator or ",", line_ending=ending[0] if ending else "\r\n")]
 
 
-def _separator(sample: str) -> str | None:
+def _separator(lines: list[str]) -> str | None:
     """The one that divides most lines, and most evenly. None for a plain list."""
-    lines = [line for line in _LINE_END.split(_QUOTED_CELL.sub("x", sample)) if line.strip()][:_SAMPLE_LINES]
 
     def evenness(separator: str, lines: list[str]) -> int:
         counts = Counter(line.count(separator) for line in lines if separator in line)
@@ -57,7 +63,9 @@ def _separator(sample: str) -> str | None:
     scores = {separator: evenness(separator, lines) for separator in "\t;|"}
     rival = max(scores, key=scores.__getitem__)
     # Decimal commas and commas in prose do not count against a rival that divides most lines.
-    if scores[rival] >= len(lines) and scores[rival] >= evenness(",", [_COMMA_IN_A_VALUE.sub("", x) for x in lines]):
+    if scores[rival] >= max(1, len(lines)) and scores[rival] >= evenness(
+        ",", [_COMMA_IN_A_VALUE.sub("", x) for x in lines]
+    ):
         return rival
     scores[","] = evenness(",", lines)
     best = max(scores, key=scores.__getitem__)
@@ -65,11 +73,11 @@ def _separator(sample: str) -> str | None:
     return best if scores[best] >= (len(lines) if in_prose else 1) and scores[best] else None
 
 
-def _records(text: str, separator: str | None) -> Iterator[list[str]]:
+def _records(text: str, separator: str | None, padded: bool) -> Iterator[list[str]]:
     csv.field_size_limit(LONGEST_CELL)
     delimiter = separator or "\x1f"
     lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=delimiter, strict=True)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=padded, strict=True)
     row = start = 0
     while True:
         try:
@@ -88,7 +96,7 @@ def _records(text: str, separator: str | None) -> Iterator[list[str]]:
             begin = end - 2
             while begin > 0 and text[begin - 1] not in "\r\n":
                 begin -= 1
-            lenient = list(csv.reader([text[begin:end], ""], delimiter=delimiter))
+            lenient = list(csv.reader([text[begin:end], ""], delimiter=delimiter, skipinitialspace=padded))
             if len(lenient) == 1:
                 raise _broken(row, error) from None
             yield lenient[0]
@@ -98,17 +106,3 @@ def _broken(row: int, error: csv.Error) -> Refusal:
     if "field limit" in str(error):
         return too_large(f"Row {row} has a quote that is never closed, or a cell of over {LONGEST_CELL:,} characters.")
     return unreadable(f'Row {row} opens a quote (") that is not closed at the end of its cell. Close or delete it.')
-
-
-def _markdown(text: str) -> Sheet:
-    lines = _LINE_END.split(text)
-    check_size(len(lines), 1)
-    rows = [_markdown_cells(line) if "|" in line and not _MARKDOWN_RULE.match(line) else [] for line in lines]
-    check_size(len(rows), max(map(len, rows)))
-    return Sheet(rows, "markdown")
-
-
-def _markdown_cells(line: str) -> list[str]:
-    cells = [cell.strip() for cell in _MARKDOWN_BAR.split(line.strip().removeprefix("|"))]
-    cells = cells if cells[-1] else cells[:-1]
-    return [(bold[2] if (bold := _MARKDOWN_EMPHASIS.fullmatch(cell)) else cell).replace("\\|", "|") for cell in cells]

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from .cells import Ambiguous, BadCell, bare, quoted
-from .numbers import DIGITS, Mark, format_number, parse_number
+from .numbers import DIGITS, EXPONENT, PLAIN, Mark, format_number, parse_number
 from .sheets import StoredNumber
 
-_PART = re.compile(rf"(?:(?:(\d+)[ -])?(\d+)[/⁄]([1-9]\d*)|({DIGITS}))\s*([^\d,]*?)(?:,? +|(?=\d)|$)(?=[\d.]|$)")
+_PART = re.compile(
+    rf"(?:(?:(\d+)[ -])?(\d+)[/⁄]([1-9]\d*)|({EXPONENT}|{DIGITS}))\s*([^\d,]*?)(?:,? +|(?=\d)|$)(?=[\d.]|$)"
+)
 _VULGAR_FRACTION = re.compile("(?<=[0-9])(?=[¼-¾⅐-⅞])")
 
 
@@ -30,8 +32,15 @@ class Measure:
         word = re.sub(r"[\s.]", "", text).lower()
         return self.words.get(word) or (self.words.get(word.removesuffix("s")) if len(word) > 2 else None)
 
+    def unit_in(self, heading: str) -> str | None:
+        """The one unit that a heading such as "Weight (oz each)" names."""
+        units = {self.unit(word) for word in re.findall(r"[^\W\d_]+", heading)} - {None}
+        return units.pop() if len(units) == 1 else None
+
     def parse(self, text: str, unit: str | None = None, mark: Mark | None = None) -> Decimal | None:
         """Reads `250 ml`, `1 lb 3 oz` and `1 1/2 lb`. `unit` is for a number that stands alone."""
+        if unit and unit in self.units and PLAIN.fullmatch(text) and text[0] != "-":
+            return Decimal(text) * self.units[unit]
         if not (value := bare(text)):
             return None
         value = unicodedata.normalize("NFKC", _VULGAR_FRACTION.sub(" ", value))

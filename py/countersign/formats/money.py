@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from .cells import Ambiguous, BadCell, bare, quoted
-from .numbers import DIGITS, Mark, parse_number, split_sign
+from .numbers import DIGITS, EXPONENT, PLAIN, Mark, parse_number, split_sign
 from .sheets import StoredNumber
 
 
@@ -41,11 +41,16 @@ _SIGNS = {
         for sign in signs.split()
     },
 }  # fmt: skip
-_AMOUNT = re.compile(rf"(?P<before>[^\d\-−+]*?)\s*(?P<number>[-−]?{DIGITS})(?:(?<=[.,])[-–]+)?\s*(?P<after>\D*)")
+_ALSO_WORDS = _codes("all cup top try pen gel mop bob mad ft r fr din р")
+_AMOUNT = re.compile(
+    rf"(?P<before>[^\d\-−+]*?)\s*(?P<number>[-−]?(?:{EXPONENT}|{DIGITS}))(?:(?<=[.,])[-–]+)?\s*(?P<after>\D*)"
+)
 
 
 class UnknownCurrency(Ambiguous):
-    pass
+    def __init__(self, text: str, allowed: frozenset[str]) -> None:
+        super().__init__(f"{quoted(text)} does not say which currency it is in.")
+        self.allowed = allowed
 
 
 @dataclass(frozen=True)
@@ -67,8 +72,18 @@ def is_currency_sign(text: str) -> bool:
     return bool(currencies_of(text))
 
 
+def currencies_in(heading: str) -> frozenset[str]:
+    """What "Price (USD/kg)", "FOB € per case" or "price_usd" allows. A code that is also a word needs capitals."""
+    words = re.findall(r"[^\W\d_]*[$€£¥₹₩₽₴₺₪₫₦₱฿]|[^\W\d_]+", heading)
+    signs = [word for word in words if word in CURRENCIES or word.lower() not in _ALSO_WORDS]
+    named = [codes for sign in signs if (codes := currencies_of(sign))]
+    return frozenset().union(*([codes for codes in named if len(codes) == 1] or named))
+
+
 def parse_amount(text: str, mark: Mark | None = None) -> tuple[Decimal, frozenset[str]] | None:
     """The amount, and the currencies that its sign allows: none if it has no sign."""
+    if PLAIN.fullmatch(text):
+        return Decimal(text), frozenset()
     if not (value := bare(text)):
         return None
     sign, value = split_sign(value)
@@ -91,7 +106,7 @@ def parse_money(text: str, currency: str | None = None, mark: Mark | None = None
         return Money(amount, *allowed)
     if currency and (not allowed or currency in allowed):
         return Money(amount, currency)
-    raise UnknownCurrency(f"{quoted(text)} does not say which currency it is in.")
+    raise UnknownCurrency(text, allowed)
 
 
 def decimal_places(currency: str) -> int:

@@ -1,7 +1,6 @@
 """Exact numbers, with a decimal point or comma and any usual grouping."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal
@@ -15,8 +14,11 @@ MOST_DIGITS = 18
 DIGITS = r"[.,]?\d(?:[\d.,'’]|\s(?=\d{3}(?!\d)))*"
 """A pattern for where a number stands in a longer text."""
 
-_PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,2})?")
-_EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE][-+]?\d\d?")
+EXPONENT = r"\d(?:[.,]\d+)?[eE][-+]?\d\d?"
+PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,2})?")
+"""Most cells: `Decimal` can read these as they are."""
+
+_EXPONENT = re.compile(EXPONENT)
 _GROUPED_BY: dict[Mark, str] = {".": ",", ",": "."}
 _READINGS: dict[Mark, re.Pattern[str]] = {
     mark: re.compile(
@@ -25,6 +27,7 @@ _READINGS: dict[Mark, re.Pattern[str]] = {
     )
     for mark, other in _GROUPED_BY.items()
 }
+_WIDE_MARKS = str.maketrans("．，", ".,")
 _IN_TEXT = re.compile(DIGITS)
 
 
@@ -32,7 +35,7 @@ def split_sign(text: str) -> tuple[int, str]:
     """Reads a minus before or after, and an accountant's brackets."""
     if text.startswith("(") and text.endswith(")"):
         return -1, text[1:-1].strip()
-    if text.startswith(("-", "−", "–", "+")):
+    if text.startswith(("-", "−", "–", "－", "+")):
         return (1 if text[0] == "+" else -1), text[1:].strip()
     if text.endswith("-") and text[-2:-1].isdigit():
         return -1, text[:-1]
@@ -40,10 +43,9 @@ def split_sign(text: str) -> tuple[int, str]:
 
 
 def _readings(digits: str) -> dict[Mark, Decimal]:
-    digits = unicodedata.normalize("NFKC", digits) if digits.replace(" ", "").isprintable() else digits
-    digits = " ".join(digits.split())
+    digits = " ".join(digits.translate(_WIDE_MARKS).split())
     return {
-        mark: Decimal(f"{re.sub(r'[^0-9]', '', match['whole']) or 0}.{match['fraction'] or ''}")
+        mark: Decimal(f"0{''.join(filter(str.isdecimal, match['whole']))}.{match['fraction'] or ''}")
         for mark, pattern in _READINGS.items()
         if (match := pattern.fullmatch(digits))
     }
@@ -51,7 +53,7 @@ def _readings(digits: str) -> dict[Mark, Decimal]:
 
 def parse_number(text: str, mark: Mark | None = None) -> Decimal | None:
     """`mark` is the decimal mark, and is consulted only where both would fit, as in `2.500`."""
-    if _PLAIN.fullmatch(text):
+    if PLAIN.fullmatch(text):
         return Decimal(text)
     if not (value := bare(text)):
         return None

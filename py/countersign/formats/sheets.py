@@ -9,6 +9,7 @@ from .file_kinds import too_large
 MOST_ROWS = 250_000
 MOST_COLUMNS = 1_000
 MOST_CELLS = 10_000_000
+MOST_SHEETS = 100
 
 Progress = Callable[[str], Awaitable[None]]
 
@@ -20,7 +21,8 @@ async def unwatched(text: str) -> None:
 class StoredNumber(str):
     """A workbook's numeric cell. Its point is always a decimal point, so `2.125` needs no question."""
 
-    __slots__ = ()
+    unit = ""
+    """The currency or unit that the cell's format shows beside the number."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +33,20 @@ class Sheet:
     name: str = ""
     separator: str = ","
     line_ending: str = "\r\n"
+    encoding: str = "utf_8"
+    bom: bool = False
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, columns: int, sheets: int = 1) -> None:
+    if sheets > MOST_SHEETS:
+        raise too_large(f"This file has more than {MOST_SHEETS} sheets or tables. Save the one you need as CSV.")
     if rows > MOST_ROWS:
         raise too_large(f"This table has more than {MOST_ROWS:,} rows. Split it, or export fewer rows.")
     if columns > MOST_COLUMNS:
         raise too_large(f"This table has more than {MOST_COLUMNS:,} columns. Delete those that are not needed.")
-    if rows * columns > MOST_CELLS:
+    check_cells(rows * columns)
+
+
+def check_cells(cells: int) -> None:
+    if cells > MOST_CELLS:
         raise too_large(f"This table has more than {MOST_CELLS:,} cells. Export fewer rows or columns.")

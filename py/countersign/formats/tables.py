@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice, takewhile
 from operator import itemgetter
 
 from ..kernel.host import Host
 from .columns import Column, distinct_names, fold, match_columns
 from .delimited import read_delimited
 from .file_kinds import is_workbook, too_large, unreadable
+from .measures import is_unit
+from .money import is_currency_sign
 from .sheets import Progress, Sheet, unwatched
-from .text import read_text
+from .text import decode
 from .uploads import LARGEST_UPLOAD, Upload
 from .workbooks import read_workbook
 
@@ -21,10 +23,11 @@ NO_HEADER = 0
 
 _FIGURE = re.compile(r"[^\w]{0,4}(?:[A-Z]{3} ?)?\d[\d\s.,'/:-]*[^\d]{0,8}")
 _TOTAL_WORDS = r"(?:grand |sub[ -]?)?total[se]?|totaal|sum|summe|gesamt(?:summe)?|suma|razem|ukupno|итого|всего|合計"
-_TOTAL = re.compile(
-    rf"\W*(?:{_TOTAL_WORDS})(?: (?:weight|price|cost|value|items|stock|quantity|qty|amount))?(?: ?\(.*\))?\W*",
-    re.IGNORECASE,
+_TOTAL = (
+    rf"\W{{0,4}}(?:(?:{_TOTAL_WORDS})(?: (?:weight|price|cost|value|items|stock|quantity|qty|amount))?"
+    r"|sub-?total\b.{0,40}|.{1,40} sub-?total)(?: ?\(.{0,20}\))?\W{0,4}"
 )
+_BLANK_OR_TOTAL = re.compile(rf"\s*+(?:{_TOTAL})?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,8 @@ class Table:
     """The numbers of the rows that look like totals."""
     overlong: list[int]
     """The numbers of the rows that have text beyond the header's end, as an unquoted separator causes."""
+    units: list[str]
+    """The row under the header, if it holds nothing but units and currencies."""
 
     @cached_property
     def names(self) -> list[str]:
@@ -61,14 +66,18 @@ class Table:
         return list(map(itemgetter(place), self.rows))
 
 
-async def read_sheets(upload: Upload, host: Host, progress: Progress = unwatched) -> list[Sheet]:
+async def read_sheets(
+    upload: Upload, host: Host, progress: Progress = unwatched, encoding: str | None = None
+) -> list[Sheet]:
     """The sheets that hold anything; there is at least one."""
     if len(upload.data) > LARGEST_UPLOAD:
         raise too_large(f"This file is over {LARGEST_UPLOAD // 10**6} MB. Split it, or export fewer columns.")
     if is_workbook(upload.data):
         sheets = await read_workbook(upload.data, host, progress)
     else:
-        sheets = [await read_delimited(await read_text(upload, host), progress)]
+        decoded = await decode(upload, host, encoding)
+        read = await read_delimited(decoded.text, progress)
+        sheets = [replace(sheet, encoding=decoded.encoding, bom=decoded.bom) for sheet in read]
     if filled := [sheet for sheet in sheets if any(map(_filled, sheet.rows))]:
         return filled
     raise unreadable("There is nothing in it. Choose a file that has rows, or paste them.")
@@ -88,44 +97,61 @@ def opening_rows(sheet: Sheet) -> dict[int, list[str]]:
 
 
 def find_header(sheet: Sheet, columns: Sequence[Column] = ()) -> int:
-    """The row that names most of the columns; failing that, the first full row, unless it holds figures."""
+    """The row that names most of the columns; failing that, the fullest row of words above the figures."""
     rows = opening_rows(sheet)
-    widths = sorted(len(_filled(row)) for row in rows.values())
-    full = [number for number, row in rows.items() if len(_filled(row)) > widths[len(widths) * 3 // 4] / 2]
     named = {number: len(match_columns(row, columns)) for number, row in rows.items()}
-    best = max(rows, key=lambda number: named[number] if named[number] > _figures(rows[number]) else 0)
-    if named[best] > max(1, _figures(rows[best])):
-        return best
-    if (
-        best in full
-        and named[best]
-        and not _figures(rows[best])
-        and not any(_figures(rows[n]) for n in full if n < best)
-    ):
-        return best
-    return NO_HEADER if _figures(rows[full[0]]) else full[0]
+    figures = {number: _figures(row) for number, row in rows.items()}
+    widths = {number: len(_filled(row)) for number, row in rows.items()}
+    if headers := [number for number in rows if named[number] > max(1, figures[number])]:
+        return max(headers, key=named.__getitem__)
+    usual = sorted(widths.values())[len(widths) * 3 // 4]
+    full = [number for number in rows if widths[number] >= usual * 0.7]
+    above_figures = takewhile(lambda number: number not in full or not figures[number], rows)
+    wordy = [number for number in above_figures if not figures[number] and widths[number] > usual / 2]
+    if usual == 1:  # a plain list, whose first line is an item unless it names a column
+        wordy = [number for number in wordy[:3] if named[number]]
+    return max(wordy, key=lambda number: (named[number], widths[number]), default=NO_HEADER)
+
+
+def _is_unit(text: str) -> bool:
+    return is_unit(sign := text.strip("()[] ")) or is_currency_sign(sign)
+
+
+def _is_total(row: Sequence[str]) -> bool:
+    label, *others = _filled(row)
+    return bool(_BLANK_OR_TOTAL.fullmatch(label)) and all(_figures([cell]) or _is_unit(cell) for cell in others)
+
+
+def _is_units_row(row: Sequence[str]) -> bool:
+    # Only a row with no name in it: "Cup" and "Top" are also currencies.
+    return len(row) > 1 and not row[0].strip() and bool(_filled(row)) and all(map(_is_unit, _filled(row)))
 
 
 def table_of(sheet: Sheet, header_row: int, *, keep_totals: bool = False) -> Table:
-    below = sheet.rows[header_row:]
     header = sheet.rows[header_row - 1] if header_row else []
+    rows = sheet.rows[header_row:]
+    units = rows.pop(0) if header_row and rows and _is_units_row(rows[0]) else []
+    numbers = range(len(sheet.rows) - len(rows) + 1, len(sheet.rows) + 1)
+    lengths = set(map(len, rows))
     if not header_row or sheet.kind == "xlsx":
-        header = header + [""] * (max(map(len, below), default=0) - len(header))
+        header = header + [""] * (max(lengths, default=0) - len(header))
     width, headings = len(header), _filled(header)
-    first_heading = headings[0] if headings else ""
-    rows, row_numbers, totals, overlong = [], [], [], []
-    for number, row in enumerate(below, header_row + 1):
-        first = (row[0].strip() if row else "") or next(iter(_filled(row)), "")
-        if not first or (first == first_heading and _filled(row) == headings):
-            continue
-        if _TOTAL.fullmatch(first) and _figures(row) == len(_filled(row)) - 1 > 0:
-            totals.append(number)
-            if not keep_totals:
-                continue
-        if len(row) != width:
-            if _filled(row[width:]):
-                overlong.append(number)
-            row = row + [""] * (width - len(row))
-        rows.append(row)
-        row_numbers.append(number)
-    return Table(sheet, header_row, header, rows, row_numbers, totals, overlong)
+
+    # A row's first text shows whether it needs a closer look, so that ordinary rows cost almost nothing.
+    firsts = [(row and row[0]) or next(filter(None, row), "") for row in rows]
+    suspect = {*filter(_BLANK_OR_TOTAL.fullmatch, set(firsts)), next(filter(None, header), "")}
+    wanted = [True] * len(rows)
+    totals = []
+    for at in compress(range(len(rows)), map(suspect.__contains__, firsts)):
+        if _filled(rows[at]) in ([], headings):
+            wanted[at] = False
+        elif _is_total(rows[at]):
+            totals.append(numbers[at])
+            wanted[at] = keep_totals
+    rows, row_numbers = list(compress(rows, wanted)), list(compress(numbers, wanted))
+
+    overlong = []
+    if lengths - {width, 0}:
+        overlong = [n for n, row in zip(row_numbers, rows, strict=True) if len(row) > width and _filled(row[width:])]
+        rows = [row if len(row) >= width else row + [""] * (width - len(row)) for row in rows]
+    return Table(sheet, header_row, header, rows, row_numbers, totals, overlong, units)

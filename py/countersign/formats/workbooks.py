@@ -3,19 +3,22 @@
 import io
 import re
 import warnings
+from dataclasses import dataclass
 from datetime import datetime, time
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from ..kernel.errors import Refusal
 from ..kernel.host import Host
 from .file_kinds import too_large, unreadable
-from .sheets import Progress, Sheet, StoredNumber, check_size, unwatched
+from .sheets import Progress, Sheet, StoredNumber, check_cells, check_size, unwatched
 
-LARGEST_UNPACKED = 200_000_000
-MOST_SHEETS = 100
+LARGEST_UNPACKED = 150_000_000
+_LAST_ROW_OF_A_SHEET = 1_048_576
 _CELLS_PER_SLICE = 10_000
 _ZERO_PADDED = re.compile("00+")
+_FORMAT_TEXT = re.compile(r'\[\$([^-\]]*)[^\]]*\]|"([^"]*)"|\[[^\]]*\]|[_*].|\\(.)|([$€£¥₹₩])')
 
 
 async def read_workbook(data: bytes, host: Host, progress: Progress = unwatched) -> list[Sheet]:
@@ -31,9 +34,9 @@ async def read_workbook(data: bytes, host: Host, progress: Progress = unwatched)
             raise too_large(f"This workbook unpacks to over {LARGEST_UNPACKED // 10**6} MB. Save the sheet as CSV.")
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-        if len(book.worksheets) > MOST_SHEETS:
-            raise too_large(f"This workbook has more than {MOST_SHEETS} sheets. Save the one you need as CSV.")
-        return [await _sheet(sheet, progress) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        check_size(0, 0, sheets=len(book.worksheets))
+        tally = _Tally(progress)
+        return [await _sheet(sheet, tally) for sheet in book.worksheets if sheet.sheet_state == "visible"]
     except Refusal:
         raise
     except Exception as error:  # openpyxl reports damage with whatever its parsers happen to raise
@@ -42,23 +45,34 @@ async def read_workbook(data: bytes, host: Host, progress: Progress = unwatched)
         ) from error
 
 
-async def _sheet(source: Any, progress: Progress) -> Sheet:
+@dataclass
+class _Tally:
+    """Counts cells over the whole workbook, the empty ones too, since they cost as much to read."""
+
+    progress: Progress
+    cells: int = 0
+
+    async def add(self, cells: int, row_number: int) -> None:
+        before, self.cells = self.cells, self.cells + cells
+        check_cells(self.cells)
+        if before // _CELLS_PER_SLICE != self.cells // _CELLS_PER_SLICE:
+            await self.progress(f"Read {row_number:,} rows…")
+
+
+async def _sheet(source: Any, tally: _Tally) -> Sheet:
     source.reset_dimensions()  # some programs declare a wrong size, which would cut rows off
     rows: list[list[str]] = []
-    width = unreported = 0
+    width = 0
     for number, cells in enumerate(source.iter_rows(), 1):
         row = [_text(cell) for cell in cells]
         while row and not row[-1]:
             row.pop()
-        if row:
+        if row or number > _LAST_ROW_OF_A_SHEET:
             width = max(width, len(row))
             check_size(number, width)
             rows += [[] for _ in range(number - 1 - len(rows))]
             rows.append(row)
-        unreported += len(cells) + 1
-        if unreported > _CELLS_PER_SLICE:
-            unreported = 0
-            await progress(f"Read {number:,} rows…")
+        await tally.add(len(cells) or 1, number)
     return Sheet(rows, "xlsx", source.title)
 
 
@@ -67,14 +81,27 @@ def _text(cell: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, str):
-        return value
+        return value.replace("_x000D_", "\r")
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
-    if isinstance(value, int):
-        return str(value).zfill(len(cell.number_format) if _ZERO_PADDED.fullmatch(cell.number_format) else 0)
-    if isinstance(value, float):
-        # Spreadsheets show 15 digits; the rest is binary noise.
-        return StoredNumber(f"{Decimal(f'{value:.15g}'):f}")
+    if isinstance(value, int | float):
+        return _number(value, cell.number_format)
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     return str(value)
+
+
+def _number(value: int | float, number_format: str) -> str:
+    # Spreadsheets show 15 digits of a float; the rest is binary noise.
+    text = str(value) if isinstance(value, int) else f"{Decimal(f'{value:.15g}'):f}"
+    if number_format == "General":
+        return StoredNumber(text)
+    number = StoredNumber(text.zfill(len(number_format)) if _ZERO_PADDED.fullmatch(number_format) else text)
+    number.unit = _unit_shown(number_format)
+    return number
+
+
+@lru_cache(maxsize=256)
+def _unit_shown(number_format: str) -> str:
+    """The `€` of `#,##0.00 [$€-407]`, or the `kg` of `0.0 "kg"`."""
+    return "".join(map("".join, _FORMAT_TEXT.findall(number_format.partition(";")[0]))).strip()

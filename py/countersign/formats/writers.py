@@ -9,6 +9,7 @@ from decimal import Decimal
 
 from ..kernel.host import Host
 from .cells import guard
+from .file_kinds import too_large
 from .flags import format_flag
 from .numbers import format_number
 from .sheets import Progress, Sheet, unwatched
@@ -19,6 +20,7 @@ CSV_TYPE = "text/csv"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 _CELLS_PER_SLICE = 5_000
+_LONGEST_XLSX_CELL = 32_767
 _READS_AS_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -61,7 +63,7 @@ def write_verbatim(
     """UTF-8 for the till that exported these very cells. Nothing is guarded, so never pass it anyone else's text."""
     if like is not None:
         separator, line_ending = like.separator, like.line_ending
-    return _csv(rows, separator, line_ending).encode(errors="replace")
+    return _csv(rows, separator, line_ending).encode("utf-8-sig" if like and like.bom else "utf-8", errors="replace")
 
 
 async def write_xlsx(
@@ -76,6 +78,8 @@ async def write_xlsx(
     sheet = book.create_sheet(re.sub(r"[\\/*?:\[\]\0-\x1f]", " ", name)[:31].strip("' ") or "Sheet1")
 
     def text_cell(text: str) -> object:
+        if len(text) > _LONGEST_XLSX_CELL:
+            raise too_large(f"A cell of .xlsx holds at most {_LONGEST_XLSX_CELL:,} characters. Download CSV instead.")
         cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", text))
         cell.data_type, cell.number_format = "s", "@"
         return cell

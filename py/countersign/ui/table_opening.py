@@ -1,52 +1,72 @@
 """From an upload to one table: which sheet, which header row, and what to do with odd rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..formats.cells import quoted
 from ..formats.columns import Column, match_columns
 from ..formats.sheets import Sheet
 from ..formats.tables import NO_HEADER, Table, find_header, opening_rows, read_sheets, table_of
+from ..formats.text import ENCODINGS, UnknownEncoding
 from .importing import ImportRequest, Problem
 from .table_questions import Interview
 
 _GROUP = "Table"
+_MANY_ROWS = 10_000
 _LONGEST_ROW_SHOWN = 60
 
 
 async def open_table(request: ImportRequest[Any], columns: Sequence[Column], interview: Interview) -> Table:
-    scratch = request.scratch
-    if "sheets" not in scratch:
-        scratch["sheets"] = await read_sheets(request.upload, request.door.host, request.progress)
-    sheet = _choose_sheet(scratch["sheets"], columns, interview)
-    header_row = _choose_header(sheet, columns, interview)
+    """Each step is kept in the request's scratch, so an answer redoes only what follows from it."""
+    kept: dict[object, Any] = request.scratch.setdefault("table", {})
+    encoding = request.answers.get("encoding") if request.answers.get("encoding") in ENCODINGS else None
+    if ("sheets", encoding) not in kept:
+        try:
+            read = await read_sheets(request.upload, request.door.host, request.progress, encoding)
+        except UnknownEncoding:
+            _ask_encoding("", interview)
+            message = "This is not text, or its letters are not clear. Choose its text encoding, or save it as UTF-8."
+            interview.problems.append(Problem(message))
+            return table_of(Sheet([], "csv"), NO_HEADER)
+        kept.clear()
+        kept["sheets", encoding] = {sheet: find_header(sheet, columns) for sheet in read}
+    headers: dict[Sheet, int] = kept["sheets", encoding]
+    sheet = _choose_sheet(headers, columns, interview)
+    if encoding or not sheet.encoding.startswith(("ascii", "utf")):
+        _ask_encoding(sheet.encoding, interview)
+    header_row = _choose_header(sheet, headers[sheet], interview)
     keep_totals = request.answers.get("totals") == "keep"
-    choice = sheet, header_row, keep_totals
-    if scratch.get("choice") != choice:
-        scratch["choice"], scratch["table"] = choice, table_of(sheet, header_row, keep_totals=keep_totals)
-    table: Table = scratch["table"]
+    if (sheet, header_row, keep_totals) not in kept:
+        kept[sheet, header_row, keep_totals] = table_of(sheet, header_row, keep_totals=keep_totals)
+    table: Table = kept[sheet, header_row, keep_totals]
+    if len(table.rows) > _MANY_ROWS:
+        await request.progress(f"Checking {len(table.rows):,} rows…")
     _report_odd_rows(table, interview)
     return table
 
 
-def _choose_sheet(sheets: Sequence[Sheet], columns: Sequence[Column], interview: Interview) -> Sheet:
+def _ask_encoding(reading: str, interview: Interview) -> None:
+    interview.ask("encoding", "Text encoding", list(ENCODINGS.items()), reading, group=_GROUP, remember=False)
+
+
+def _choose_sheet(headers: Mapping[Sheet, int], columns: Sequence[Column], interview: Interview) -> Sheet:
     def fit(sheet: Sheet) -> int:
-        header_row = find_header(sheet, columns)
-        return len(match_columns(sheet.rows[header_row - 1], columns)) if header_row else 0
+        return len(match_columns(sheet.rows[headers[sheet] - 1], columns)) if headers[sheet] else 0
 
-    if len(sheets) == 1:
-        return sheets[0]
-    options = [(sheet.name, sheet.name) for sheet in sheets]
-    name = interview.ask("sheet", "Sheet", options, max(sheets, key=fit).name, group=_GROUP, remember=False)
-    return next(sheet for sheet in sheets if sheet.name == name)
+    if len(headers) == 1:
+        return next(iter(headers))
+    options = [(sheet.name, sheet.name) for sheet in headers]
+    name = interview.ask("sheet", "Sheet", options, max(headers, key=fit).name, group=_GROUP, remember=False)
+    interview.problems.append(Problem(f"Of {len(headers)} sheets, only {quoted(name)} is imported.", blocks=False))
+    return next(sheet for sheet in headers if sheet.name == name)
 
 
-def _choose_header(sheet: Sheet, columns: Sequence[Column], interview: Interview) -> int:
+def _choose_header(sheet: Sheet, found: int, interview: Interview) -> int:
     options = [(str(NO_HEADER), "No header row")] + [
         (str(number), f"Row {number}: {', '.join(filter(None, row))[:_LONGEST_ROW_SHOWN]}")
         for number, row in opening_rows(sheet).items()
     ]
-    found = str(find_header(sheet, columns))
-    return int(interview.ask("header", "Header row", options, found, group=_GROUP, remember=False))
+    return int(interview.ask("header", "Header row", options, str(found), group=_GROUP, remember=False))
 
 
 def _report_odd_rows(table: Table, interview: Interview) -> None:
