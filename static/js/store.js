@@ -10,7 +10,7 @@ function connect() {
   const forget = () => (connection = undefined);
   connection ??= openDB(NAME, 1, {
     upgrade(db) {
-      for (const name of ["listings", "snapshots", "settings", ...PER_RECORD]) db.createObjectStore(name);
+      for (const name of ["listings", "snapshots", "settings", "keys", ...PER_RECORD]) db.createObjectStore(name);
     },
     blocking(_, __, event) {
       event.target.close();
@@ -88,4 +88,16 @@ export async function setting(key) {
 
 export function saveSetting(key, value) {
   return write(["settings"], async (settings) => void (await settings.put(value, key)));
+}
+
+export async function keys() {
+  return JSON.stringify(await (await connect()).getAll("keys"));
+}
+
+export function keepKey(name, key) {
+  return write(["keys"], async (keys) => {
+    const kept = await keys.get(name);
+    if (!kept) await keys.add({ name, key }, name);
+    return kept?.key ?? key;
+  });
 }

@@ -3,13 +3,18 @@
 import argparse
 import asyncio
 import csv
+import json
 import re
 import sys
 from itertools import islice
 from pathlib import Path
 
+from countersign_cli.build import assemble
+from tests.support import knapsacks
+from tests.support.chromium import Profile, chromium
 from tests.support.hosts import make_host
-from tests.support.knapsacks import solve_all
+from tests.support.in_page import in_page
+from tests.support.pages_server import PagesServer
 
 
 def take(numbers, count):
@@ -56,11 +61,20 @@ def is_published(value, published):
     return round(value, len(published.partition(".")[2])) == float(published)
 
 
+def in_chromium(problems):
+    with chromium() as browser, PagesServer(assemble().files) as server:
+        tab = Profile(browser, server).open("")
+        return in_page(tab, f"await solve_all(host.solver, json.loads({json.dumps(problems)!r}))", knapsacks)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     rows, problems = zip(*instances(parser.parse_args().folder), strict=True)
-    results = {"highspy": asyncio.run(solve_all(make_host().solver, problems))}
+    results = {
+        "highspy": asyncio.run(knapsacks.solve_all(make_host().solver, problems)),
+        "Chromium": in_chromium(problems),
+    }
     missed = 0
     for engine, answers in results.items():
         reached = 0

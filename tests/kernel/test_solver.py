@@ -18,7 +18,7 @@ async def test_highspy_keeps_the_contract(rule):
 def answering(*runs):
     waiting = list(runs)
 
-    async def engine(job):
+    async def engine(job, seconds):
         return json.dumps({"values": None, "bound": None, "seconds": 0.1} | waiting.pop(0))
 
     return HighsSolver(engine)

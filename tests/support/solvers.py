@@ -1,11 +1,11 @@
-"""The CPython engine for `HighsSolver`. static/solver-worker.js is the browser's."""
+"""The CPython engine for `HighsSolver`. static/js/solver-worker.js is the browser's."""
 
 import json
 import math
 import time
 
 
-async def run_highspy(text):
+async def run_highspy(text, seconds):
     import highspy
 
     job = json.loads(text)

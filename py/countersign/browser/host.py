@@ -2,18 +2,21 @@
 
 from datetime import UTC, datetime
 
+from ..kernel.highs import HighsSolver
 from ..kernel.host import Host
 from . import libraries
 from .bridge import CONFIG, ROOT
 from .network import FetchNetwork
+from .signer import WebCryptoSigner
+from .solver import WorkerEngine
 from .store import IndexedDbStore
 
 
 def make_host(store: IndexedDbStore) -> Host:
     return Host(
         store=store,
-        solver=None,  # type: ignore[arg-type]
-        signer=None,  # type: ignore[arg-type]
+        solver=HighsSolver(WorkerEngine()),
+        signer=WebCryptoSigner(),
         network=FetchNetwork(),
         now=lambda: datetime.now(UTC),
         site=ROOT,

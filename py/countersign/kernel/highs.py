@@ -30,8 +30,8 @@ class Run(Wire):
     seconds: float
 
 
-Engine = Callable[[str], Awaitable[str]]
-"""From a job to a `Run`, both as JSON."""
+Engine = Callable[[str, float], Awaitable[str]]
+"""From a job and its time limit to a `Run`. The job and the run are JSON."""
 
 
 @dataclass(frozen=True)
@@ -91,8 +91,8 @@ class _Search:
         for tolerance in _INTEGER_TOLERANCES:
             if self.seconds_left <= 0 or self._reaches(bound, terms):
                 break
-            job = self._job(terms, constant, self.seconds_left * share, tolerance)
-            run = Run.model_validate_json(await self.engine(job))
+            seconds = self.seconds_left * share
+            run = Run.model_validate_json(await self.engine(self._job(terms, constant, seconds, tolerance), seconds))
             self.seconds_left -= run.seconds
             if run.status in _INFEASIBLE:
                 if self.best is None:

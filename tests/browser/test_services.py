@@ -1,0 +1,89 @@
+"""The solver and the signer as the browser has them."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from playwright.sync_api import Error
+
+from countersign.formats.envelopes import link, unseal
+from tests.support import letters, signer_contract, solver_contract
+from tests.support.hosts import SITE, make_host
+from tests.support.in_page import in_page
+
+SMALL_SOLVE = "(await host.solver.solve(knapsack([5, 4, 3], [4, 3, 2], 5)[0], seconds=1)).objective"
+
+
+def on_cpython(work):
+    with ThreadPoolExecutor() as thread:  # this one runs Playwright's loop
+        return thread.submit(asyncio.run, work).result()
+
+
+def keeps(tab, contract, service):
+    in_page(tab, "None", contract)
+    assert tab.python("__debug__"), "the contract's asserts would not run"
+    for rule in contract.CONTRACT:
+        in_page(tab, f"await {rule.__name__}(host.{service})")
+
+
+def test_the_solver_keeps_its_contract_offline_and_off_the_main_thread(profile):
+    tab = profile.open("")
+    tab.go_offline()
+    tab.reload()
+    assert tab.page.workers == []
+    keeps(tab, solver_contract, "solver")
+    assert len(tab.page.workers) == 1
+
+    tab.python("solving = asyncio.ensure_future(host.solver.solve(market_split()[0], seconds=600))")
+    assert in_page(tab, "[await asyncio.sleep(0.01) or solving.done() for _ in range(20)]") == [False] * 20
+    with tab.page.workers[0].expect_event("close"):
+        tab.python("solving.cancel()")
+    assert in_page(tab, SMALL_SOLVE) == 5
+
+
+def test_the_solver_outlives_a_failed_download_a_crash_and_a_silent_death(new_profile, server):
+    tab = new_profile(service_workers="block").open("")
+    in_page(tab, "None", solver_contract)
+    for missing in ("solver-worker.js", "highs.wasm"):
+        server.drops = lambda name, missing=missing: name.endswith(missing)
+        with pytest.raises(Error, match="The solver could not be loaded"):
+            in_page(tab, SMALL_SOLVE)
+    server.drops = lambda name: False
+    assert in_page(tab, SMALL_SOLVE) == 5
+
+    tab.python("import countersign.browser.solver as engine; engine.SECONDS_OVERDUE = 2")
+    for fault in ("onmessage = () => { throw new WebAssembly.RuntimeError('unreachable') }", "onmessage = null"):
+        broken = tab.page.workers[-1]
+        broken.evaluate(f"() => {{ {fault} }}")
+        assert in_page(tab, SMALL_SOLVE) == 5
+        assert tab.page.workers[-1] is not broken
+
+
+def test_the_signer_keeps_its_contract_and_its_keys_across_tabs_and_devices(profile):
+    first, second = profile.open(""), profile.open("")
+    keeps(first, signer_contract, "signer")
+    assert in_page(second, "await host.signer.did('bakery')") == in_page(first, "await host.signer.did('bakery')")
+
+    # Each tab starts on one broadcast, so both find each name unused and make a key for it.
+    race = """
+import js
+from countersign.browser.bridge import listen
+go, signal = asyncio.Event(), js.BroadcastChannel.new("go")
+listen(signal, "message", lambda _: go.set())
+async def race():
+    await go.wait()
+    return await asyncio.gather(*(host.signer.did(f"shop {number}") for number in range(20)))
+racing = asyncio.ensure_future(race())
+None"""
+    first.python(race)
+    second.python(race)
+    first.page.evaluate("new BroadcastChannel('go').postMessage('')")
+    dids = in_page(first, "await racing")
+    assert dids == in_page(second, "await racing")
+    assert len(set(dids)) == 20
+
+    token, key = in_page(first, "[(sealed := await letter_from(host)).token, sealed.key]", letters)
+    assert on_cpython(unseal(make_host(), token, letters.Letter)).key == key
+    theirs = on_cpython(letters.letter_from(make_host()))
+    first.python("from countersign.formats.envelopes import unseal")
+    assert in_page(first, f"(await unseal(host, {link(theirs.token, SITE)!r}, Letter)).id") == theirs.id
