@@ -2,6 +2,7 @@ import pytest
 
 from countersign_cli.build import assemble
 from tests.support.chromium import Profile, chromium
+from tests.support.example_site import add_pantry, built, copy_of_checkout
 from tests.support.pages_server import PagesServer
 
 
@@ -41,3 +42,20 @@ def new_profile(browser, server):
 @pytest.fixture
 def profile(new_profile):
     return new_profile()
+
+
+@pytest.fixture(scope="session")
+def pantry_checkout(tmp_path_factory):
+    checkout = copy_of_checkout(tmp_path_factory.mktemp("checkout"))
+    add_pantry(checkout)
+    return checkout
+
+
+@pytest.fixture(scope="session")
+def pantry_site(pantry_checkout):
+    return built(pantry_checkout)
+
+
+@pytest.fixture
+def with_pantry(server, pantry_site):
+    server.files = dict(pantry_site)

@@ -129,7 +129,7 @@ RULES = Rules("pantry", "1", Pantry(), needs=lambda state: [state.list_hash] if 
 PAGE = Page(
     address="pantry/",
     title="Pantry",
-    noun="shelf",
+    noun="pantry list",
     blurb="Jars.",
     rules=RULES,
     tools=[ListJars, AskToThrowOut],

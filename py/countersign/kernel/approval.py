@@ -110,6 +110,9 @@ class Countersign(Command[Any]):
     action: AnyAction
     drawn: Id
 
+    def in_words(self) -> str:
+        return self.action.describe()
+
     def decide(self, record: Record[Any], context: Context) -> Iterator[RecordEvent[Any]]:
         if self.drawn != as_drawn(self.action, record):
             raise _changed_since_drawn()

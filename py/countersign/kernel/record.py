@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -77,6 +78,10 @@ class Intent(Tagged):
     """What a control on the page can ask for. It is the person's alone unless `by` says otherwise."""
 
     by: ClassVar[frozenset[Actor]] = PERSON_ONLY
+
+    def in_words(self) -> str:
+        """How the timeline names a refused attempt at it."""
+        return re.sub(r"(?<!^)(?=[A-Z])", " ", type(self).__name__).capitalize()
 
 
 class Command(Intent, Generic[S]):

@@ -1,6 +1,5 @@
 """From a command to the entries that it adds. Pure: nothing here stores, waits or reads a clock."""
 
-import re
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Generic
@@ -11,10 +10,6 @@ from .errors import Denied, Refusal
 from .lifecycle import AttemptRefused, PayloadErased, PayloadStored
 from .record import Actor, Command, Context, Intent, Record, RecordEvent, S
 from .store import Append, Listing, Row
-
-
-def in_words(intent: Intent) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", " ", type(intent).__name__).capitalize()
 
 
 def require_actor(intent: Intent, actor: Actor) -> None:
@@ -51,7 +46,9 @@ class Transaction(Generic[S]):
         except Refusal as refusal:
             self.refusal = refusal
             if command.guarded or isinstance(refusal, Denied):
-                self.add([AttemptRefused(attempt=in_words(command), code=refusal.code, message=refusal.message)], actor)
+                self.add(
+                    [AttemptRefused(attempt=command.in_words(), code=refusal.code, message=refusal.message)], actor
+                )
             return
         self.add(self.decided, actor)
         if self.record.state is not self.before.state:

@@ -11,7 +11,7 @@ from ..kernel.errors import Denied, Refusal
 from ..kernel.library import Library
 from ..kernel.record import Actor, Command, Intent, S
 from ..kernel.toolbox import Toolbox
-from ..kernel.transaction import in_words, require_actor
+from ..kernel.transaction import require_actor
 from . import import_flow, shell
 from .console import LastCall
 from .form_data import Fields, read_intent
@@ -88,7 +88,7 @@ class App(Generic[S]):
         try:
             require_actor(intent, actor)
         except Denied as denied:
-            await self.door(actor).note_refusal(in_words(intent), denied)
+            await self.door(actor).note_refusal(intent.in_words(), denied)
             raise
         if isinstance(intent, Task):
             return await intent.run(self.door(actor))

@@ -123,7 +123,7 @@ class CancelImport(ShellTask):
 
 def file_input(importer: Importer[Any]) -> h.Element:
     return h.label(".button.file", title=importer.hint)[
-        "Import", h.input("#import-file", type="file", multiple=True, aria_label="Import")
+        h.span(aria_hidden="true")["Import"], h.input("#import-file", type="file", multiple=True, aria_label="Import")
     ]
 
 

@@ -1,0 +1,71 @@
+import os
+import re
+import subprocess
+import sys
+import urllib.request
+import zipfile
+
+import pytest
+
+from countersign_cli.build import build
+from countersign_cli.places import BuildError, read_tree
+from tests.support.example_site import CHECKOUT, copy_of_checkout
+
+COMMAND = [sys.executable, "-m", "countersign_cli"]
+
+
+def environment(code, **more):
+    return os.environ | {"PYTHONPATH": str(code), **more}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    build(folder, token='Abc+/="<')
+    return read_tree(folder)
+
+
+def test_every_page_carries_the_token_as_text(site):
+    documents = [content for name, content in site.items() if name.endswith("index.html")]
+    assert len(documents) >= 5
+    assert all(b'<meta http-equiv="origin-trial" content="Abc+/=&#34;&lt;">' in content for content in documents)
+
+
+def test_pages_refer_only_to_their_own_files_by_relative_address(site):
+    for name in (name for name in site if name.endswith("index.html")):
+        assert not re.search(rb'(src|href|config)="(/|https?:)', site[name])
+
+
+def test_the_notices_cover_what_ships(site):
+    notices = site["licenses.txt"].decode()
+    for name in ("CPython", "pyodide", "@pyscript/core", "highs", "idb", "pydantic_core", "openpyxl", "htpy"):
+        assert re.search(rf"=\n{name}[^\n]*\n=+\n\n[^=]{{200}}", notices), name
+
+
+def test_a_folder_with_other_files_is_left_alone(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(BuildError, match="holds other files"):
+        build(tmp_path)
+    assert read_tree(tmp_path) == {"index.html": b"mine"}
+
+
+def test_a_missing_node_is_named(tmp_path):
+    bare = environment(CHECKOUT / "py", PATH="", COUNTERSIGN_CACHE=str(tmp_path / "cache"))
+    done = subprocess.run([*COMMAND, "build", tmp_path / "site"], env=bare, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr == "countersign: The build needs Node.js 20 or later with npm, and `node` is not on PATH.\n"
+
+
+def test_the_wheel_alone_serves_the_site(tmp_path):
+    source = copy_of_checkout(tmp_path / "source")
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=source, check=True)
+    with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "installed")
+    options = {"cwd": tmp_path, "env": environment(tmp_path / "installed"), "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*COMMAND, "serve", "--port", "0"], **options) as server:
+        try:
+            address = re.search(r"http://localhost:\d+/", server.stdout.readline())[0]
+            with urllib.request.urlopen(f"{address}bag/") as response:
+                assert b"<title>Bag" in response.read()
+        finally:
+            server.terminate()

@@ -1,0 +1,80 @@
+"""What every store must do. Plain asserts, so that the same checks run on CPython and inside the browser."""
+
+from datetime import UTC, datetime
+
+from countersign.kernel.record import new_id
+from countersign.kernel.store import Append, Listing, Row
+
+
+def change(record_id, *seqs, **more):
+    listing = Listing(
+        id=record_id,
+        kind="k",
+        name=f"at {seqs[-1]}",
+        sample=None,
+        updated=datetime(2027, 1, 1, tzinfo=UTC),
+        seq=seqs[-1],
+    )
+    return Append(listing=listing, rows=[Row(seq=seq, hash="h", text=f'"é😀<{seq}>"') for seq in seqs], **more)
+
+
+async def listed(store, record_id):
+    return [listing for listing in await store.listings() if listing.id == record_id]
+
+
+async def rows_come_back_in_order_and_unchanged(store):
+    first = change(new_id("r"), *range(1, 13))
+    assert await store.append(first)
+    assert await store.rows(first.listing.id, 1, 99) == list(first.rows)
+    assert [row.seq for row in await store.rows(first.listing.id, 9, 11)] == [9, 10, 11]
+    assert await store.rows(first.listing.id, 1, 0) == []
+    assert await listed(store, first.listing.id) == [first.listing]
+
+
+async def a_taken_or_skipped_number_writes_nothing(store):
+    record = new_id("r")
+    await store.append(change(record, 1, 2))
+    assert not await store.append(change(record, 2, 3, payloads={"p": "text"}))
+    assert not await store.append(change(record, 4))
+    assert [listing.seq for listing in await listed(store, record)] == [2]
+    assert len(await store.rows(record, 1, 9)) == 2
+    assert await store.payloads(record, ["p"]) == {}
+
+
+async def a_payload_is_kept_by_record_until_erased(store):
+    record, other = new_id("r"), new_id("r")
+    await store.append(change(record, 1, payloads={"a": "one", "b": ""}))
+    await store.append(change(other, 1, payloads={"a": "one"}))
+    await store.append(change(record, 2, erase=["a"]))
+    assert await store.payloads(record, ["a", "b", "c"]) == {"b": ""}
+    assert await store.payloads(other, ["a"]) == {"a": "one"}
+
+
+async def deleting_takes_all_of_one_record_and_nothing_else(store):
+    record = new_id("r")
+    other, snapshot = record + "x", Row(seq=1, hash="h", text="state")
+    for each in (record, other):
+        await store.append(change(each, 1, payloads={"a": "one"}))
+        await store.save_snapshot(each, snapshot)
+    await store.delete(record)
+    await store.save_snapshot(record, snapshot)
+    assert not await store.append(change(record, 2))
+    assert await listed(store, record) == await store.rows(record, 1, 9) == []
+    assert (await store.payloads(record, ["a"]), await store.snapshot(record)) == ({}, None)
+    assert (await store.payloads(other, ["a"]), await store.snapshot(other)) == ({"a": "one"}, snapshot)
+
+
+async def a_setting_is_absent_until_saved(store):
+    key = new_id("key")
+    assert await store.setting(key) is None
+    await store.save_setting(key, "")
+    assert await store.setting(key) == ""
+
+
+CHECKS = [
+    rows_come_back_in_order_and_unchanged,
+    a_taken_or_skipped_number_writes_nothing,
+    a_payload_is_kept_by_record_until_erased,
+    deleting_takes_all_of_one_record_and_nothing_else,
+    a_setting_is_absent_until_saved,
+]
