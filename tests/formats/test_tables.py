@@ -55,6 +55,9 @@ async def test_every_way_of_saving_gives_the_same_rows(text, row_numbers):
         ('Name,Weight\n"Tent\n""XL""", 12 \n', [['Tent\n"XL"', " 12 "]]),
         ('Name,Weight\n"Big" bag,1\nPole 12",2\n', [["Big bag", "1"], ['Pole 12"', "2"]]),
         ('Name,Notes\nTent,"a | b\n--|--\n1 | 2"\n', [["Tent", "a | b\n--|--\n1 | 2"]]),
+        ('Name,Weight\n"a\r\nb",1\n"c" d,2\n"e" f,3', [["a\r\nb", "1"], ["c d", "2"], ["e f", "3"]]),
+        ("Name,Weight\nTent,5\nShelter subtotal,5\n", [["Tent", "5"]]),
+        ("Name,Weight,Worn\n,Cup,\n", [["", "Cup", ""]]),
         ("Name,Weight,Worn\nTent\nHat,5,x\n", [["Tent", "", ""], ["Hat", "5", "x"]]),
         ("Name,Weight\nTotal Care toothpaste,90\n", [["Total Care toothpaste", "90"]]),
         ("Name,Weight,Worn\nTotal,5,yes\nSubtotal food,5,g\n", [["Total", "5", "yes"]]),
@@ -88,6 +91,7 @@ async def test_markdown_tables_with_other_headers_are_other_sheets():
         pytest.param('[{"name": "Tent"}]', "JSON", id="json"),
         pytest.param("a,1\n" * (MOST_ROWS + 1), "250,000 rows", id="rows"),
         pytest.param("a," * MOST_COLUMNS, "1,000 columns", id="columns"),
+        pytest.param("|a|\n|-|\n" + "|a" * 2000, "1,000 columns", id="markdown columns"),
         pytest.param("a," * 900 + "\na,1" * 20_000, "10,000,000 cells", id="cells"),
         pytest.param("a" * 1_000_001, "1,000,000 characters", id="cell"),
     ],
@@ -95,6 +99,10 @@ async def test_markdown_tables_with_other_headers_are_other_sheets():
 async def test_a_refusal_names_the_cause(text, cause):
     with pytest.raises(Refusal, match=cause):
         await sheets(text)
+
+
+async def test_empty_rows_at_the_end_do_not_count_towards_the_limit():
+    assert (await table("Name,Weight\nTent,\n" + ",\n" * MOST_ROWS)).rows == [["Tent", ""]]
 
 
 async def test_a_long_file_is_read_in_slices():

@@ -161,7 +161,7 @@ async def test_our_own_export_comes_back_unchanged(read):
     [
         ("Name,Weight (kg),Unit\na,2 g,kg\nb,2,g\nc,2,\nd,,\n", [2, 2, 2000, None]),
         ("Name,Weight (kg each)\na,2\n", [2000]),
-        ("Name,Weight\n,(kg)\na,2\n", [2000]),
+        ("Name,Weight,Worn\n,(kg),-\na,2,\n", [2000]),
         ("Name;Weight\na;1,250 kg\nb;0,5 kg\nc;7\n", [1250, 500, 7]),
         (workbook(Gear=[["Name", "Weight"], ["a", (1.125, '0.000 "kg"')]]), [1125]),
     ],

@@ -16,6 +16,7 @@ LONGEST_CELL = 1_000_000
 _ROWS_PER_SLICE = 10_000
 _SAMPLE_CHARACTERS = 50_000
 _SAMPLE_LINES = 200
+_NO_SEPARATOR = "\x1f"
 
 _BEFORE_THE_TABLE = re.compile(r'(?:\s{0,20}\ufeff)*(?:"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n))?', re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -29,6 +30,9 @@ async def read_delimited(text: str, progress: Progress = unwatched) -> list[Shee
     before = _BEFORE_THE_TABLE.match(text)
     assert before is not None
     text = text[before.end() :]
+    # A spreadsheet with a formatted column can export a million empty rows after the last real one.
+    if last := _LINE_END.search(text, len(text.rstrip(",;\t\r\n "))):
+        text = text[: last.end()]
     if fenced := _FENCED.fullmatch(text):  # as a chat shows it
         text = fenced[1]
     if _MARKUP.match(text[:200]):
@@ -40,14 +44,14 @@ async def read_delimited(text: str, progress: Progress = unwatched) -> list[Shee
     separator = before[1] or _separator(lines)
     padded = separator in (",", ";") and all(x.count(separator) == x.count(separator + " ") for x in lines)
     check_cells(text.count(separator or "\n") // 2)  # before one endless row can fill the memory
-    records = _records(text, separator, padded)
     rows: list[list[str]] = []
-    width = 0
-    while some := list(islice(records, _ROWS_PER_SLICE)):
+    width = reported = 0
+    for some in _slices(text, separator or _NO_SEPARATOR, padded):
         rows += some
-        width = max(width, *map(len, some))
+        width = max(width, max(map(len, some), default=0))
         check_size(len(rows), width)
-        if len(some) == _ROWS_PER_SLICE:
+        if len(rows) >= reported + _ROWS_PER_SLICE:
+            reported = len(rows)
             await progress(f"Read {len(rows):,} rows…")
     ending = _LINE_END.search(sample)
     return [Sheet(rows, "csv", separator=separator or ",", line_ending=ending[0] if ending else "\r\n")]
@@ -73,33 +77,28 @@ def _separator(lines: list[str]) -> str | None:
     return best if scores[best] >= (len(lines) if in_prose else 1) and scores[best] else None
 
 
-def _records(text: str, separator: str | None, padded: bool) -> Iterator[list[str]]:
+def _slices(text: str, separator: str, padded: bool) -> Iterator[list[list[str]]]:
     csv.field_size_limit(LONGEST_CELL)
-    delimiter = separator or "\x1f"
     lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=padded, strict=True)
-    row = start = 0
-    while True:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=True)
+    count = 0
+    while lines.tell() < len(text):
+        start = lines.tell()
+        rows: list[list[str]] = []
         try:
-            for cells in reader:
-                row += 1
-                start = reader.line_num
-                yield cells
-            return
+            rows.extend(islice(reader, _ROWS_PER_SLICE))
         except csv.Error as error:
-            row += 1
-            if reader.line_num > start + 1 or "expected after" not in str(error):
-                raise _broken(row, error) from None
-            start = reader.line_num
-            end = lines.tell()
             # A cell typed as `"Big" bag` is not valid CSV, but it is clear as long as its quotes close on the line.
-            begin = end - 2
-            while begin > 0 and text[begin - 1] not in "\r\n":
-                begin -= 1
-            lenient = list(csv.reader([text[begin:end], ""], delimiter=delimiter, skipinitialspace=padded))
+            taken = len(rows) + sum(len(_LINE_END.findall(cell)) for row in rows for cell in row)
+            rest = io.StringIO(text[start : lines.tell()], newline="").readlines()[taken:]
+            if len(rest) > 1 or "expected after" not in str(error):
+                raise _broken(count + len(rows) + 1, error) from None
+            lenient = list(csv.reader([*rest, ""], delimiter=separator, skipinitialspace=padded))
             if len(lenient) == 1:
-                raise _broken(row, error) from None
-            yield lenient[0]
+                raise _broken(count + len(rows) + 1, error) from None
+            rows.append(lenient[0])
+        count += len(rows)
+        yield rows
 
 
 def _broken(row: int, error: csv.Error) -> Refusal:

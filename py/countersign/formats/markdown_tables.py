@@ -21,10 +21,10 @@ def read_markdown(text: str) -> list[Sheet]:
         if "|" not in line:
             rows = None if line.strip() else rows
         elif not RULE.match(line):
+            check_size(at, line.count("|") - 1, sheets=len(tables))
             cells = _cells(line)
             if RULE.match(following):
                 rows = tables.setdefault(tuple(cells), [])
-                check_size(at, len(cells), sheets=len(tables))
             if rows is not None:
                 rows += [[]] * (at - len(rows))
                 rows.append(cells)

@@ -29,7 +29,7 @@ class Measure:
 
     def unit(self, text: str) -> str | None:
         """The symbol for a unit as people write it: `Ounces` is `oz`."""
-        word = re.sub(r"[\s.]", "", text).lower()
+        word = re.sub(r"[\s.]", "", unicodedata.normalize("NFKC", text)).lower()
         return self.words.get(word) or (self.words.get(word.removesuffix("s")) if len(word) > 2 else None)
 
     def unit_in(self, heading: str) -> str | None:

@@ -12,7 +12,7 @@ from .columns import Column, distinct_names, fold, match_columns
 from .delimited import read_delimited
 from .file_kinds import is_workbook, too_large, unreadable
 from .measures import is_unit
-from .money import is_currency_sign
+from .money import currencies_in, is_currency_sign
 from .sheets import Progress, Sheet, unwatched
 from .text import decode
 from .uploads import LARGEST_UPLOAD, Upload
@@ -24,8 +24,8 @@ NO_HEADER = 0
 _FIGURE = re.compile(r"[^\w]{0,4}(?:[A-Z]{3} ?)?\d[\d\s.,'/:-]*[^\d]{0,8}")
 _TOTAL_WORDS = r"(?:grand |sub[ -]?)?total[se]?|totaal|sum|summe|gesamt(?:summe)?|suma|razem|ukupno|итого|всего|合計"
 _TOTAL = (
-    rf"\W{{0,4}}(?:(?:{_TOTAL_WORDS})(?: (?:weight|price|cost|value|items|stock|quantity|qty|amount))?"
-    r"|sub-?total\b.{0,40}|.{1,40} sub-?total)(?: ?\(.{0,20}\))?\W{0,4}"
+    rf"\W{{0,4}}+(?:(?:{_TOTAL_WORDS})(?: (?:weight|price|cost|value|items|stock|quantity|qty|amount))?"
+    r"|sub-?total\b.{0,40}|\S++ sub-?total)(?: ?\(.{0,20}\))?\W{0,4}"
 )
 _BLANK_OR_TOTAL = re.compile(rf"\s*+(?:{_TOTAL})?", re.IGNORECASE)
 
@@ -123,8 +123,10 @@ def _is_total(row: Sequence[str]) -> bool:
 
 
 def _is_units_row(row: Sequence[str]) -> bool:
-    # Only a row with no name in it: "Cup" and "Top" are also currencies.
-    return len(row) > 1 and not row[0].strip() and bool(_filled(row)) and all(map(_is_unit, _filled(row)))
+    if len(row) < 2 or row[0].strip():
+        return False
+    signs = [sign for cell in row if (sign := cell.strip("()[] -–"))]
+    return bool(signs) and all(is_unit(sign) or (is_currency_sign(sign) and currencies_in(sign)) for sign in signs)
 
 
 def table_of(sheet: Sheet, header_row: int, *, keep_totals: bool = False) -> Table:
@@ -139,7 +141,7 @@ def table_of(sheet: Sheet, header_row: int, *, keep_totals: bool = False) -> Tab
 
     # A row's first text shows whether it needs a closer look, so that ordinary rows cost almost nothing.
     firsts = [(row and row[0]) or next(filter(None, row), "") for row in rows]
-    suspect = {*filter(_BLANK_OR_TOTAL.fullmatch, set(firsts)), next(filter(None, header), "")}
+    suspect = {*filter(_BLANK_OR_TOTAL.fullmatch, firsts), next(filter(None, header), "")}
     wanted = [True] * len(rows)
     totals = []
     for at in compress(range(len(rows)), map(suspect.__contains__, firsts)):

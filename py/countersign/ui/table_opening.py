@@ -71,6 +71,8 @@ def _choose_header(sheet: Sheet, found: int, interview: Interview) -> int:
 
 def _report_odd_rows(table: Table, interview: Interview) -> None:
     problems = interview.problems
+    if table.units:
+        problems.append(Problem("This row is read as the columns' units.", table.header_row + 1, blocks=False))
     if table.totals:
         options = [("skip", "Leave them out"), ("keep", "Import them")]
         if (
@@ -81,10 +83,9 @@ def _report_odd_rows(table: Table, interview: Interview) -> None:
     if table.overlong:
         options = [("ignore", "Ignore the extra cells")]
         if not interview.ask("overlong", "Rows longer than the header", options, group=_GROUP, remember=False):
-            message = (
-                "This row has more cells than the header, so its values may be in the wrong columns. "
-                f"Put quotes around any value that contains “{table.sheet.separator}”."
-            )
+            message = "This row has more cells than the header, so its values may be in the wrong columns."
+            if table.sheet.kind == "csv":
+                message += f" Put quotes around any value that contains “{table.sheet.separator}”."
             problems += [Problem(message, row) for row in table.overlong]
     if not table.rows:
         problems.append(Problem("There are no rows below the header."))
