@@ -1,13 +1,16 @@
 import json
 import math
+from ast import PyCF_ALLOW_TOP_LEVEL_AWAIT
+from pathlib import Path
 
 import pytest
 
 from countersign.kernel.errors import Refusal
 from countersign.kernel.highs import HighsSolver
-from countersign.kernel.solver import Program
+from countersign.kernel.solver import Level, Program
 from tests.support.hosts import make_host
 from tests.support.solver_contract import CONTRACT, knapsack
+from tests.support.solvers import run_highspy
 
 
 @pytest.mark.parametrize("rule", CONTRACT)
@@ -58,3 +61,22 @@ async def test_a_solver_error_is_a_refusal():
 def test_a_variable_is_bounded(lower, upper):
     with pytest.raises(ValueError, match="finite bounds"):
         Program().continuous(lower, upper)
+
+
+async def test_a_tie_break_may_improve_an_objective_that_was_cut_short():
+    program, taken = knapsack([5, 4, 3], [4, 3, 2], 5)
+    program.minimise(dict.fromkeys(taken, 1))
+    runs = [{"status": 13, "values": [1, 0, 0], "bound": 3}]
+
+    async def engine(job, seconds):
+        return json.dumps(runs.pop() | {"seconds": 0}) if runs else await run_highspy(job, seconds)
+
+    solution = await HighsSolver(engine).solve(program, seconds=60)
+    assert (solution.status, solution.levels) == ("feasible", (Level(5, 3), Level(2, 2)))
+
+
+async def test_the_manuals_example_runs():
+    example = (Path(__file__).parents[2] / "docs/solver.md").read_text("utf-8").split("```")[1].removeprefix("python")
+    await eval(
+        compile(example, "solver.md", "exec", PyCF_ALLOW_TOP_LEVEL_AWAIT), {"Program": Program, "host": make_host()}
+    )

@@ -33,11 +33,12 @@ def market_split(*, exact=False):
 
 async def ranked_objectives_equal_brute_force(solver):
     chance, statuses = random.Random(7), set()
-    for _ in range(40):
+    for _ in range(60):
         program = Program()
         counts = [program.integer(chance.randint(-1, 0), chance.randint(0, 2)) for _ in range(4)]
         rows = [([chance.randint(-4, 6) for _ in counts], chance.randint(-3, 7)) for _ in range(2)]
-        aims = [[chance.randint(-1, 1) for _ in counts] for _ in range(3)]
+        scale = chance.choice([1, 1, 0.25, 10**7])  # only small whole objectives can be merged with the next
+        aims = [[scale * chance.randint(-1, 1) for _ in counts] for _ in range(3)]
         for factors, least in rows:
             program.between(least, dict(zip(counts, factors, strict=True)), least + 4)
         for factors in aims:

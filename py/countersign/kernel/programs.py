@@ -24,6 +24,11 @@ class Program:
         self.coefficients: list[float] = []
         self.objectives: list[tuple[Terms, float]] = []
 
+    def copy(self) -> "Program":
+        twin = Program()
+        vars(twin).update({name: list(items) for name, items in vars(self).items()})
+        return twin
+
     def binary(self) -> Variable:
         return self._variable(0, 1, whole=True)
 
@@ -64,6 +69,14 @@ class Program:
             if (least is not None and total < least - TOLERANCE) or (most is not None and total > most + TOLERANCE):
                 return False
         return True
+
+    def extremes(self, terms: Terms) -> tuple[float, float]:
+        """The least and the most that the variables' bounds allow."""
+        ends = [(factor * self.lower[at], factor * self.upper[at]) for at, factor in terms.items()]
+        return sum(map(min, ends)), sum(map(max, ends))
+
+    def is_whole(self, terms: Terms) -> bool:
+        return all(self.whole[at] and factor == round(factor) for at, factor in terms.items())
 
     def _variable(self, lower: float, upper: float, *, whole: bool) -> Variable:
         if not (math.isfinite(lower) and math.isfinite(upper) and lower <= upper):
