@@ -189,8 +189,9 @@ async def test_deep_nesting_is_refused(letter, depth):
     assert depth <= 200 or "200 deep" in refusal.message
 
 
-async def test_a_small_link_cannot_expand_without_end():
-    packed = bytes(64) + zlib.compress(bytes(3 * jws.LARGEST_PAYLOAD), wbits=-15)
+@pytest.mark.parametrize(("noise", "zeros"), [(0, 1_000_000), (300_000, 2 * jws.LARGEST_PAYLOAD)])
+async def test_a_link_expands_only_so_far(noise, zeros):
+    packed = bytes(64) + zlib.compress(random.Random(1).randbytes(noise) + bytes(zeros), wbits=-15)
     text = f"{jws.encode(packed)}{zlib.crc32(packed):08x}"
     assert (await refusal_of(f"{len(text)}.{text}")).code == "ENVELOPE_TOO_LARGE"
 
@@ -201,8 +202,9 @@ async def test_too_much_is_neither_sealed_nor_read():
     assert (await refusal_of(Upload("big.jws", b" " * (LONGEST_TEXT + 1)))).code == "ENVELOPE_TOO_LARGE"
 
 
-async def test_what_is_too_large_for_a_link_still_travels_as_a_file():
-    letter = await letter_from(make_host(), text=random.Random(1).randbytes(800_000).hex())
+@pytest.mark.parametrize(("noise", "repeats"), [(800_000, 1), (1, 500_000)])
+async def test_what_is_too_large_for_a_link_still_travels_as_a_file(noise, repeats):
+    letter = await letter_from(make_host(), text=random.Random(1).randbytes(noise).hex() * repeats)
     assert link(letter.token, SITE) is None
     assert await opened(Upload("letter.jws", letter.token.encode())) == letter
 

@@ -3,10 +3,13 @@
 import re
 import zlib
 
+from ..kernel.errors import Refusal
 from . import jws
 
 LONGEST_LINK = 1_000_000
 """In characters after `#open=`. Chromium opens addresses of up to 2 MB."""
+
+MOST_EXPANSION = 200
 
 _CHECKSUM_DIGITS = 8
 # Quoted-printable's soft breaks, then line breaks, quoting marks and invisible hints on where to break.
@@ -23,9 +26,12 @@ def pack(token: str) -> str | None:
     `_` or `-` out of a link.
     """
     parts = jws.Parts.of(token)
-    packed = parts.signature + zlib.compress(parts.header + b"\0" + parts.payload, wbits=-15)
+    data = parts.header + b"\0" + parts.payload
+    compressed = zlib.compress(data, wbits=-15)
+    packed = parts.signature + compressed
     text = f"{jws.encode(packed)}{zlib.crc32(packed):08x}"
-    return f"{len(text)}.{text}" if len(text) <= LONGEST_LINK else None
+    fits = len(text) <= LONGEST_LINK and len(data) <= MOST_EXPANSION * len(compressed)
+    return f"{len(text)}.{text}" if fits else None
 
 
 def mentioned_in(text: str) -> bool:
@@ -52,14 +58,14 @@ def unpack(text: str) -> str | None:
 
 
 def _expand(compressed: bytes) -> bytes:
-    most = jws.LARGEST_HEADER + 1 + jws.LARGEST_PAYLOAD
+    most = min(MOST_EXPANSION * len(compressed), jws.LARGEST_HEADER + 1 + jws.LARGEST_PAYLOAD)
     stream = zlib.decompressobj(wbits=-15)
     try:
         data = stream.decompress(compressed, most + 1)
     except zlib.error:
         data = b""
     if len(data) > most:
-        raise jws.too_large()
+        raise Refusal("ENVELOPE_TOO_LARGE", "This link unpacks to more than a link may hold. Ask for the file instead.")
     if not stream.eof or stream.unused_data:
         raise jws.damaged("the link's contents cannot be unpacked")
     return data

@@ -1,10 +1,9 @@
 """A QR code as inline SVG. segno must have been loaded."""
 
+from functools import lru_cache
 from itertools import groupby
 
 import htpy as h
-
-from ..kernel.memo import remembered
 
 LONGEST_QR_TEXT = 2_953
 """What the largest code holds, in bytes, at the lowest error correction."""
@@ -26,7 +25,7 @@ def qr_code(text: str, label: str) -> h.Element:
     )[h.rect(width=side, height=side, fill="#fff"), h.path(d=path, stroke="#000")]
 
 
-@remembered(4)
+@lru_cache(4)
 def _modules(text: str) -> tuple[int, str]:
     import segno
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any
 
@@ -12,7 +13,6 @@ from ..formats.senders import Standing
 from ..kernel.digests import digest_text
 from ..kernel.door import Door
 from ..kernel.errors import Refusal
-from ..kernel.memo import remembered
 from ..kernel.models import Frozen
 from ..kernel.record import PERSON_OR_AGENT
 from .controls import button, show_button
@@ -27,8 +27,8 @@ LONGEST_SAFE_LINK = 8_000
 """Past this, the person is told that the file is the safer way."""
 
 _LONGEST_TOKEN_IN_A_BUTTON = 4_000
-_link = remembered(64)(envelopes.link)
-_digest = remembered(64)(digest_text)
+_link = lru_cache(64)(envelopes.link)
+_digest = lru_cache(64)(digest_text)
 
 
 class Held(Frozen):
@@ -77,7 +77,7 @@ class ShowQrCode(Task[Any]):
 def hand_over(screen: Screen[Any], token: str, *, page: str, name: str) -> h.Element:
     """`page` is the address that opens it, such as `stock/`. `name` names the file and the buttons.
 
-    Store a large token as a payload and pass the same string at each draw; the buttons then carry only its hash.
+    Store a large token as a payload; the buttons then carry only its hash.
     """
     digest, link = _digest(token), _link(token, screen.site + page)
     stored = digest in screen.record.stored and not screen.record.stored[digest].erased
@@ -143,6 +143,8 @@ def lacks_record(noun: str) -> str:
 def elsewhere(token: str, *, page: str, noun: str) -> h.Element:
     """For a page that was opened with an envelope whose record lives in another browser."""
     held = Held(token=token)
-    copy = _link(token, page) and button("Copy link", CopyEnvelopeLink(held=held, page=page), look="primary")
-    download = button("Download file", DownloadEnvelope(held=held, name="envelope"))
-    return callout(h.div(".stack")[h.p[lacks_record(noun)], h.div(".row")[copy, download]], "warn")
+    if _link(token, page):
+        way = button("Copy link", CopyEnvelopeLink(held=held, page=page), look="primary")
+    else:
+        way = h.p["This one is too large for a link, so import its file there."]
+    return callout([h.p[lacks_record(noun)], h.div(".row")[way]], "warn")
