@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from string import Template
@@ -15,6 +16,7 @@ from .notices import notices
 from .places import PACKAGE, WEB, Files, hash_files, read_tree, short_hash
 from .site import Site, require_free
 
+_STARTUP_MODULE = re.compile(r"/(pyodide-|pyscript-)\w+/.*js$|/js-\w+/(idb|idiomorph|python|snapshots)\.js$")
 _PYSCRIPT_FILES = ("core*.js", "toml-V*.js", "error-*.js")
 
 
@@ -54,7 +56,7 @@ def assemble(*, token: str = "", data: Sequence[Path] = ()) -> Site:
     by_module = {module: pages.load(module) for module in pages.MODULES}
     every_page = list(by_module.values())
     workspaces = {module: module.split(".")[1] for module in by_module}
-    python = bundles.python(modules / "pyodide", wheels, dict.fromkeys(workspaces.values()), data)
+    python = bundles.python(modules, wheels, dict.fromkeys(workspaces.values()), data)
 
     site = Site(read_tree(WEB / "static/root"))
     site.files["licenses.txt"] = notices(modules, [wheel for bundle in wheels.values() for wheel in bundle])
@@ -77,11 +79,12 @@ def assemble(*, token: str = "", data: Sequence[Path] = ()) -> Site:
             "style": site.asset("style.css", shared_style + style),
             "config": site.folder("config", {"pyscript.toml": config}),
         }
-        first = [assets["pyodide"] + "pyodide.asm.wasm", zips["stdlib"], assets["pydanticCore"], *code]
+        first = [assets["pyodide"] + "pyodide.asm.wasm", zips["stdlib"], assets["pydanticCore"], *code, assets["main"]]
         boot = {
             "page": module,
             "assets": assets | {"stdlib": zips["stdlib"], "rest": zips["rest"]},
             "code": code,
+            "modules": [address for address in site.files if _STARTUP_MODULE.search(address)],
             "pyodideInfo": json.loads((modules / "pyodide/pyodide-lock.json").read_bytes())["info"],
             "libraries": {name: zips[name] for name in python.libraries},
             "sizes": {address: len(site.files[address]) for address in first},

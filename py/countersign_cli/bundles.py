@@ -43,10 +43,12 @@ def _own_code(replacements: Sequence[Path]) -> Files:
 
 
 def python(
-    pyodide: Path, wheels: Mapping[str, list[Path]], workspaces: Iterable[str], replacements: Sequence[Path]
+    modules: Path, wheels: Mapping[str, list[Path]], workspaces: Iterable[str], replacements: Sequence[Path]
 ) -> Python:
+    pyodide = modules / "pyodide"
     needed = set((RUNTIME / "startup-modules.txt").read_text().split())
     stdlib, packages = _used(unzipped(pyodide / "python_stdlib.zip")), _of_wheels(wheels["startup"])
+    packages |= read_tree(modules / "@pyscript/core/src/stdlib", "pyscript/*.py")
     extension = packages.pop(next(name for name in packages if name.endswith(".so")))
     rest = {name: data for name, data in (stdlib | packages).items() if _module(name) not in needed}
     bundles = {

@@ -14,6 +14,7 @@ function downloadAll() {
   async function count(pending, address) {
     const response = await pending;
     if (!response.ok) throw new Error(`${address}: HTTP ${response.status}`);
+    if (navigator.serviceWorker?.controller) return; // from the cache: copying it to count it would only slow it
     for (const reader = response.clone().body.getReader(); ; ) {
       const { done, value } = await reader.read();
       if (done) return;
@@ -23,8 +24,9 @@ function downloadAll() {
   }
 
   globalThis.fetch = (resource, options) => {
-    const response = early.get(String(resource));
-    early.delete(String(resource));
+    const url = new URL(resource.url ?? resource, location.href).href;
+    const response = early.get(url);
+    early.delete(url);
     if (!early.size) globalThis.fetch = ordinaryFetch;
     return response ?? ordinaryFetch(resource, options);
   };
@@ -35,6 +37,13 @@ function downloadAll() {
       return count(response, address);
     }),
   ).then(() => bridge.progress("Starting Python…", DOWNLOAD_SHARE));
+}
+
+// Otherwise each is found only when the one that imports it has arrived.
+function preloadModules() {
+  for (const address of config.modules) {
+    document.head.append(Object.assign(document.createElement("link"), { rel: "modulepreload", href: at(address) }));
+  }
 }
 
 async function webMcp() {
@@ -62,6 +71,7 @@ export async function start() {
   });
   document.modelContext?.waitForToolsUntil?.(started.catch(() => {}));
   const downloads = downloadAll();
+  preloadModules();
   bridge.servicesReady = services();
   await Promise.all([
     downloads,

@@ -1,5 +1,6 @@
 // What pyscript.toml names as the interpreter: one Pyodide, which the boot starts without waiting for PyScript.
 import { startPython } from "./python.js";
+import * as snapshots from "./snapshots.js";
 
 const bridge = globalThis.countersign;
 const config = JSON.parse(bridge.config);
@@ -12,11 +13,35 @@ async function restFromCache() {
   return response && new Uint8Array(await response.arrayBuffer());
 }
 
+// Snapshots are unofficial, so any failure after restoring one gets a second, ordinary start.
+function fallBackOnFailure() {
+  const { failed } = bridge;
+  bridge.failed = async (why) => {
+    if ("started" in document.documentElement.dataset) return;
+    try {
+      await snapshots.discard(config, bridge.root);
+      location.reload();
+    } catch {
+      failed(why);
+    }
+  };
+}
+
+function makeSnapshot() {
+  bridge.snapshotMade = snapshots.makeInBackground(config, bridge.root);
+}
+
 async function start() {
-  const [pyodide, rest] = await Promise.all([startPython(config, bridge.root), restFromCache(), bridge.servicesReady]);
-  pyodide.FS.mkdirTree("/app");
+  const resting = restFromCache();
+  const snapshot = await snapshots.open(config, bridge.root);
+  bridge.fromSnapshot = Boolean(snapshot);
+  if (snapshot) fallBackOnFailure();
+  else if (globalThis.caches) addEventListener("countersign:started", makeSnapshot);
+  const starting = startPython(config, bridge.root, { snapshot });
+  const [pyodide, rest] = await Promise.all([starting, resting, bridge.servicesReady]);
   if (rest) pyodide.FS.writeFile("/app/rest.zip", rest, { canOwn: true });
   bridge.progress("Opening your records…", 0.9);
+  performance.mark("python");
   return pyodide;
 }
 

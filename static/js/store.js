@@ -24,6 +24,9 @@ function connect() {
   return connection;
 }
 
+// Opened while Python starts. A failure is reported by the first real use, which tries again.
+connect().catch(() => {});
+
 // A write has succeeded only at `complete`: a full disk arrives as `abort`, after every request has succeeded.
 export async function write(names, work) {
   const transaction = (await connect()).transaction(names, "readwrite", { durability: "strict" });

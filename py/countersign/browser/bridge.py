@@ -8,7 +8,15 @@ import js
 from pydantic import BaseModel
 from pyodide.ffi import create_proxy
 
-bridge: Any = js.countersign
+
+class _Bridge:
+    """Looked up at each use, since a memory snapshot cannot hold a JavaScript object."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(js.countersign, name)
+
+
+bridge = _Bridge()
 
 
 class Config(BaseModel):

@@ -1,0 +1,35 @@
+"""Does, once and in a worker, the part of start-up that is the same each time. Its memory is then snapshotted.
+
+Nothing imported here may hold a JavaScript object, a time, an id or a person's data.
+"""
+
+import gc
+from collections.abc import Iterator
+from importlib import import_module
+
+from . import modules
+
+
+def _descendants(base: type) -> Iterator[type]:
+    for child in base.__subclasses__():
+        yield child
+        yield from _descendants(child)
+
+
+def warm(page_module: str) -> None:
+    modules.install()
+    from .. import pages
+    from ..kernel.digests import digest
+    from ..kernel.models import Frozen
+    from ..kernel.schemas import descriptor
+
+    for name in (".main", ".workspace" if page_module else ".home"):
+        import_module(name, __package__)
+    for tool in pages.load(page_module).tools if page_module else ():
+        descriptor(tool)
+    for model in _descendants(Frozen):
+        assert issubclass(model, Frozen)
+        model.model_rebuild()
+    digest({"loads": "its codec"})
+    gc.collect()
+    gc.freeze()

@@ -1,0 +1,50 @@
+"""A revisit restores Python's memory from a snapshot made on the device, and never depends on it."""
+
+import pytest
+
+from countersign import pages
+
+TAMPER = """async (resign) => {
+  const cache = await caches.open((await caches.keys())[0]);
+  const key = (await cache.keys()).find((request) => request.url.includes("/snapshot/"));
+  const saved = await cache.match(key);
+  const bytes = new Uint8Array(await saved.arrayBuffer()).fill(7, 2e6, 12e6);
+  const headers = new Headers(saved.headers);
+  if (resign) headers.set("x-sha-256", new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)).join());
+  await cache.put(key, new Response(bytes, { headers }));
+}"""
+IDS = "from countersign.kernel.record import new_id; ' '.join(new_id('') for _ in range(20))"
+
+
+def restored(tab):
+    return tab.page.evaluate("countersign.fromSnapshot")
+
+
+def with_snapshot(profile, address):
+    tab = profile.open(address)
+    assert not restored(tab)
+    tab.page.evaluate("countersign.snapshotMade")
+    return tab
+
+
+def test_every_page_starts_from_its_snapshot_and_never_repeats_an_id(profile):
+    ids = []
+    for address in ["", *(pages.load(module).address for module in pages.MODULES)]:
+        tab = with_snapshot(profile, address)
+        tools = tab.tools()
+        for _ in range(2):
+            assert restored(tab.reload()), profile.console
+            assert tab.tools() == tools
+            ids += tab.python(IDS).split()
+        tab.page.close()
+    assert len(set(ids)) == len(ids)
+
+
+@pytest.mark.usefixtures("with_pantry")
+@pytest.mark.parametrize("passes_its_check", [False, True])
+def test_a_broken_snapshot_gives_an_ordinary_start(profile, passes_its_check):
+    tab = with_snapshot(profile, "pantry/#sample=jam")
+    tab.page.evaluate(TAMPER, passes_its_check)
+    assert not restored(tab.reload())
+    assert tab.data("list_jars")["jars"] == {"jam": 3}
+    profile.errors.clear()
