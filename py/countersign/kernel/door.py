@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -23,6 +23,8 @@ class Door(Generic[S]):
     session: Session[S]
     actor: Actor
     companions: Mapping[str, Session[Any]] = field(default_factory=dict)
+    on_done: Callable[[Session[Any], Command[Any], Outcome[Any]], None] | None = None
+    """Told of each command that succeeds through this door, or one beside it."""
 
     @property
     def record(self) -> Record[S]:
@@ -38,10 +40,13 @@ class Door(Generic[S]):
 
     def beside(self, rules: Rules[C]) -> "Door[C]":
         """The same actor's door to a companion record."""
-        return Door(self.companions[rules.kind], self.actor)
+        return Door(self.companions[rules.kind], self.actor, on_done=self.on_done)
 
     async def execute(self, command: Command[S]) -> Outcome[S]:
-        return await self.session.execute(command, self.actor)
+        outcome = await self.session.execute(command, self.actor)
+        if self.on_done:
+            self.on_done(self.session, command, outcome)
+        return outcome
 
     async def propose(self, action: Action[S], note: str = "") -> Proposal:
         outcome = await self.execute(Propose(action=action, note=note))

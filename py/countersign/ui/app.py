@@ -91,7 +91,8 @@ class App(Generic[S]):
             await self.door(actor).note_refusal(intent.in_words(), denied)
             raise
         if isinstance(intent, Task):
-            return await intent.run(self.door(actor))
+            noting = self.undo_stack.note if intent.undoable and actor is Actor.PERSON else None
+            return await intent.run(Door(self.session, actor, self.companions, noting))
         assert isinstance(intent, ShellTask)
         return await intent.run(self, actor)
 
