@@ -1,0 +1,73 @@
+"""Weights, sizes and lists of names in words, and the same read back from what a person types."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from ..formats.cells import Ambiguous, BadCell
+from ..formats.measures import format_grams, format_millilitres, parse_grams
+from ..formats.numbers import format_number, parse_number
+from ..kernel.errors import invalid
+
+CM_PER_INCH = 2.54
+_NAMES_SHOWN = 4
+_LIGHTEST_WITH_THREE_DECIMALS = 10
+
+
+def weight(grams: float, imperial: bool = False) -> str:
+    return format_grams(round(grams, 3), imperial=imperial)
+
+
+def amount(number: float, unit: str, imperial: bool = False) -> str:
+    if unit == "g":
+        return weight(number, imperial)
+    if unit == "ml":
+        return format_millilitres(round(number, 1))
+    return f"{format_number(number, 2)}{'' if unit in ('', '%') else ' '}{unit}"
+
+
+def length(sides_cm: Sequence[float], imperial: bool = False) -> str:
+    scale, unit = (CM_PER_INCH, "in") if imperial else (1, "cm")
+    return f"{' × '.join(format_number(side / scale, 1) for side in sides_cm)} {unit}"
+
+
+def some(names: Iterable[str]) -> str:
+    listed = list(names)
+    if len(listed) > _NAMES_SHOWN:
+        listed = [*listed[: _NAMES_SHOWN - 1], f"{len(listed) - _NAMES_SHOWN + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
+
+
+def typed_grams(text: str, unit: str, was: float | None = None) -> float | None:
+    """`unit` is for a bare number. What was shown, and rounded to be shown, comes back as it `was`."""
+    if was is not None and text in (weight(was), weight(was, True)):
+        return was
+    try:
+        try:
+            grams = parse_grams(text, unit)
+        except Ambiguous:
+            # "2.268 kg" is plain enough, while "1.500 g" could be either.
+            grams = parse_grams(text, unit, ".")
+            if "," in text or (grams or 0) < _LIGHTEST_WITH_THREE_DECIMALS:
+                raise
+    except BadCell as error:
+        raise invalid(str(error)) from None
+    return None if grams is None else float(grams)
+
+
+def read_size(text: str, unit: str = "cm") -> tuple[float, ...] | None:
+    if not text.strip():
+        return None
+    written = re.fullmatch(r"([\d.,]+)[x×*]([\d.,]+)[x×*]([\d.,]+)(cm|in|inches|\")?", "".join(text.lower().split()))
+    sides = [float(parse_number(side) or 0) for side in written.groups()[:3]] if written else [0]
+    if not (written and all(sides)):
+        raise BadCell("Give a size as three sides, such as 55 x 40 x 20 cm.")
+    return tuple(round(side * (1 if (written[4] or unit) == "cm" else CM_PER_INCH), 2) for side in sides)
+
+
+def typed_size(text: str, imperial: bool, was: tuple[float, ...] | None = None) -> tuple[float, ...] | None:
+    if was is not None and text == length(was, imperial):
+        return was
+    try:
+        return read_size(text, "in" if imperial else "cm")
+    except BadCell as error:
+        raise invalid(str(error)) from None

@@ -1,0 +1,93 @@
+"""An edit in words, field by field, so that nothing an agent changes is left off the card."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..kernel.models import Frozen
+from .amounts import length, weight
+from .changes import Change
+from .kinds import BAG_KINDS, KINDS, MEMBER_KINDS
+from .model import Bag, Item, Member, Packing
+
+_LABELS = {
+    "grams": "weight",
+    "limit_grams": "limit",
+    "empty_grams": "empty weight",
+    "size_cm": "size",
+    "bag_id": "bag",
+    "owner_id": "owner",
+    "airline_id": "airline",
+    "ml": "container in ml",
+    "watt_hours": "watt-hours",
+    "blade_cm": "blade in cm",
+    "minimum": "minimum to keep",
+}
+_UNSAID = ("id", "own_airline")
+_KIND_NAMES: dict[Any, str] = {**KINDS, **BAG_KINDS, **MEMBER_KINDS}
+
+
+@dataclass(frozen=True)
+class Difference:
+    verb: Literal["Add", "Leave", "Change", "Remove", "Move"]
+    subject: str
+    detail: str
+    item_id: str = ""
+
+
+def _shown(packing: Packing, key: str, value: Any, imperial: bool) -> str:
+    if value is None or value == "":
+        return "unknown" if key in ("grams", "empty_grams") else "none"
+    if key.endswith("grams"):
+        return weight(value, imperial)
+    if key == "size_cm":
+        return length(value, imperial)
+    if key in ("bag_id", "owner_id"):
+        return (packing.bag(value) if key == "bag_id" else packing.member(value)).name
+    if key in ("airline_id", "fare") and (airline := packing.trip.airline):
+        return (airline if key == "airline_id" else airline.fare(value) or airline).name
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return _KIND_NAMES[value] if key == "kind" else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+class _Comparison:
+    def __init__(self, before: Packing, after: Packing, imperial: bool) -> None:
+        self.before, self.after, self.imperial = before, after, imperial
+
+    def fields(self, was: Frozen | None, now: Frozen) -> str:
+        parts = []
+        for key, value in now:
+            old = getattr(was, key) if was else type(now).model_fields[key].default
+            if key not in _UNSAID and (was or key != "name") and (value != old or (not was and key == "grams")):
+                shown = _shown(self.after, key, value, self.imperial)
+                arrow = f"{_shown(self.before, key, old, self.imperial)} → " if was else ""
+                parts.append(f"{_LABELS.get(key, key.replace('_', ' '))} {arrow}{shown}")
+        return "; ".join(parts)
+
+    def listed(self, was: Sequence[Bag | Member], now: Sequence[Bag | Member], leaving: str) -> Iterator[Difference]:
+        earlier = {thing.id: thing for thing in was}
+        for thing in now:
+            old = earlier.pop(thing.id, None)
+            if old != thing:
+                yield Difference("Change" if old else "Add", (old or thing).name, self.fields(old, thing))
+        for thing in earlier.values():
+            yield Difference("Remove", thing.name, leaving)
+
+    def item(self, item: Item) -> Difference:
+        was = self.before.items.get(item.id)
+        if was and item.quantity < was.quantity and item == was.with_quantity(item.quantity):
+            subject = (
+                was.name if was.quantity == 1 else f"{was.quantity - item.quantity} of {was.quantity} × {was.name}"
+            )
+            return Difference("Leave", subject, "", item.id)
+        return Difference("Change" if was else "Add", (was or item).name, self.fields(was, item), item.id)
+
+
+def differences(before: Packing, edits: Change, after: Packing, imperial: bool = False) -> list[Difference]:
+    compare = _Comparison(before, after, imperial)
+    found = [Difference("Change", "The trip", compare.fields(before.trip, after.trip))] if edits.trip else []
+    found += compare.listed(before.members, after.members, "their things become shared")
+    found += compare.listed(before.bags, after.bags, f"what it holds goes in {after.bags[0].name}")
+    found += [compare.item(after.items[item.id]) for item in edits.items if item.id in after.items]
+    return found + [Difference("Remove", before.items[item_id].name, "", item_id) for item_id in edits.removed]

@@ -1,0 +1,1 @@
+"""Gear lists in and out."""

@@ -1,0 +1,50 @@
+"""LighterPack's ten columns, which it reads by position, then only those that our own import needs besides."""
+
+from ...formats.writers import Cell, write_csv
+from ..kinds import USUAL_VALUE
+from ..model import Item, Packing
+from ..suggestions import PROPERTIES, suggest
+from .columns import FURTHER, LIGHTERPACK
+
+_HEADINGS = {"value": "Value"} | {column.key: column.label for column in FURTHER}
+
+
+def _lighterpack(item: Item) -> list[Cell]:
+    # LighterPack skips a row with no weight. Its own mark for "not weighed" is 0, which we read back as unknown.
+    weighed: list[Cell] = [item.name, item.category, item.note, item.quantity, item.grams or 0, "gram"]
+    return [*weighed, item.url, item.price, "Worn" * bool(item.worn), "Consumable" * item.consumable]
+
+
+def _as_suggested(item: Item) -> bool:
+    given = {key: getattr(item, key) for key in PROPERTIES if getattr(item, key) not in (None, "", "ordinary")}
+    return given == suggest(item.name, item.note)
+
+
+def _further(packing: Packing, item: Item, with_properties: bool) -> dict[str, Cell]:
+    bag, owner = packing.bag(item.bag_id), packing.member(item.owner_id) if item.owner_id else None
+    cells: dict[str, Cell] = {
+        "value": None if item.value == USUAL_VALUE else item.value,
+        "minimum": item.minimum or None,
+        "worn_count": item.worn if item.worn > 1 else None,
+        "estimated": item.estimated or None,
+        "litres": item.litres,
+        "size_cm": item.size_cm and " x ".join(f"{side:g}" for side in item.size_cm),
+        "provides": item.provides,
+        "owner": owner.name if owner else None,
+        "owner_kind": owner.kind if owner else None,
+    }
+    if len(packing.bags) > 1:
+        cells |= {"bag": bag.name, "bag_kind": bag.kind}
+    if with_properties:
+        cells |= {key: getattr(item, key) or None for key in PROPERTIES}
+    return cells
+
+
+def lighterpack_csv(packing: Packing) -> bytes:
+    items = list(packing.items.values())
+    with_properties = not all(map(_as_suggested, items))
+    further = [_further(packing, item, with_properties) for item in items]
+    keys = [key for key in _HEADINGS if any(cells.get(key) is not None for cells in further)]
+    header = [*LIGHTERPACK.values(), *(_HEADINGS[key] for key in keys)]
+    rows = ([*_lighterpack(item), *map(cells.get, keys)] for item, cells in zip(items, further, strict=True))
+    return write_csv([header, *rows], bom=False, line_ending="\n")

@@ -1,0 +1,121 @@
+"""Lists as people type or paste them, with or without Markdown: "- [ ] 8 x socks", "Tent, 1.2 kg"."""
+
+import re
+from dataclasses import dataclass, field
+
+from ...formats.cells import BadCell
+from ...formats.measures import WEIGHT, UnknownUnit, is_unit
+from ...formats.numbers import decimal_mark
+from ...ui.importing import Problem
+from ..suggestions import suggest
+from .rows import Row
+
+_LONGEST_LINE = 400
+_BULLET = re.compile(r"(?:[-*+•◦▪–]\s+|[•◦▪]|\d{1,4}[.)]\s+)?(?:\[([ xX✓]?)\]|([☐☑☒✅✓✔]))?\s*")
+_HEADING = re.compile(r"#{1,6}\s*(.*?)[\s#]*|\*\*([^*]+?):?\*\*:?|([^:]+):")
+_RULE = re.compile(r"[-=*_|:\s]+|`{3}.*|<!--.*-->")
+_LINK = re.compile(r"\[([^\[\]]+)\]\(([^()\s]+)\)")
+_COUNT_BEFORE = re.compile(r"(\d+)\s*[x×*]\s+(?!\d+\s*(?:[x×]|cm|m\b|in\b))(.+)|(\d+)×(\D.*)", re.IGNORECASE)
+_COUNT_AFTER = re.compile(r"(.*[^\d\s,])[\s,]+\(?(?:[x×]\s*(\d+)|(\d+)\s*[x×])\)?|(.+?)\s*\((\d{1,2})\)", re.IGNORECASE)
+_BARE_COUNT = re.compile(r"(\d{1,2})\s+((\w+).*)")
+_NOT_COUNTED = re.compile(r"inch(es)?|in|cm|mm|m|ft|mah|wh|w|v|x|person|season|days?|piece|gal(lon)?s?", re.IGNORECASE)
+_UNIT = r"(?:kgs?|kilos?|kilograms?|g|grams?|oz|ounces?|lbs?|pounds?)"
+_WEIGHT = re.compile(
+    rf"(.*?[^\s,:;(–—-])[\s,:;(–—-]+((?:\d[\d.,]*\s*(?:lbs?|kg)\s*)?[\d.][\d.,]*\s*{_UNIT})\.?(?: each)?\)?",
+    re.IGNORECASE,
+)
+_BARE_FIGURE = re.compile(r"(.+?)(?:\s*:|\s+[-–—])\s*(\d[\d.,]*)")
+
+
+@dataclass
+class TypedList:
+    rows: list[Row] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    has_bare_figures: bool = False
+
+
+def is_marked_up(text: str) -> bool:
+    """Whether most lines start as a list's do."""
+    lines = [line for line in map(str.strip, text.splitlines()[:200]) if line]
+    marked = [line for line in lines if line.startswith(("# ", "##")) or _bullet(line).end()]
+    return len(marked) * 2 > len(lines)
+
+
+def as_table(text: str) -> str | None:
+    """A Markdown table, as tab-separated text."""
+    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
+    rows = [line for line in lines if line.startswith("|")]
+    if len(rows) * 2 <= len(lines):
+        return None
+    cells = (line.strip("|").split("|") for line in rows if not _RULE.fullmatch(line))
+    return "\n".join("\t".join(cell.strip() for cell in row) for row in cells)
+
+
+def _bullet(line: str) -> re.Match[str]:
+    found = _BULLET.match(line)
+    assert found  # every part is optional
+    return found
+
+
+def _counted(text: str) -> tuple[str, int | None]:
+    if found := _COUNT_BEFORE.fullmatch(text):
+        return found[2] or found[4], int(found[1] or found[3])
+    if found := _COUNT_AFTER.fullmatch(text):
+        return found[1] or found[4], int(found[2] or found[3] or found[5])
+    found = _BARE_COUNT.fullmatch(text)
+    if found and not (is_unit(found[3]) or _NOT_COUNTED.fullmatch(found[3])):
+        return found[2], int(found[1])
+    return text, None
+
+
+def _read_item(text: str, row: Row, figures: str, listed: TypedList, mark: str | None) -> None:
+    if link := _LINK.search(text):
+        text, row.fields["url"] = _LINK.sub(r"\1", text), link[2]
+    name, count = _counted(text.replace("**", "").replace("`", "").strip('" '))
+    weighed = _WEIGHT.fullmatch(name)
+    # The ounces of a shampoo are its size.
+    if weighed and "ml" not in suggest(weighed[2], kind=suggest(name).get("kind", "ordinary")):
+        name, row.fields["grams"] = (
+            weighed[1],
+            WEIGHT.parse(weighed[2], None, "," if mark == "," else "." if mark else None),
+        )
+    elif bare := _BARE_FIGURE.fullmatch(name):
+        listed.has_bare_figures = True
+        if not figures:
+            raise UnknownUnit(f"“{bare[2]}” has no unit. Say above what such a number is.")
+        if figures == "count" and bare[2].isdecimal():
+            name, count = bare[1], int(bare[2])
+        elif figures in WEIGHT.units:
+            name, row.fields["grams"] = bare[1], WEIGHT.parse(bare[2], figures)
+    if count is None:
+        name, count = _counted(name)
+    row.fields |= {"name": name, "quantity": 1 if count is None else count}
+
+
+def read_list(text: str, figures: str = "") -> TypedList:
+    """`figures` says what the number in "Tent: 1200" is: a unit of weight, `count`, or `name`."""
+    listed, category, bulleted = TypedList(), "", is_marked_up(text)
+    lines = [line.strip() for line in text.splitlines()]
+    mark = decimal_mark(lines)
+    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False), 1):
+        if not line or _RULE.fullmatch(line):
+            continue
+        if len(line) > _LONGEST_LINE:
+            listed.problems.append(Problem(f"This line is longer than {_LONGEST_LINE} characters.", number))
+            continue
+        bullet = _bullet(line)
+        rest = line[bullet.end() :]
+        if (heading := _HEADING.fullmatch(rest)) and (not bullet.end() or rest.endswith(":")):
+            category = heading[1] or heading[2] or heading[3] or ""
+        elif not bullet.end() and re.fullmatch(r"={3,}|-{3,}", following):
+            category = line
+        elif bulleted and not bullet.end():
+            listed.problems.append(Problem(f"“{line[:60]}” has no bullet, so it is left out.", number, blocks=False))
+        elif rest:
+            row = Row(number, {"category": category}, ticked=(bullet[1] or bullet[2] or " ") not in " ☐")
+            try:
+                _read_item(rest, row, figures, listed, mark)
+                listed.rows.append(row)
+            except BadCell as error:
+                listed.problems.append(Problem(str(error), number))
+    return listed

@@ -1,0 +1,104 @@
+"""The person's edits to items, on a trip and in their gear, as the forms send them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..kernel.models import Frozen, Id, Name, Prose
+from ..kernel.record import Context, Record
+from .amounts import typed_grams, typed_size
+from .changes import Change, Edit
+from .gear import Cupboard, CupboardCommand, Shelved
+from .kinds import USUAL_VALUE, Kind
+from .model import Amount, Count, Gear, Item, Label, Packing, Percent, Price, Value, built
+from .suggestions import with_suggestions
+
+
+class GearForm(Frozen):
+    imperial: bool = False
+    name: Name
+    category: Label = ""
+    note: Prose = ""
+    weight: Label = ""
+    estimated: bool = False
+    litres: Amount | None = None
+    size: Label = ""
+    value: Value = USUAL_VALUE
+    kind: Kind | None = None
+    """Left out, it is suggested from the name."""
+    ml: Amount | None = None
+    watt_hours: Amount | None = None
+    blade_cm: Amount | None = None
+    alcohol_percent: Percent | None = None
+    covers: Label | None = None
+    provides: Amount | None = None
+    url: Prose = ""
+    price: Price | None = None
+    consumable: bool = False
+
+    def gear_fields(self, was: Gear | None) -> dict[str, Any]:
+        fields = {name: value for name, value in self if name in Gear.model_fields and value is not None}
+        fields["grams"] = typed_grams(self.weight, "oz" if self.imperial else "g", was.grams if was else None)
+        fields["size_cm"] = typed_size(self.size, self.imperial, was.size_cm if was else None)
+        if was and fields["grams"] != was.grams:
+            fields["estimated"] = self.estimated and not was.estimated  # they have weighed it
+        return fields if self.kind else with_suggestions(fields)
+
+
+class SaveItem(GearForm, Edit):
+    item_id: Id | None = None
+    bag_id: Id | None = None
+    owner_id: Id | None = None
+    quantity: Count = 1
+    worn: Count = 0
+    minimum: Count = 0
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        was = packing.item(self.item_id) if self.item_id else None
+        item = built(
+            Item,
+            **self.gear_fields(was),
+            id=was.id if was else context.new_id("i"),
+            bag_id=self.bag_id or (was.bag_id if was else packing.bags[0].id),
+            owner_id=self.owner_id,
+            quantity=self.quantity,
+            worn=self.worn,
+            minimum=self.minimum,
+            to_get=bool(was and was.to_get),
+        )
+        return Change(items=() if item == was else (item,)), f"{'Edited' if was else 'Added'} {item.name}"
+
+
+class SetQuantity(Edit):
+    item_id: Id
+    quantity: Count
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        item = packing.item(self.item_id)
+        summary = f"Took {self.quantity} × {item.name}" if self.quantity else f"Left {item.name} at home"
+        return Change(items=(item.with_quantity(self.quantity),)), summary
+
+
+class SetWeight(Edit):
+    item_id: Id
+    imperial: bool = False
+    weight: Name
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        item, grams = packing.item(self.item_id), typed_grams(self.weight, "oz" if self.imperial else "g")
+        return Change(items=(built(Item, **dict(item) | {"grams": grams, "estimated": False}),)), f"Weighed {item.name}"
+
+
+class RemoveItem(Edit):
+    item_id: Id
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        return Change(removed=(self.item_id,)), f"Removed {packing.item(self.item_id).name}"
+
+
+class SaveGear(GearForm, CupboardCommand):
+    gear_id: Id | None = None
+
+    def decide(self, record: Record[Cupboard], context: Context) -> Iterator[Shelved]:
+        was = record.state.gear.get(self.gear_id or "")
+        gear = built(Gear, **self.gear_fields(was), id=was.id if was else context.new_id("g"))
+        yield Shelved(summary=f"Saved {gear.name} to your gear", gear={gear.id: gear})

@@ -1,0 +1,81 @@
+"""Asking for a repack, through either door, and keeping an item that one would drop."""
+
+from collections.abc import Mapping, Sequence
+
+from ..kernel.door import Door
+from ..kernel.memo import remembered
+from ..kernel.models import Id
+from ..kernel.record import PERSON_OR_AGENT, Actor, Proposal
+from ..ui.replies import Reply, Say
+from ..ui.tasks import Task
+from .changes import require_unsealed
+from .gear import GEAR_RULES, NoteVerdicts, Shelve, Shelved
+from .model import Packing
+from .pins import PinAndRepack, with_pin
+from .proposals import Amend, Overtaken, ProposeRepack, as_edited, packing_digest
+from .repack.plan import Repack
+
+_TRIES = 3
+
+
+async def _solve(door: Door[Packing], packing: Packing) -> Repack:
+    from .repack.solving import repack
+
+    require_unsealed(packing)
+    cupboard = door.beside(GEAR_RULES).state
+    imperial = cupboard.imperial and door.actor is Actor.PERSON
+    return await repack(packing, door.host.solver, cupboard.treasured, imperial=imperial)
+
+
+async def propose_repack(door: Door[Packing]) -> Repack:
+    """The page stays live while the solver runs, so the trip may change under it. Then it solves again."""
+    for _ in range(_TRIES):
+        packing = as_edited(door.record)
+        plan = await _solve(door, packing)
+        try:
+            await door.execute(ProposeRepack(plan=plan, solved_for=packing_digest(packing)))
+        except Overtaken:
+            continue
+        return plan
+    raise Overtaken
+
+
+class FindRepack(Task[Packing]):
+    by = PERSON_OR_AGENT
+
+    async def run(self, door: Door[Packing]) -> Sequence[Reply]:
+        return [Say("Nothing needs repacking.")] if (await propose_repack(door)).is_empty else []
+
+
+class KeepItem(Task[Packing]):
+    """Pins it, remembers that for other trips, and solves again. If it cannot be kept, nothing changes."""
+
+    item_id: Id
+
+    async def run(self, door: Door[Packing]) -> Sequence[Reply]:
+        packing, item = as_edited(door.record), door.state.item(self.item_id)
+        plan = await _solve(door, with_pin(packing, item.id, packing.members[0].id))
+        await door.execute(
+            PinAndRepack(item_id=item.id, then=ProposeRepack(plan=plan, solved_for=packing_digest(packing)))
+        )
+        remember = Shelved(summary=f"Refused to drop {item.name}", treasured={item.key: item.name})
+        await door.beside(GEAR_RULES).execute(Shelve(shelved=remember))
+        return [Say(f"{item.name} is pinned, and the repack is solved again.")]
+
+
+@remembered()
+def _verdicts(proposals: Mapping[str, Proposal]) -> dict[str, bool]:
+    return {
+        proposal.id: proposal.status == "committed"
+        for proposal in proposals.values()
+        if isinstance(proposal.action, Amend)
+        and proposal.proposer is Actor.AGENT
+        and proposal.status in ("committed", "rejected")
+    }
+
+
+async def count_verdicts(door: Door[Packing]) -> None:
+    """Carries the person's decisions on this trip into the tally that all trips share."""
+    verdicts, cupboard = _verdicts(door.record.proposals), door.beside(GEAR_RULES)
+    if not verdicts.keys() <= cupboard.state.verdicts.keys():
+        await cupboard.execute(NoteVerdicts(verdicts=verdicts))

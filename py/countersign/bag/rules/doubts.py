@@ -1,0 +1,137 @@
+"""What is unknown or unconfirmed. None of it blocks and none of it passes: the person acknowledges it to seal."""
+
+from collections.abc import Iterator, Sequence
+
+from ..amounts import amount, length, some, weight
+from ..kinds import MEASURES, Measure
+from ..model import Item
+from .allowances import BagAllowance, exceeds
+from .book import OTHER_REGION, OWN_SOURCE, Allowance
+from .findings import Violation, size_allowed
+from .survey import Survey
+
+_LITRES_A_PACK_CAN_TAKE = 4
+_TYPE_THE_LIMIT = "Type the limit from your ticket."
+
+
+def _doubt(code: str, message: str, way_out: str, source: str = OWN_SOURCE) -> Violation:
+    return Violation(code, False, message, way_out, source)
+
+
+def _about(code: str, opening: str, items: Sequence[Item], way_out: str) -> Iterator[Violation]:
+    if items:
+        message = f"{opening}: {some(item.name for item in items)}."
+        yield Violation(code, False, message, way_out, OWN_SOURCE, [item.id for item in items], len(items), "items")
+
+
+def _trip(seen: Survey) -> Iterator[Violation]:
+    packing, trip, airline = seen.packing, seen.packing.trip, seen.packing.trip.airline
+    if not seen.taken:
+        yield _doubt("NOTHING_PACKED", "Nothing is packed.", "Add or import your things.")
+    if not packing.flies:
+        if not packing.evacuates:
+            message = "No flight is set, so no airline or security rule has been checked."
+            yield _doubt("NO_FLIGHT", message, "If you fly, choose the airline and airports.")
+        return
+    if airline is None:
+        message = "The airline is not known, so its bag sizes and combined weights have not been checked."
+        yield _doubt("AIRLINE_UNKNOWN", message, "Choose or add the airline.")
+    elif len(airline.fares) > 1 and not airline.fare(trip.fare):
+        message = f"No {airline.name} fare is chosen. Yours may include fewer or lighter bags."
+        yield _doubt("FARE_UNKNOWN", message, "Choose the fare on your ticket.")
+    for leg in seen.screening.legs:
+        if leg.region == OTHER_REGION:
+            where = f"The rules {leg.name} are not on file" if leg.name else "No departure airport is set"
+            way_out = "Give the airport's code, or US, EU or UK for any airport there; or ask the airport."
+            yield _doubt("AIRPORT_UNKNOWN", f"{where}, so the usual 100 ml and 6 cm rules are applied.", way_out)
+    if trip.departure_airport and not trip.return_airport:
+        message = "No return airport is set. Its security rules may be stricter."
+        yield _doubt("RETURN_UNKNOWN", message, "Set it, unless the trip is one way.")
+
+
+def _bag(seen: Survey, allowed: BagAllowance, imperial: bool) -> Iterator[Violation]:
+    bag, terms = allowed.bag, allowed.published
+    pooled = any(cap.unit == "g" and bag.id in cap.places for cap in seen.caps)
+    if allowed.grams is not None and not allowed.confirmed:
+        message = f"The limit of {weight(allowed.grams, imperial)} for {bag.name} is unconfirmed."
+        yield _doubt("LIMIT_UNCONFIRMED", message, _TYPE_THE_LIMIT, allowed.source)
+    elif not allowed.confirmed and not pooled and bag.kind != "water":
+        yield _doubt("LIMIT_UNKNOWN", f"No weight limit is known for {bag.name}.", "Type its limit.", allowed.source)
+    if terms is None:
+        return
+    if not allowed.in_fare and not allowed.is_unpaid:
+        yield _doubt(
+            "BAG_COSTS_EXTRA", f"The fare does not include {bag.name}.", "Make sure that you have paid for it."
+        )
+    if terms.kg and (bag.limit_grams or 0) > round(terms.kg * 1000, 3):
+        message = f"The limit typed for {bag.name} is above the published {weight(terms.kg * 1000, imperial)}."
+        yield _doubt("LIMIT_ABOVE_PUBLISHED", message, "Make sure that your ticket says so.", terms.source)
+    limit = size_allowed(terms, imperial)
+    if not limit or terms.size_unconfirmed:
+        known = f"unconfirmed ({limit})" if limit else "not known"
+        yield _doubt("SIZE_UNCONFIRMED", f"The size limit for {bag.name} is {known}.", "Ask the airline.", terms.source)
+    elif bag.size_cm is None:
+        yield _doubt("SIZE_UNKNOWN", f"{bag.name} has no size; the limit is {limit}.", "Measure it.", terms.source)
+
+
+def _outsize(seen: Survey, item: Item, imperial: bool) -> Iterator[Violation]:
+    terms = seen.allowances[item.bag_id].published or Allowance()
+    limit = size_allowed(terms, imperial)
+    if item.size_cm and exceeds(item.size_cm, terms):
+        message = f"{item.name} is {length(item.size_cm, imperial)}, beyond the bag size of {limit}: ask the airline."
+    elif item.kind == "instrument" and not (item.size_cm and limit):
+        message = f"{item.name} may be larger than a bag is allowed to be: ask the airline."
+    else:
+        return
+    way_out = "It may need its own seat, or the hold."
+    yield Violation("ASK_THE_AIRLINE", False, message, way_out, terms.source, [item.id])
+
+
+def _items(seen: Survey, imperial: bool) -> Iterator[Violation]:
+    yield from _about("WEIGHT_UNKNOWN", "Not weighed, so not in the total", seen.unweighed, "Weigh them.")
+    yield from _about("WEIGHT_ESTIMATED", "The weight is only an estimate", seen.estimated, "Weigh yours.")
+    if measured_bags := {bag.id for bag in seen.packing.bags if bag.litres}:
+        bulky = [i for i in seen.taken if i.litres is None and i.bag_id in measured_bags and i.quantity > i.worn]
+        yield from _about("VOLUME_UNKNOWN", "The packed volume is not known", bulky, "See that it all fits.")
+    unmeasured: dict[Measure, dict[str, Item]] = {}
+    for item in seen.taken:
+        if (item.size_cm or item.kind != "ordinary") and seen.screening.zones[item.bag_id]:
+            yield from _outsize(seen, item, imperial)
+            for rule in (rule for place in item.places for rule in seen.screening.rules_for(item, place)):
+                if rule.measure and item.measured(rule.measure) is None and not rule.only_if_measured:
+                    unmeasured.setdefault(rule.measure, {})[item.id] = item
+    for measure, items in unmeasured.items():
+        name, unit = MEASURES[measure]
+        opening, way_out = f"The {name} is not known, so it has not been checked", f"Enter it, in {unit}."
+        yield from _about(f"{measure.upper()}_UNKNOWN", opening, list(items.values()), way_out)
+
+
+def _household(seen: Survey) -> Iterator[Violation]:
+    for covered in seen.coverage:
+        need = covered.need
+        if need.unconfirmed and not covered.waived:
+            message = f"{need.name}: how much is needed a day is unconfirmed."
+            yield _doubt("NEED_UNCONFIRMED", message, "Pack what yours really uses.", need.source)
+        if need.unit == "L":
+            items = [seen.packing.items[item_id] for item_id in covered.per_unit]
+            carried = [item for item in items if seen.packing.bag(item.bag_id).kind == "go-bag"]
+            litres = sum(covered.per_unit[item.id] * item.quantity for item in carried)
+            if litres > _LITRES_A_PACK_CAN_TAKE:
+                message = f"{amount(litres, 'L')} of water is in the packs, and not in a container of its own."
+                way_out, ids = "Move it to a water and food container on wheels.", [item.id for item in carried]
+                yield Violation("WATER_IN_PACK", False, message, way_out, "cal-fire", ids, litres, "L")
+
+
+def doubts(seen: Survey, imperial: bool) -> Iterator[Violation]:
+    yield from _items(seen, imperial)
+    if unweighed := [bag.name for bag in seen.packing.bags if bag.empty_grams is None]:
+        way_out = "Enter it; or 0 if the bag is itself on the list."
+        yield _doubt("BAG_WEIGHT_UNKNOWN", f"The empty weight is not known: {some(unweighed)}.", way_out)
+    for allowed in seen.allowances.values():
+        yield from _bag(seen, allowed, imperial)
+    for cap in seen.caps:
+        if cap.code == "COMBINED_OVERWEIGHT" and not cap.confirmed and cap.used(seen.contents) <= cap.limit:
+            message = f"{cap.what} may be limited to {weight(cap.limit, imperial)}; this is unconfirmed."
+            yield _doubt("LIMIT_UNCONFIRMED", message, "Ask the airline.", cap.source)
+    yield from _trip(seen)
+    yield from _household(seen)

@@ -1,0 +1,60 @@
+"""A packing measured against the rules, once for all that reads it: the page, the tools and the repack."""
+
+from functools import cached_property
+
+from ...kernel.memo import remembered
+from ..model import Bag, Item, Member, Packing, Trip
+from .allowances import allowances
+from .caps import caps
+from .coverage import coverage
+from .screening import Screening
+
+
+class Survey:
+    def __init__(self, packing: Packing) -> None:
+        self.packing = packing
+        """Without its pins, ticks and seal, on which no limit depends."""
+        self.taken = [item for item in packing.items.values() if item.quantity]
+        self.allowances = allowances(packing)
+        self.screening = Screening(packing)
+        self.caps = list(caps(packing, self.allowances, self.screening))
+        self.coverage = coverage(packing)
+        self.contents: dict[str, dict[str, int]] = {bag.id: {} for bag in packing.bags}
+        self.grams = {bag.id: bag.empty_grams or 0 for bag in packing.bags}
+        """What each bag weighs, as far as is known."""
+        self.worn_grams = 0.0
+        for item in self.taken:
+            for place, count in item.places.items():
+                self.contents.setdefault(place, {})[item.id] = count
+            self.grams[item.bag_id] += item.grams_on_scale
+            self.worn_grams += (item.grams or 0) * item.worn
+        self.grams = {bag_id: round(grams, 3) for bag_id, grams in self.grams.items()}
+        self.total_grams = round(sum(self.grams.values()), 3)
+        self.unweighed = [item for item in self.taken if item.grams is None and item.quantity > item.worn]
+        self.estimated = [item for item in self.taken if item.estimated and item.quantity > item.worn]
+
+    @cached_property
+    def verdicts(self) -> dict[str, str]:
+        """For each bag's weight: `over`, `check` while anything is unknown or unconfirmed, or else `passes`."""
+        doubtful = {item.bag_id for item in (*self.unweighed, *self.estimated)}
+        doubtful |= {bag.id for bag in self.packing.bags if bag.empty_grams is None}
+        doubtful |= {one.bag.id for one in self.allowances.values() if not (one.confirmed and one.in_fare)}
+        over: set[str] = set()
+        for cap in self.caps:
+            if cap.unit == "g":
+                if not cap.confirmed or cap.places & doubtful:
+                    doubtful |= cap.places
+                if cap.confirmed and cap.used(self.contents) > cap.limit:
+                    over |= cap.places
+        return {bag: "over" if bag in over else "check" if bag in doubtful else "passes" for bag in self.grams}
+
+
+@remembered(6)
+def _survey(
+    trip: Trip, members: tuple[Member, ...], bags: tuple[Bag, ...], items: dict[str, Item], waived: tuple[str, ...]
+) -> Survey:
+    return Survey(Packing().but(trip=trip, members=members, bags=bags, items=items, waived=waived))
+
+
+def survey(packing: Packing) -> Survey:
+    return _survey(packing.trip, packing.members, packing.bags, packing.items, packing.waived)

@@ -1,0 +1,123 @@
+"""What is wrong with a packing. Each violation names its items, its amount, its source and a way out."""
+
+from collections.abc import Iterator
+
+from ...kernel.memo import remembered
+from ..amounts import amount, length, some, weight
+from ..kinds import MEASURES
+from ..model import WORN, Item, Packing
+from .book import OWN_SOURCE, Allowance, Restriction
+from .doubts import doubts
+from .findings import Violation, size_allowed
+from .survey import Survey, survey
+
+TO_GET = "TO_GET"
+_HEAVIEST_NAMED = 3
+
+
+def _over_caps(seen: Survey, imperial: bool) -> Iterator[Violation]:
+    for cap in seen.caps:
+        shares = cap.shares(seen.contents)
+        used = round(cap.base + sum(shares.values()), 3)
+        if (excess := round(used - cap.limit, 3)) > 0:
+            ranked = sorted(shares, key=shares.__getitem__, reverse=True)
+            names = some(seen.packing.items[item_id].name for item_id in ranked[:_HEAVIEST_NAMED])
+            used_text, excess_text, limit_text = (amount(n, cap.unit, imperial) for n in (used, excess, cap.limit))
+            message = (
+                f"{cap.what} is {used_text}: {excess_text} over "
+                f"{'the' if cap.confirmed else 'an unconfirmed'} limit of {limit_text}."
+            )
+            message += f" The most comes from {names}." if names else ""
+            yield Violation(cap.code, cap.confirmed, message, cap.way_out, cap.source, ranked, excess, cap.unit)
+
+
+def _barred_bags(seen: Survey, imperial: bool) -> Iterator[Violation]:
+    airline = seen.packing.trip.airline
+    for bag_id, allowed in seen.allowances.items():
+        bag, inside, terms = allowed.bag, list(seen.contents[bag_id]), allowed.published or Allowance()
+        if airline and allowed.is_unpaid:
+            fare = airline.fare(seen.packing.trip.fare)
+            yield Violation(
+                "BAG_NOT_IN_FARE",
+                bool(inside),
+                f"{bag.name} is one bag more than this {airline.name} fare takes into the cabin.",
+                "Choose a fare that has it, change the bag's kind, or type its limit if you have paid for it.",
+                (fare and fare.source) or terms.source,
+                inside,
+                1,
+                "bag",
+            )
+        if bag.size_cm and allowed.is_too_big:
+            message = f"{bag.name} is {length(bag.size_cm, imperial)}; the limit is {size_allowed(terms, imperial)}."
+            way_out = "Take a smaller bag, or change the bag's kind."
+            yield Violation("BAG_TOO_BIG", bool(inside), message, way_out, terms.source, inside)
+
+
+def _restricted(seen: Survey, item: Item, place: str) -> Iterator[Violation]:
+    broken = seen.screening.broken(item, place)
+    by_code: dict[str, list[Restriction]] = {}
+    for rule in [rule for rule in broken if rule.blocks] or broken:
+        by_code.setdefault(rule.code, []).append(rule)
+    for rule, *alike in by_code.values():
+        legs = [leg.name for one in (rule, *alike) if one.regions for leg in seen.screening.legs_of(one) if leg.name]
+        measured, unit = (item.measured(rule.measure), MEASURES[rule.measure][1]) if rule.measure else (None, "")
+        name = item.name if measured is None else f"{item.name} ({amount(measured, unit)})"
+        where = "on the person" if place == WORN else f"in {seen.packing.place_name(place)}"
+        message = f"{name}, {where}: {rule.says}" + (f" ({' and '.join(legs)})." if legs else ".")
+        excess = item.places[place] if measured is None else round(measured - rule.over, 3)
+        yield Violation(rule.code, rule.blocks, message, rule.way_out, rule.source, [item.id], excess, unit)
+
+
+def _uncovered(seen: Survey) -> Iterator[Violation]:
+    for covered in seen.coverage:
+        need = covered.need
+        if not covered.short:
+            continue
+        message = f"{need.name}: none packed."
+        if need.unit:
+            have, wanted, short = (amount(n, need.unit) for n in (covered.have, covered.wanted, covered.short))
+            message = f"{need.name}: {have} packed, of {wanted} needed; {short} short."
+        if unmeasured := [seen.packing.items[key].name for key, each in covered.per_unit.items() if not each]:
+            message += f" It is not known how much {some(unmeasured)} provides."
+        way_out = "Pack it, or repack to list it as to get."
+        way_out += "" if need.required else " The person can say that none is needed."
+        code = f"MISSING_{need.id.upper().replace('-', '_')}"
+        yield Violation(code, True, message, way_out, need.source, list(covered.per_unit), covered.short, need.unit)
+
+
+@remembered(6)
+def _found(seen: Survey, imperial: bool) -> list[Violation]:
+    found = [*_barred_bags(seen, imperial), *_over_caps(seen, imperial)]
+    for item in seen.taken:
+        if item.kind != "ordinary":
+            for place in item.places:
+                found += _restricted(seen, item, place)
+    found += [*_uncovered(seen), *doubts(seen, imperial)]
+    return sorted(found, key=lambda violation: not violation.blocks)
+
+
+@remembered(6)
+def _to_get(seen: Survey) -> list[Item]:
+    return [item for item in seen.taken if item.to_get]
+
+
+def violations(packing: Packing, imperial: bool = False) -> list[Violation]:
+    """Those that block come first."""
+    seen = survey(packing)
+    lacking = [item for item in _to_get(seen) if item.id not in packing.ticked]
+    if not lacking:
+        return _found(seen, imperial)
+    grams = sum(item.grams_on_scale for item in lacking)
+    message = f"Still to get: {some(item.name for item in lacking)}; about {weight(grams, imperial)}."
+    way_out = "The person ticks each on the checklist once it is really packed."
+    ids = [item.id for item in lacking]
+    return [Violation(TO_GET, True, message, way_out, OWN_SOURCE, ids, len(ids), "items"), *_found(seen, imperial)]
+
+
+def blocking(packing: Packing) -> list[Violation]:
+    return [violation for violation in violations(packing) if violation.blocks]
+
+
+def repackable(packing: Packing) -> list[Violation]:
+    """What blocks and a repack must clear: all but the shopping."""
+    return [violation for violation in blocking(packing) if violation.code != TO_GET]

@@ -1,0 +1,90 @@
+"""Sealing: nothing blocks, the person acknowledges what is unknown, and then it is final."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Self
+
+from ..kernel.approval import propose
+from ..kernel.errors import Denied
+from ..kernel.record import (
+    PERSON_OR_AGENT,
+    Action,
+    Command,
+    Context,
+    Effects,
+    Event,
+    Proposal,
+    Record,
+    RecordEvent,
+    Stamp,
+)
+from .changes import require_unsealed
+from .model import Packing
+from .proposals import packing_digest, pending
+from .rules.survey import survey
+from .rules.violations import blocking, violations
+
+
+class Sealed(Event[Packing]):
+    acknowledged: tuple[str, ...]
+
+    def apply(self, state: Packing, stamp: Stamp) -> Packing:
+        return state.but(sealed=True, acknowledged=self.acknowledged)
+
+    def describe(self) -> str:
+        return "Sealed the trip"
+
+
+class CopyUnsealed(Event[Packing]):
+    def apply(self, state: Packing, stamp: Stamp) -> Packing:
+        return state.but(sealed=False, acknowledged=(), ticked={})
+
+    def describe(self) -> str:
+        return "Left this copy unsealed, with its pins and without its ticks"
+
+
+def after_copy(packing: Packing) -> list[CopyUnsealed]:
+    return [CopyUnsealed()] if packing.sealed else []
+
+
+class Seal(Action[Packing]):
+    total_grams: float
+    unknowns: tuple[str, ...]
+
+    @classmethod
+    def of(cls, packing: Packing) -> Self:
+        unknowns = tuple(found.message for found in violations(packing) if not found.blocks)
+        return cls(total_grams=survey(packing).total_grams, unknowns=unknowns)
+
+    def describe(self) -> str:
+        return "Seal this trip"
+
+    def basis(self, record: Record[Packing]) -> object:
+        return [packing_digest(record.state), record.state.sealed, len(blocking(record.state))]
+
+    def check(self, record: Record[Packing], now: datetime) -> None:
+        require_unsealed(record.state)
+        if problems := blocking(record.state):
+            more = f" And {len(problems) - 1} more." if len(problems) > 1 else ""
+            message = f"It cannot be sealed yet. {problems[0].message}{more} {problems[0].way_out}"
+            raise Denied("BLOCKING_VIOLATIONS", message, codes=list(dict.fromkeys(found.code for found in problems)))
+        if self != Seal.of(record.state):
+            raise Denied("CARD_CHANGED", "This is not the trip as it stands. Ask to seal it again.")
+
+    def commit(
+        self, record: Record[Packing], context: Context, proposal: Proposal, receipt_id: str
+    ) -> Effects[Packing]:
+        return Effects([Sealed(acknowledged=self.unknowns)], {"totalGrams": self.total_grams})
+
+
+class AskToSeal(Command[Packing]):
+    by = PERSON_OR_AGENT
+
+    def decide(self, record: Record[Packing], context: Context) -> Iterator[RecordEvent[Packing]]:
+        seal = Seal.of(record.state)
+        seal.check(record, context.now)
+        if pending(record):
+            message = "A proposal is pending and would be lost. It must be approved or rejected before sealing."
+            raise Denied("PROPOSAL_PENDING", message)
+        if not record.live_of(Seal):
+            yield propose(seal, record, context)

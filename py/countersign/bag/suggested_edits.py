@@ -1,0 +1,131 @@
+"""The agent's edits. Each joins the pending proposal."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from ..kernel.errors import invalid
+from ..kernel.models import Id
+from ..kernel.record import Context
+from .changes import Change
+from .model import Bag, Gear, Item, Member, Packing, built
+from .proposals import Suggestion
+from .rules.book import Airline, book
+from .suggestions import with_suggestions
+from .tools.inputs import BagInput, ItemInput, MemberInput
+from .trip_edits import revised_trip
+
+G = TypeVar("G", BagInput, MemberInput)
+T = TypeVar("T", Bag, Member)
+
+
+def _given(model: Any, *but: str) -> dict[str, Any]:
+    return {key: value for key, value in model if value is not None and key not in but}
+
+
+def _paired(given: Sequence[G], existing: Sequence[T], *tests: Callable[[G, T], bool]) -> list[T | None]:
+    """Which existing one each given one is, by the first test that says so. None is used twice."""
+    if len({one.name.casefold() for one in given}) < len(given):
+        raise invalid("Two have the same name. Give each its own.")
+    found: list[T | None] = [None] * len(given)
+    for test in tests:
+        for at, one in enumerate(given):
+            found[at] = found[at] or next((old for old in existing if old not in found and test(one, old)), None)
+    return found
+
+
+def _same_name(one: BagInput | MemberInput, old: Bag | Member) -> bool:
+    return one.name.casefold() == old.name.casefold()
+
+
+class SuggestTrip(Suggestion):
+    trip: dict[str, Any]
+    own_airline: Airline | None = None
+    members: tuple[MemberInput, ...] | None = None
+    bags: tuple[BagInput, ...] | None = None
+
+    def change(self, packing: Packing, context: Context) -> Change:
+        members = self._members(packing, self.members, context) if self.members else packing.members
+        return Change(
+            trip=revised_trip(packing.trip, self.trip, self.own_airline) if self.trip else None,
+            members=members if self.members else None,
+            bags=self._bags(packing, self.bags, members, context) if self.bags else None,
+        )
+
+    @staticmethod
+    def _members(packing: Packing, given: Sequence[MemberInput], context: Context) -> tuple[Member, ...]:
+        for one in given:
+            if one.member_id:
+                packing.member(one.member_id)
+        olds = _paired(
+            given,
+            packing.members,
+            lambda one, old: one.member_id == old.id,
+            _same_name,
+            lambda one, old: old in Packing().members and one.kind in (None, "adult"),  # "Me" gets a name
+        )
+        return tuple(
+            Member(**(dict(old) if old else {"id": context.new_id("m")}) | _given(one, "member_id"))
+            for one, old in zip(given, olds, strict=True)
+        )
+
+    @staticmethod
+    def _bags(
+        packing: Packing, given: Sequence[BagInput], members: Sequence[Member], context: Context
+    ) -> tuple[Bag, ...]:
+        olds = _paired(
+            given,
+            packing.bags,
+            lambda one, old: one.bag_id == old.id,
+            _same_name,
+            lambda one, old: one.kind == packing.kind_of(old),
+            lambda one, old: old.kind == "plain",
+        )
+        owners = {key: member.id for member in members for key in (member.id, member.name)}
+        bags = []
+        for one, old in zip(given, olds, strict=True):
+            if one.bag_id:
+                packing.bag(one.bag_id)
+            fields = (dict(old) if old else {"id": context.new_id("b")}) | _given(one, "bag_id")
+            if one.owner_id:
+                fields["owner_id"] = owners.get(one.owner_id) or packing.member(one.owner_id).id
+            bags.append(built(Bag, **fields))
+        return tuple(bags)
+
+
+class SuggestItems(Suggestion):
+    items: tuple[ItemInput, ...]
+    """Each has its id by now."""
+    gear: dict[str, Gear]
+    """What the ids that are not yet on the trip stand for."""
+
+    def change(self, packing: Packing, context: Context) -> Change:
+        items: dict[str, Item] = {}
+        for one in self.items:
+            assert one.item_id
+            given, was = _given(one, "item_id"), items.get(one.item_id) or packing.items.get(one.item_id)
+            if one.covers and not book().need(one.covers):
+                raise invalid(f"covers must be one of: {', '.join(need.id for need in book().needs)}.")
+            if one.grams is not None:
+                given.setdefault("estimated", False)
+            if was:
+                fields = dict(was.with_quantity(one.quantity or was.quantity or 1)) | given
+            elif one.item_id in self.gear:
+                fields = dict(self.gear[one.item_id]) | given
+            else:
+                fields = with_suggestions(given)
+            items[one.item_id] = built(Item, **{"id": one.item_id, "bag_id": packing.bags[0].id} | fields)
+        return Change(items=tuple(items.values()))
+
+
+class SuggestRemoval(Suggestion):
+    item_id: Id
+    quantity: int | None = None
+    is_new: bool = False
+    """Only proposed so far, so that nothing of it need stay on the list."""
+
+    def change(self, packing: Packing, context: Context) -> Change:
+        item = packing.item(self.item_id)
+        left = 0 if self.quantity is None else item.quantity - self.quantity
+        if left < 0:
+            raise invalid(f"quantity: there are only {item.quantity} of {item.name}.")
+        return Change(removed=(item.id,)) if self.is_new and not left else Change(items=(item.with_quantity(left),))

@@ -1,0 +1,141 @@
+"""The properties that the rules need, guessed from a name such as "power bank 20000 mAh". A person confirms them."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+from .kinds import KINDS, MEASURES, Kind
+from .model import Gear
+
+#: The first that matches wins, so the particular comes before the general.
+_KINDS: dict[Kind, str] = {
+    "fuel": r"fuel(?! bottle)|gas (canister|cartridge)|butane|propane|(torch|jet) lighter|flare|strike.anywhere"
+    r"|lighter (fluid|refill)|white gas",
+    "defence-spray": r"(pepper|bear|defen[cs]e) spray",
+    "flammable-aerosol": r"spray paint|wd.?40|cooking spray",
+    "power-bank": r"power ?bank|battery (pack|bank)|portable (charger|battery)|power station",
+    "e-cigarette": r"e.?cig(arette)?|vape(?! (juice|liquid))",
+    "baby-food": r"baby (food|milk)|formula|breast ?milk|pur[eé]e",
+    "medicine": r"medicine|medication|med(?=s)|prescription(?! (sun)?glasses)|(?<!purification )pill|insulin|inhaler"
+    r"|epi.?pen|drug|ibuprofen|paracetamol|aspirin|antihistamine|antibiotic|painkiller|cough syrup",
+    "document": r"passport|visa$|boarding pass|id card|(driving|driver.?s) licen[cs]e|birth certificate|document"
+    r"|insurance (paper|card|policy)|deed",
+    "aerosol": r"aerosol|hair ?spray|(deodorant|body) spray|spray deodorant|shav(ing|e) (foam|gel)|dry shampoo",
+    "alcohol": r"wine|whiske?y|vodka|gin|rum|tequila|brandy|beer|liqueur|champagne",
+    "powder": r"powder(?! (ski|jacket|pant))",
+    "liquid": r"shampoo|conditioner|lotion|tooth ?paste|sun ?(screen|block|cream)|cream$|cream(?= ?[\d,(])|gel|perfume"
+    r"|cologne|moisturi[sz]er|saniti[sz]er|mouthwash|(face|body) ?wash|(contact|lens) solution|repellent|bug spray"
+    r"|pomade|serum|mascara|nail polish|liquid|aftershave|cleanser|(olive|hair|baby) oil|honey|jam|peanut butter",
+    "scissors": r"scissor",
+    "knife": r"(?<!butter )(?<!plastic )(pocket|pen)?kni(fe|ves)|multi.?tool|leatherman",
+    "sharp": r"axe?|hatchet|razor blade|box ?cutter|straight razor|machete|saw|ice screw",
+    "poles": r"(trekking|hiking|walking|ski) pole|crampon|(tent|snow) (stake|peg)|microspike",
+    "lighter": r"lighter$|zippo",
+    "matches": r"matches",
+    "instrument": r"violin|viola|guitar|cello|ukulele|trumpet|saxophone|flute|clarinet|banjo",
+    "spare-battery": r"(?<!aa )(?<!alkaline )batter(y|ies)(?! (or|radio|powered))",
+    "device": r"laptop|macbook|ipad|^tablet|(i|smart)?phone|kindle|e.?reader|camera|drone|gopro|airpod|smart ?watch",
+}
+#: Words that make it the holder, the accessory or the dry form of a thing, and not the thing.
+_NOT_ITSELF = (
+    r"case|cover|sleeve|holder|strap|cable|charger|adapt[eo]r|clip|mount|stand|bag|wallet|sharpener|opener|glass"
+    r"|string|empty|solid|bar|stick|tablet|tab|powdered|wipe|tripod|sock|shirt|jacket|shoe"
+)
+_ALWAYS_ITSELF: frozenset[Kind] = frozenset({"power-bank", "medicine", "document", "instrument", "baby-food"})
+_COVERS = {
+    "first-aid": r"first.?aid( kit)?|medical kit",
+    "light": r"torch|flash ?light|head ?(lamp|torch)|lantern",
+    "radio": r"radio",
+    "batteries": r"aaa? batter(y|ies)",
+    "sanitation": r"toilet (paper|roll)|sanitation|wet wipe|hygiene kit",
+    "map": r"map",
+    "cash": r"cash",
+    "nappies": r"napp(y|ies)|diaper",
+    "infant-food": r"formula",
+    "pet-food": r"(pet|dog|cat) food",
+    "pet-carrier": r"leash|(dog|pet|cat) (lead|carrier)",
+    "food": r"(?<!baby )food(?! bag)|ration",
+}
+_NUMBER = r"(?<![\w.,])(\d{1,3}(?:[,. ]\d{3})+(?= ?mah)|\d{1,3}(?:,\d{3})+|\d{1,6}(?:[.,]\d{1,3})?) ?"
+_MILLILITRES = {"ml": 1, "cl": 10, "l|lit(?:re|er)s?": 1000, r"(?:fl\.? ?)?oz": 29.5735, "gal(?:lon)?s?": 3785.41}
+_HAS_VOLUME = frozenset(["liquid", "water", "baby-food", "aerosol", "alcohol", "powder", "medicine", "defence-spray"])
+_HAS_BATTERY = frozenset({"device", "spare-battery", "power-bank", "e-cigarette"})
+_CELL_VOLTS = 3.7
+_LARGEST_MEASURE = 1_000_000
+_MOST_WORDS_IN_A_TYPE = 3
+PROPERTIES = ("kind", *MEASURES, "covers")
+
+
+@cache
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})s?\b")
+
+
+def _figure(text: str, unit: str) -> float | None:
+    found = re.search(rf"{_NUMBER}(?:{unit})(?![a-z])", text)
+    if not found:
+        return None
+    grouped = unit == "mah" or re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", found[1])
+    return float(re.sub(r"[,. ](?=\d{3})" if grouped else " ", "", found[1]).replace(",", ".")) or None
+
+
+def _kind(text: str) -> Kind | None:
+    head = re.split(r"\(| with | w/| for ", text)[0].strip()
+    if re.fullmatch(r"([\d.,]+ ?\w+ (of )?)?(bottled |drinking )?water\W*([\d.,]+ ?(us )?\w+)?", head):
+        return "water"
+    if _words("|".join(_KINDS.values())).search(head):
+        for kind, pattern in _KINDS.items():
+            if _words(pattern).search(head):
+                ends_as_accessory = re.search(r"\b(case|cover|holder|cable|strings?|stand|bag)$", head)
+                itself = not ends_as_accessory if kind in _ALWAYS_ITSELF else not _words(_NOT_ITSELF).search(head)
+                return kind if itself else None
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _suggest(name: str, note: str, given: Kind | None) -> tuple[tuple[str, Any], ...]:
+    short_note = note if len(note.split()) <= _MOST_WORDS_IN_A_TYPE else ""
+    text = f"{name} {short_note}"
+    kind = given or _kind(name) or (None if _words(_NOT_ITSELF).search(name) else _kind(short_note))
+    found: dict[str, Any] = {}
+    charge = _figure(text, "mah")
+    rating = _figure(text, "wh") or (charge and round(charge * (_figure(text, "v") or _CELL_VOLTS) / 1000, 2))
+    if not kind and rating:
+        kind = "power-bank"
+    if not kind and (_figure(text, "ml") or 0) and not _words(r"bottle|flask|mug|cup|pot|nalgene|empty").search(text):
+        kind = "liquid"
+    if kind in _HAS_BATTERY:
+        found["watt_hours"] = rating
+    if kind in _HAS_VOLUME:
+        volumes = (round(size * figure, 1) for unit, size in _MILLILITRES.items() if (figure := _figure(text, unit)))
+        found["ml"] = next(volumes, None)
+        if found["ml"] == round(3.4 * 29.5735, 1):  # sold as 3.4 oz, and screened as 100 ml
+            found["ml"] = 100.0
+    if kind == "alcohol" and (strength := _figure(text, "%") or 0) <= 100:
+        found["alcohol_percent"] = strength
+    if kind in ("knife", "scissors"):
+        found["blade_cm"] = _figure(text, "cm")
+    found = {key: figure for key, figure in found.items() if figure and figure <= _LARGEST_MEASURE}
+    if kind in (None, "ordinary", "baby-food") and _words("|".join(_COVERS.values())).search(name):
+        found["covers"] = next(need for need, pattern in _COVERS.items() if _words(pattern).search(name))
+    return (*([("kind", kind)] if kind else []), *found.items())
+
+
+def suggest(name: str, note: str = "", kind: Kind | None = None) -> dict[str, Any]:
+    """Fields of `Gear`. A short note such as "powerbank" counts too. With a `kind`, only its measures are read."""
+    return dict(_suggest(" ".join(name.casefold().split()), note.casefold().strip(), kind))
+
+
+def with_suggestions(fields: dict[str, Any]) -> dict[str, Any]:
+    """Fills in what the fields leave out. A measure with no kind must not escape the rules that it is for."""
+    given = {key: value for key, value in fields.items() if value is not None}
+    found = suggest(given["name"], given.get("note", ""), given.get("kind")) | given
+    if "kind" not in found:
+        implied = {"alcohol_percent": "alcohol", "ml": "liquid", "watt_hours": "spare-battery", "blade_cm": "knife"}
+        found["kind"] = next((kind for measure, kind in implied.items() if measure in given), "ordinary")
+    return found
+
+
+def properties_in_words(gear: Gear) -> str:
+    measures = [f"{figure:g} {unit}" for measure, (_, unit) in MEASURES.items() if (figure := gear.measured(measure))]
+    return ", ".join([KINDS[gear.kind]] * (gear.kind != "ordinary") + measures)

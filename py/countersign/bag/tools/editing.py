@@ -1,0 +1,142 @@
+"""The tools that shape the pending proposal, and the pin, which takes effect at once."""
+
+from datetime import date
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ...kernel.door import Door
+from ...kernel.models import Id, Name
+from ...kernel.record import Record, new_id
+from ...kernel.tools import Data, Spec, Tool
+from ..catalogue import find
+from ..gear import GEAR_RULES
+from ..model import MOST_BAGS, MOST_MEMBERS, Days, Label, Packing
+from ..pins import Pin
+from ..proposals import as_edited
+from ..repacking import propose_repack
+from ..suggested_edits import SuggestItems, SuggestRemoval, SuggestTrip
+from .inputs import BagInput, ItemId, ItemInput, MemberInput, Units
+from .reading import members_shape
+from .shapes import proposal_shape, repack_shape, said
+
+SEALED = "The trip is sealed, which is final. The person can duplicate it."
+_MOST_AT_ONCE = 200
+_AIRPORT = "An IATA code such as STN; or US, EU or UK for any airport there."
+
+
+class UnsealedTool(Tool[Packing]):
+    @classmethod
+    def available(cls, record: Record[Packing]) -> bool:
+        return not record.state.sealed
+
+
+def _proposed(door: Door[Packing]) -> dict[str, Any]:
+    proposal = proposal_shape(door.record)
+    step = "Nothing changes until the person approves. Go on editing, or call propose_repack or accept_proposal."
+    return {"proposal": proposal, "next": step if proposal else "The trip is already so; nothing is pending."}
+
+
+class SetTrip(UnsealedTool):
+    spec = Spec(
+        "set_trip",
+        "Set the trip, travellers and bags",
+        "Proposes the trip's details; what you leave out stays as it is. members and bags each replace the whole list, "
+        "so include those that stay: they are matched by name, and the items of a bag that is gone move to the first. "
+        "To set a weight limit, give bags alone. Joins the pending proposal.",
+        when_unavailable=SEALED,
+    )
+    destination: Label | None = None
+    start: date | None = None
+    end: date | None = None
+    airline_id: Label | None = Field(default=None, description="A key of get_trip's airlines.")
+    fare: Label | None = Field(default=None, description="One of that airline's fare ids.")
+    departure_airport: Label | None = Field(default=None, description=f"Where the trip starts. {_AIRPORT}")
+    return_airport: Label | None = Field(default=None, description=f"Where the flight home starts. {_AIRPORT}")
+    days: Days | None = Field(default=None, description="How many days a go-bag must last.")
+    members: Annotated[list[MemberInput | Name], Field(min_length=1, max_length=MOST_MEMBERS)] | None = None
+    bags: Annotated[list[BagInput], Field(min_length=1, max_length=MOST_BAGS)] | None = None
+
+    async def run(self, door: Door[Packing]) -> Data:
+        members = [MemberInput(name=one) if isinstance(one, str) else one for one in self.members or ()]
+        suggestion = SuggestTrip(
+            trip={key: value for key, value in self if value is not None and key not in ("members", "bags")},
+            own_airline=door.beside(GEAR_RULES).state.airlines.get(self.airline_id or ""),
+            members=tuple(members) or None,
+            bags=tuple(self.bags or ()) or None,
+        )
+        await door.execute(suggestion)
+        edited = as_edited(door.record)
+        bags = [{"bagId": bag.id, "name": bag.name} for bag in edited.bags]
+        return {**said(bags=self.bags and bags, members=members and members_shape(edited)), **_proposed(door)}
+
+
+class AddToBag(UnsealedTool):
+    spec = Spec(
+        "add_to_bag",
+        "Add, move or amend items",
+        "Proposes adding items, by an itemId from search_products or by name. Given the itemId of a packed item, it "
+        "moves or amends that item. What you do not give is unknown, never zero. All or nothing. Joins the pending "
+        "proposal.",
+        when_unavailable=SEALED,
+    )
+    items: Annotated[list[ItemInput], Field(min_length=1, max_length=_MOST_AT_ONCE)]
+
+    async def run(self, door: Door[Packing]) -> Data:
+        cupboard, listed = door.beside(GEAR_RULES).state, as_edited(door.record).items
+        gear = {
+            one.item_id: find(cupboard, one.item_id) for one in self.items if one.item_id and one.item_id not in listed
+        }
+        items = [one if one.item_id else one.but(item_id=new_id("i")) for one in self.items]
+        await door.execute(SuggestItems(items=tuple(items), gear=gear))
+        return {"itemIds": [one.item_id for one in items], **_proposed(door)}
+
+
+class RemoveFromBag(UnsealedTool):
+    spec = Spec(
+        "remove_from_bag",
+        "Leave an item at home",
+        "Proposes leaving an item, or some of its units, at home. A pinned item is refused with ITEM_PINNED. Joins the "
+        "pending proposal.",
+        when_unavailable=SEALED,
+    )
+    item_id: ItemId
+    quantity: Units | None = Field(default=None, description="How many to take out. All, unless said.")
+
+    async def run(self, door: Door[Packing]) -> Data:
+        is_new = self.item_id not in door.state.items
+        await door.execute(SuggestRemoval(item_id=self.item_id, quantity=self.quantity, is_new=is_new))
+        return _proposed(door)
+
+
+class PinItem(UnsealedTool):
+    spec = Spec(
+        "pin_item",
+        "Pin an item",
+        "Pins a packed item at once, so that no edit or repack can drop or reduce it. Only the person can unpin it, so "
+        "pin only what they asked to keep. A pending repack that would drop it is withdrawn.",
+        when_unavailable=SEALED,
+    )
+    item_id: ItemId
+    member_id: Id | None = Field(default=None, description="Whose pin it is. Its owner's, unless said.")
+
+    async def run(self, door: Door[Packing]) -> Data:
+        await door.execute(Pin(item_id=self.item_id, member_id=self.member_id))
+        name = door.state.item(self.item_id).name
+        return {"itemId": self.item_id, "name": name, "pinned": True, "proposal": proposal_shape(door.record)}
+
+
+class ProposeRepackTool(UnsealedTool):
+    spec = Spec(
+        "propose_repack",
+        "Propose the best repack",
+        "Solves for the repack that keeps every pin, minimum, document and medicine, clears every blocking rule, loses "
+        "the least value and then changes the least. It moves items between bags, leaves some, and lists missing "
+        "go-bag supplies to get. It builds on the pending proposal. optimal is true only if proven. If pins make it "
+        "impossible, PINS_BLOCK says which, by how much, and what would help.",
+        when_unavailable=SEALED,
+    )
+
+    async def run(self, door: Door[Packing]) -> Data:
+        plan = await propose_repack(door)
+        return {**repack_shape(plan), **_proposed(door)}

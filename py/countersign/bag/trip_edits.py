@@ -1,0 +1,190 @@
+"""The person's edits to the trip, its bags and its travellers, and to their own airlines."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any, TypeVar
+
+from ..kernel.errors import invalid
+from ..kernel.models import Id, Name, Wire
+from ..kernel.record import Context, Record
+from .amounts import typed_grams, typed_size, weight
+from .changes import Change, Edit
+from .gear import Cupboard, CupboardCommand, Shelved
+from .kinds import BagKind, MemberKind
+from .model import Amount, Bag, Days, Label, Member, Packing, Trip, built
+from .rules.book import Airline, Allowance, Fare, Pieces, book
+
+T = TypeVar("T", Bag, Member)
+
+#: The trip form's one choice for any airline that the person added, since their names must not reach a tool's schema.
+OWN_AIRLINE = "own"
+
+
+def revised_trip(trip: Trip, given: dict[str, Any], own: Airline | None = None) -> Trip:
+    """The one handler behind the trip form and `set_trip`. A new airline clears the old one's fare."""
+    fields, asked = dict(trip) | given, given.get("airline_id")
+    if own:
+        fields |= {"airline_id": own.id, "own_airline": own}
+    elif asked == OWN_AIRLINE and trip.own_airline:
+        fields["airline_id"] = trip.airline_id
+    elif asked is not None and asked != trip.airline_id:
+        listed = next((a for a in book().airlines if asked.casefold() in (a.id, a.name.casefold())), None)
+        if asked and not listed:
+            raise invalid("That airline is not on file. Choose a listed one, add your own, or type each bag's limit.")
+        fields |= {"airline_id": listed.id if listed else "", "own_airline": None}
+    if fields["airline_id"] != trip.airline_id and "fare" not in given:
+        fields["fare"] = ""
+    revised = built(Trip, **fields)
+    if not given.get("fare"):
+        return revised
+    fares = revised.airline.fares if revised.airline else ()
+    fare = next((fare for fare in fares if revised.fare.casefold() in (fare.id, fare.name.casefold())), None)
+    if fare is None:
+        known = f"The fares are: {', '.join(fare.id for fare in fares)}." if fares else "Choose the airline first."
+        raise invalid(f"That fare is not on file. {known}")
+    return revised.but(fare=fare.id)
+
+
+def _with(things: tuple[T, ...], thing: T) -> tuple[T, ...]:
+    if any(other.id != thing.id and other.name.casefold() == thing.name.casefold() for other in things):
+        raise invalid(f"There is already a {thing.name} on this trip. Choose another name.")
+    return tuple(({other.id: other for other in things} | {thing.id: thing}).values())
+
+
+def _typed_limit(text: str, imperial: bool, was: float | None) -> float | None:
+    grams = typed_grams(text, "lb" if imperial else "kg", was)
+    if grams == 0:
+        raise invalid("A weight limit must be more than 0. Leave it empty if you do not know it.")
+    return grams
+
+
+class SaveTrip(Edit):
+    model_config = Wire.model_config  # the form's fields have the names of set_trip's
+
+    destination: Label = ""
+    start: date | None = None
+    end: date | None = None
+    airline_id: Label = ""
+    fare: Label | None = None
+    departure_airport: Label = ""
+    return_airport: Label = ""
+    days: Days = 3
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        trip = revised_trip(packing.trip, {key: value for key, value in self if key != "fare" or value})
+        return Change(trip=None if trip == packing.trip else trip), "Edited the trip"
+
+
+class ChooseFare(Edit):
+    fare: Id
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        return Change(trip=revised_trip(packing.trip, {"fare": self.fare})), f"Chose the fare {self.fare}"
+
+
+class FlyOwnAirline(Edit):
+    airline: Airline
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        return Change(trip=revised_trip(packing.trip, {}, self.airline)), f"Chose {self.airline.name}"
+
+
+class SetLimit(Edit):
+    bag_id: Id
+    imperial: bool = False
+    limit: Label = ""
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        was = packing.bag(self.bag_id)
+        bag = built(Bag, **dict(was) | {"limit_grams": _typed_limit(self.limit, self.imperial, was.limit_grams)})
+        words = weight(bag.limit_grams, self.imperial) if bag.limit_grams else "none of your own"
+        return Change(bags=None if bag == was else _with(packing.bags, bag)), f"Set the limit of {bag.name}: {words}"
+
+
+class SaveBag(Edit):
+    bag_id: Id | None = None
+    imperial: bool = False
+    name: Name
+    kind: BagKind
+    limit: Label = ""
+    empty: Label = ""
+    size: Label = ""
+    litres: Amount | None = None
+    owner_id: Id | None = None
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        was = packing.bag(self.bag_id) if self.bag_id else Bag(id=context.new_id("b"), name=self.name, kind=self.kind)
+        bag = built(
+            Bag,
+            id=was.id,
+            name=self.name,
+            kind=self.kind,
+            limit_grams=_typed_limit(self.limit, self.imperial, was.limit_grams),
+            empty_grams=typed_grams(self.empty, "lb" if self.imperial else "kg", was.empty_grams),
+            size_cm=typed_size(self.size, self.imperial, was.size_cm),
+            litres=self.litres,
+            owner_id=self.owner_id,
+        )
+        return Change(bags=_with(packing.bags, bag)), f"{'Edited' if self.bag_id else 'Added'} {bag.name}"
+
+
+class RemoveBag(Edit):
+    bag_id: Id
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        gone, bags = packing.bag(self.bag_id), tuple(bag for bag in packing.bags if bag.id != self.bag_id)
+        return Change(bags=bags), f"Removed {gone.name}" + (f"; what it held is in {bags[0].name}" if bags else "")
+
+
+class SaveMember(Edit):
+    member_id: Id | None = None
+    name: Name
+    kind: MemberKind = "adult"
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        member_id = packing.member(self.member_id).id if self.member_id else context.new_id("m")
+        members = _with(packing.members, Member(id=member_id, name=self.name, kind=self.kind))
+        return Change(members=members), f"{'Edited' if self.member_id else 'Added'} {self.name}"
+
+
+class RemoveMember(Edit):
+    member_id: Id
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        gone = packing.member(self.member_id)
+        return Change(members=tuple(one for one in packing.members if one is not gone)), f"Removed {gone.name}"
+
+
+class SaveAirline(CupboardCommand):
+    imperial: bool = False
+    name: Name
+    link: Label = ""
+    personal_limit: Label = ""
+    personal_size: Label = ""
+    cabin_limit: Label = ""
+    cabin_size: Label = ""
+    checked_limit: Label = ""
+    checked_size: Label = ""
+    together: Label = ""
+    cabin_bags: Pieces = 1
+    checked_bags: Pieces = 0
+
+    def _allowance(self, limit: str, size: str = "", *, pooled: bool = False) -> Allowance:
+        grams = _typed_limit(limit, self.imperial, None)
+        sides = typed_size(size, self.imperial)
+        return built(Allowance, kg=grams and grams / 1000, sides_cm=sides, no_bag_limit=pooled and not grams)
+
+    def decide(self, record: Record[Cupboard], context: Context) -> Iterator[Shelved]:
+        same = (one.id for one in record.state.airlines.values() if one.name.casefold() == self.name.casefold())
+        pooled = bool(self.together)
+        airline = Airline(
+            id=next(same, context.new_id("own")),
+            name=self.name,
+            link=self.link,
+            personal=self._allowance(self.personal_limit, self.personal_size, pooled=pooled),
+            cabin=self._allowance(self.cabin_limit, self.cabin_size, pooled=pooled),
+            checked=self._allowance(self.checked_limit, self.checked_size),
+            cabin_total=self._allowance(self.together) if pooled else None,
+            fares=(Fare(id="ticket", name="As on the ticket", cabin=self.cabin_bags, checked=self.checked_bags),),
+        )
+        yield Shelved(summary=f"Saved the airline {airline.name}", airlines={airline.id: airline})

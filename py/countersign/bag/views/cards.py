@@ -1,0 +1,164 @@
+"""The facts on Bag's three cards: a change or repack, an unpin, and the seal."""
+
+from collections.abc import Iterator
+
+import htpy as h
+from markupsafe import Markup
+
+from ...kernel.memo import remembered
+from ...kernel.record import Proposal
+from ...ui import controls
+from ...ui.page import Screen
+from ...ui.parts import Tone, badge, callout, count
+from ..amounts import some, weight
+from ..differences import differences
+from ..gear import Cupboard
+from ..model import WORN, Packing
+from ..pins import Unpin
+from ..proposals import Amend
+from ..repack.plan import Repack, Step
+from ..repacking import KeepItem
+from ..rules.survey import survey
+from ..rules.violations import TO_GET, violations
+from ..sealing import Seal
+from .cupboard import track_record
+from .drawings import fill
+from .look import VERDICTS, cupboard_of, weight_of
+
+_TONES: dict[str, Tone] = {"Add": "good", "Get": "good", "Leave": "bad", "Remove": "bad"}
+_PROBLEMS_SHOWN = 3
+
+
+def _before_and_after(before: Packing, after: Packing, imperial: bool) -> h.Element:
+    was, now = survey(before), survey(after)
+    bags = []
+    for bag_id, allowed in now.allowances.items():
+        old, new = was.grams.get(bag_id, 0), now.grams[bag_id]
+        full = max(old, new, allowed.grams or 0)
+        limit = f" of {weight(allowed.grams, imperial)}" if allowed.grams else ""
+        bars = [
+            [
+                h.span(".muted")[when],
+                fill([(look, grams)], allowed.grams, f"{when}: {text}", full),
+                h.span(".num")[text],
+            ]
+            for when, look, grams in (("Before", "shell", old), ("After", "load", new))
+            for text in [weight(grams, imperial)]
+        ]
+        heading = h.div(".row")[
+            h.strong[allowed.bag.name],
+            limit and h.span(".muted")[f"limit{limit}"],
+            badge(*VERDICTS[now.verdicts[bag_id]]),
+        ]
+        bags.append(h.div(".bag-compare")[heading, bars])
+    return h.div(".bag-compares")[bags]
+
+
+def _line(verb: str, subject: h.Node, detail: h.Node, grams: h.Node = None, action: h.Node = None) -> h.Element:
+    return h.li[
+        badge(verb, _TONES.get(verb, "plain")),
+        h.div[h.strong[subject], " ", h.span(".muted")[detail]],
+        h.span(".num")[grams],
+        h.span[action],
+    ]
+
+
+def _step(packing: Packing, after: Packing, step: Step, cupboard: Cupboard) -> Iterator[h.Element]:
+    item = step.item
+
+    def so_many(units: int) -> str:
+        return item.name if item.quantity == 1 else f"{units} of {item.quantity} × {item.name}"
+
+    if step.dropped:
+        packed = packing.items.get(item.id)
+        may_keep = packed is not None and packed.quantity > 0
+        keep = may_keep and controls.careful_button(
+            "Keep", KeepItem(item_id=item.id), look="small", aria_label=f"Keep {item.name}"
+        )
+        reason = step.reason + " You kept this before." * (item.key in cupboard.treasured)
+        yield _line("Leave", so_many(step.dropped), reason, weight_of(item, cupboard.imperial, step.dropped), keep)
+    for place, units in step.moves.items():
+        where = "into a pocket" if place == WORN else f"to {after.bag(place).name}"
+        yield _line("Move", f"{so_many(units)} {where}", step.reason, weight_of(item, cupboard.imperial, units))
+
+
+def _repack(packing: Packing, after: Packing, plan: Repack, cupboard: Cupboard) -> Iterator[h.Element]:
+    for step in sorted(plan.steps, key=lambda step: not step.dropped):
+        yield from _step(packing, after, step, cupboard)
+    if plan.container:
+        yield _line("Get", plan.container.name, "Water is too heavy for a pack.")
+    for item in plan.adds:
+        subject = item.name if item.quantity == 1 else f"{item.quantity} × {item.name}"
+        detail = f"Missing from the go-bag; for {after.bag(item.bag_id).name}."
+        yield _line("Get", subject, detail, weight_of(item, cupboard.imperial, item.quantity))
+
+
+def _claim(plan: Repack) -> str:
+    lost = f"Value lost: {plan.value_lost:,}."
+    if not plan.current:
+        return f"{lost} It was edited after it was solved, so it may no longer be the best."
+    if plan.optimal:
+        return f"{lost} Proven best: no legal repack loses less, or loses the same with fewer changes."
+    if not plan.gap:
+        return f"{lost} No legal repack loses less; one with fewer changes may exist."
+    return f"{lost} The best found in the time: none loses less than {plan.least_loss:,}, a gap of {plan.gap:.1%}."
+
+
+def _afterwards(after: Packing, imperial: bool) -> h.Node:
+    found = violations(after, imperial)
+    blocks = [one.message for one in found if one.blocks and one.code != TO_GET]
+    checks = sum(not one.blocks for one in found)
+    if blocks:
+        lines = [h.li[message] for message in blocks[:_PROBLEMS_SHOWN]]
+        return callout(
+            [h.strong[f"{count(len(blocks), 'thing')} would still block sealing"], h.ul(".plain")[lines]], "warn"
+        )
+    shopping = any(one.code == TO_GET for one in found)
+    return h.p[
+        "Afterwards only what is to get blocks sealing" if shopping else "Afterwards nothing blocks sealing",
+        f", with {count(checks, 'thing')} to check." if checks else ".",
+        f" Pinned and kept: {some(after.items[key].name for key in after.pins)}." if after.pins else None,
+    ]
+
+
+@remembered()
+def _amend(packing: Packing, amend: Amend, cupboard: Cupboard) -> h.Node:
+    after, imperial = amend.outcome(packing), cupboard.imperial
+    edits = differences(packing, amend.edits, amend.edited(packing), imperial)
+    drawn = h.fragment[
+        _before_and_after(packing, after, imperial),
+        h.ul(".plain.bag-changes")[
+            [_line(one.verb, one.subject, one.detail) for one in edits],
+            amend.repack and list(_repack(packing, after, amend.repack, cupboard)),
+        ],
+        _afterwards(after, imperial),
+        h.p(".muted")[amend.repack and _claim(amend.repack), " ", track_record(cupboard)],
+    ]
+    return Markup(drawn)
+
+
+def _seal(seal: Seal, imperial: bool) -> h.Node:
+    unknowns = [
+        h.strong[f"By approving, you acknowledge that {count(len(seal.unknowns), 'thing')} could not be checked"],
+        h.ul[[h.li[text] for text in seal.unknowns]],
+    ]
+    return [
+        h.p[
+            "The scale shows ",
+            h.strong[weight(seal.total_grams, imperial)],
+            ", and no rule blocks. Sealing is final: nobody can change this trip again, though you can duplicate it.",
+        ],
+        bool(seal.unknowns) and callout(unknowns, "warn"),
+    ]
+
+
+def card(screen: Screen[Packing], proposal: Proposal) -> h.Node:
+    packing, action, cupboard = screen.state, proposal.action, cupboard_of(screen)
+    if isinstance(action, Amend):
+        return _amend(packing, action, cupboard)
+    if isinstance(action, Seal):
+        return _seal(action, cupboard.imperial)
+    assert isinstance(action, Unpin)
+    whose = some(packing.member(member_id).name for member_id in action.member_ids)
+    pinned = f"is pinned by {whose}" if len(packing.members) > 1 else "is pinned"
+    return h.p[h.strong[action.name], f" {pinned}. Once it is unpinned, a repack or an edit may leave it at home."]

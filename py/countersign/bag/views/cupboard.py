@@ -1,0 +1,190 @@
+"""What all trips share: the person's gear beside the catalogue, their kits, their airlines, what they keep."""
+
+import htpy as h
+
+from ...ui import controls
+from ...ui.page import Screen
+from ...ui.parts import badge, count, empty, table
+from ..catalogue import search
+from ..gear import Cupboard, Shelve, Shelved
+from ..item_edits import SaveGear
+from ..model import Gear, Packing
+from ..stocking import PackGear, PackKit, SaveToGear
+from ..suggestions import properties_in_words
+from ..trip_edits import FlyOwnAirline, SaveAirline
+from .item_form import CLOSED, name_and_weight, particulars, value_choice
+from .look import cupboard_of, folded, number_field, weight_field, weight_of
+
+_HEADINGS = ["Thing", "#Weight", "Actions"]
+_THINGS_PER_PAGE = 12
+
+
+def _forget(text: str, name: str, **tables: dict[str, None]) -> h.Element:
+    shelved = Shelved.model_validate({"summary": f"Removed {name}", **tables})
+    return controls.button(text, Shelve(shelved=shelved), look="quiet small", aria_label=f"{text} {name}")
+
+
+def _gear_form(gear: Gear, imperial: bool) -> h.Element:
+    bound = {"gear_id": gear.id, "imperial": imperial}
+    return controls.form(SaveGear, bound, then=CLOSED, class_="bag-editor stack")[
+        h.div(".bag-grid")[
+            name_and_weight(gear, imperial),
+            controls.field("Category", "category", gear.category),
+            value_choice(gear.value),
+        ],
+        particulars(gear, imperial),
+        h.div(".row")[
+            controls.submit("Save gear"),
+            controls.show_button("Cancel", CLOSED),
+            _forget("Remove", gear.name, gear={gear.id: None}),
+        ],
+    ]
+
+
+def _thing(screen: Screen[Packing], cupboard: Cupboard, gear: Gear, bag_id: str, taken: dict[str, int]) -> h.Node:
+    own, imperial = gear.id in cupboard.gear, cupboard.imperial
+    notes = ["Yours" if own else "Catalogue", gear.category, properties_in_words(gear), gear.note[:60]]
+    pack = PackGear(things=((gear, 1),), bag_id=bag_id, what=gear.name)
+    row = h.tr(id=f"gear-{gear.id}")[
+        h.th(scope="row")[gear.name, h.span(".muted")[" · ".join(filter(None, notes))]],
+        h.td(".num")[weight_of(gear, imperial)],
+        h.td[
+            h.div(".bag-actions")[
+                badge(f"{taken[gear.key]} packed", "good") if taken.get(gear.key) else None,
+                not screen.state.sealed and controls.button("Pack", pack, look="small", aria_label=f"Pack {gear.name}"),
+                own
+                and controls.show_button("Edit", {"edit": gear.id}, look="quiet small", aria_label=f"Edit {gear.name}"),
+            ]
+        ],
+    ]
+    editing = own and screen.params.get("edit") == gear.id
+    return [row, editing and h.tr("#editing")[h.td(colspan=len(_HEADINGS))[_gear_form(gear, imperial)]]]
+
+
+def _things(screen: Screen[Packing], cupboard: Cupboard, bag_id: str) -> h.Node:
+    packing, params = screen.state, screen.params
+    shown, pager = controls.paged(search(cupboard, params.get("gear", "")), params, size=_THINGS_PER_PAGE)
+    taken: dict[str, int] = {}
+    for item in packing.items.values():
+        taken[item.key] = taken.get(item.key, 0) + item.quantity
+    bags = [
+        controls.show_button(bag.name, {"into": bag.id}, look="small", aria_pressed=str(bag.id == bag_id).lower())
+        for bag in packing.bags
+    ]
+    rows = [_thing(screen, cupboard, gear, bag_id, taken) for gear in shown]
+    return [
+        h.div(".fields")[
+            controls.search_box("Search your gear and the catalogue", "gear", params),
+            len(bags) > 1 and h.div(".row", role="group", aria_label="Pack into")[h.span(".muted")["Pack into"], bags],
+        ],
+        h.div(".bag-things")[table(_HEADINGS, rows, label="Gear")]
+        if rows
+        else empty("Nothing matches", "Add it below."),
+        pager,
+        folded(
+            "Add a thing to your gear",
+            controls.form(SaveGear, {"imperial": cupboard.imperial}, class_="fields bag-add")[
+                name_and_weight(None, cupboard.imperial), value_choice(), controls.submit("Add to my gear", look="")
+            ],
+            id="new-gear",
+        ),
+    ]
+
+
+def _kits(packing: Packing, cupboard: Cupboard, bag_id: str) -> h.Node:
+    categories = dict.fromkeys(item.category for item in packing.items.values() if item.quantity and item.category)
+    parts = [("", "Everything on this trip"), *((f"category:{name}", name) for name in categories)]
+    parts += [(f"bag:{bag.id}", f"All in {bag.name}") for bag in packing.bags if len(packing.bags) > 1]
+    kits = [
+        h.li(".row")[
+            h.strong[kit.name],
+            h.span(".muted")[count(len(kit.counts.keys() & cupboard.gear.keys()), "thing")],
+            not packing.sealed
+            and controls.button(
+                "Pack", PackKit(kit_id=kit.id, bag_id=bag_id), look="small", aria_label=f"Pack kit {kit.name}"
+            ),
+            _forget("Remove", kit.name, kits={kit.id: None}),
+        ]
+        for kit in cupboard.kits.values()
+    ]
+    return [
+        h.h2(".bag-section")["Kits"],
+        h.ul(".plain")[kits]
+        if kits
+        else h.p(".muted")["A kit is a set that you pack in one click, such as a wash bag."],
+        controls.form(SaveToGear)[
+            controls.choice("Save", "part", parts),
+            controls.field("As a kit named", "kit", placeholder="Leave empty to save only the things", maxlength=200),
+            controls.submit("Save to my gear", look=""),
+        ],
+    ]
+
+
+def _airlines(packing: Packing, cupboard: Cupboard) -> h.Node:
+    imperial = cupboard.imperial
+    unit, sides = ("lb", "22 x 14 x 9 in") if imperial else ("kg", "55 x 40 x 20 cm")
+    form = controls.form(SaveAirline, {"imperial": imperial}, class_="bag-grid")[
+        controls.field("Airline’s name", "name", required=True, maxlength=200),
+        controls.field("Its baggage page", "link", type="url"),
+        [
+            [
+                weight_field(f"{label} limit", f"{kind}_limit", None, imperial, placeholder=unit),
+                controls.field(f"{label} size", f"{kind}_size", placeholder=sides),
+            ]
+            for kind, label in (("personal", "Personal item"), ("cabin", "Cabin bag"), ("checked", "Checked bag"))
+        ],
+        weight_field("Cabin total, if any", "together", None, imperial, placeholder=unit),
+        number_field("Cabin bags each", "cabin_bags", 1, step="1"),
+        number_field("Checked bags each", "checked_bags", 0, step="1"),
+        controls.submit("Save airline", look=""),
+    ]
+    own = [
+        h.li(".row")[
+            h.strong[one.name],
+            badge("On this trip", "good")
+            if packing.trip.own_airline == one
+            else not packing.sealed
+            and controls.button(
+                "Use for this trip",
+                FlyOwnAirline(airline=one),
+                look="small",
+                aria_label=f"Use {one.name} for this trip",
+            ),
+            _forget("Remove", one.name, airlines={one.id: None}),
+        ]
+        for one in cupboard.airlines.values()
+    ]
+    return [
+        h.h2(".bag-section")["Your airlines"],
+        h.ul(".plain")[own],
+        folded("Add an airline", form, id="new-airline"),
+    ]
+
+
+def track_record(cupboard: Cupboard) -> str:
+    taken, decided = sum(cupboard.verdicts.values()), len(cupboard.verdicts)
+    return f"You have taken {taken:,} of the agent’s {count(decided, 'proposal')} so far." if decided else ""
+
+
+def _treasured(cupboard: Cupboard) -> h.Node:
+    kept = [
+        h.li(".row")[name, _forget("Forget", name, treasured={key: None})] for key, name in cupboard.treasured.items()
+    ]
+    return [
+        h.h2(".bag-section")["What you refuse to drop"],
+        h.p(".muted")[
+            "When you choose Keep on a repack, that thing counts as essential on every trip. ", track_record(cupboard)
+        ],
+        h.ul(".plain")[kept],
+    ]
+
+
+def cupboard_tab(screen: Screen[Packing]) -> h.Node:
+    packing, cupboard = screen.state, cupboard_of(screen)
+    bag_id = next((bag.id for bag in packing.bags if bag.id == screen.params.get("into")), packing.bags[0].id)
+    return [
+        _things(screen, cupboard, bag_id),
+        _kits(packing, cupboard, bag_id),
+        _airlines(packing, cupboard),
+        _treasured(cupboard),
+    ]

@@ -1,0 +1,96 @@
+"""The fields of a thing, on a trip or in the person's gear."""
+
+from collections.abc import Mapping
+
+import htpy as h
+
+from ...ui import controls
+from ..amounts import length
+from ..item_edits import RemoveItem, SaveItem, SetQuantity
+from ..kinds import KINDS, USUAL_VALUE, VALUE_WORDS, value_in_words
+from ..model import Gear, Item, Packing
+from ..rules.book import book
+from .look import folded, number_field, options, weight_field
+
+CLOSED = {"edit": ""}
+
+
+def name_and_weight(gear: Gear | None, imperial: bool) -> h.Node:
+    hint = "3 oz, 1 lb 2 oz" if imperial else "250 g, 1.2 kg"
+    return [
+        h.div(".bag-name")[controls.field("Name", "name", gear and gear.name, required=True, maxlength=200)],
+        weight_field("Weight of one", "weight", gear.grams if gear else None, imperial, placeholder=hint),
+    ]
+
+
+def value_choice(value: int = USUAL_VALUE) -> h.Element:
+    words = {value: f"{value_in_words(value)} ({value})"} | VALUE_WORDS
+    return controls.choice("Value", "value", [(str(one), words[one]) for one in sorted(words)], str(value))
+
+
+def bag_choice(packing: Packing, chosen: str | None = None) -> h.Node:
+    bags = [(bag.id, bag.name) for bag in packing.bags]
+    return controls.choice("Bag", "bag_id", bags, chosen) if len(bags) > 1 else None
+
+
+def particulars(gear: Gear, imperial: bool) -> h.Node:
+    needs = {need.id: need.name + (need.unit and f", in {need.unit}") for need in book().needs}
+    for_rules = [
+        controls.choice("Kind", "kind", options(KINDS), gear.kind),
+        number_field("Container (ml)", "ml", gear.ml),
+        number_field("Battery (Wh)", "watt_hours", gear.watt_hours),
+        number_field("Blade (cm)", "blade_cm", gear.blade_cm),
+        number_field("Alcohol (%)", "alcohol_percent", gear.alcohol_percent),
+        number_field("Packed volume (L)", "litres", gear.litres),
+        controls.field("Size, if bulky", "size", gear.size_cm and length(gear.size_cm, imperial)),
+        controls.choice("In a go-bag it is", "covers", options(needs, "Nothing on the list"), gear.covers),
+        number_field("How much of that", "provides", gear.provides),
+    ]
+    other = [
+        controls.field("Note", "note", gear.note),
+        controls.field("Link", "url", gear.url),
+        number_field("Price", "price", gear.price),
+        controls.checkbox("Consumable", "consumable", gear.consumable),
+        controls.checkbox("The weight is an estimate", "estimated", gear.estimated),
+    ]
+    return [
+        folded("For the rules", h.div(".bag-grid")[for_rules], open=gear.kind != "ordinary" or bool(gear.covers)),
+        folded("Note, link and price", h.div(".bag-grid")[other]),
+    ]
+
+
+def item_form(packing: Packing, item: Item, imperial: bool) -> h.Element:
+    owners: Mapping[str, str] = {member.id: member.name for member in packing.members}
+    bound = {"item_id": item.id, "imperial": imperial}
+    return controls.form(SaveItem, bound, then=CLOSED, class_="bag-editor stack", aria_label=f"Edit {item.name}")[
+        h.div(".bag-grid")[
+            name_and_weight(item, imperial),
+            controls.field("Category", "category", item.category),
+            value_choice(item.value),
+            number_field("Quantity", "quantity", item.quantity, step="1", required=True),
+            number_field("Of which worn", "worn", item.worn, step="1"),
+            number_field("Minimum to keep", "minimum", item.minimum, step="1"),
+            bag_choice(packing, item.bag_id),
+            controls.choice("Owner", "owner_id", options(owners, "Shared"), item.owner_id or ""),
+        ],
+        particulars(item, imperial),
+        h.div(".row")[
+            controls.submit("Save item"),
+            controls.show_button("Cancel", CLOSED),
+            item.id not in packing.pins
+            and [
+                item.quantity > 0 and controls.button("Leave at home", SetQuantity(item_id=item.id, quantity=0)),
+                controls.button("Remove", RemoveItem(item_id=item.id), look="danger"),
+            ],
+        ],
+    ]
+
+
+def add_form(packing: Packing, imperial: bool) -> h.Element:
+    return controls.form(SaveItem, {"imperial": imperial}, class_="fields bag-add", aria_label="New item")[
+        name_and_weight(None, imperial),
+        number_field("Quantity", "quantity", 1, step="1", min="1"),
+        value_choice(),
+        bag_choice(packing),
+        controls.submit("Add item"),
+    ]

@@ -1,0 +1,167 @@
+"""The list of items, by bag and category, with each one's pins."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import htpy as h
+from markupsafe import Markup
+
+from ...kernel.memo import remembered
+from ...ui import controls
+from ...ui.page import Screen
+from ...ui.parts import badge, empty, table
+from ..amounts import weight
+from ..catalogue import matching
+from ..item_edits import SetQuantity, SetWeight
+from ..kinds import value_in_words
+from ..model import Bag, Item, Member, Packing
+from ..pins import Pin, Unpin
+from ..rules.violations import violations
+from ..suggestions import properties_in_words
+from .item_form import add_form, item_form
+from .look import weight_of
+
+ROWS_PER_PAGE = 75
+_HEADINGS = ["Item", "#Count", "#Weight", "Value", "Actions"]
+_FEW_ENOUGH_TO_SCAN = 10
+
+
+@remembered(2)
+def grouped(items: dict[str, Item], bags: tuple[Bag, ...]) -> tuple[list[Item], dict[str, str], dict[str, float]]:
+    """The items in order; each one's group, by id; and each group's weight on the scale."""
+    names = {bag.id: bag.name if len(bags) > 1 else "" for bag in bags}
+    by_bag: dict[str, dict[str, list[Item]]] = {bag.id: {} for bag in bags}
+    for item in items.values():
+        if item.quantity:
+            by_bag[item.bag_id].setdefault(item.category, []).append(item)
+    ordered: list[Item] = []
+    headings: dict[str, str] = {}
+    grams = {}
+    for bag_id, categories in by_bag.items():
+        for category, listed in categories.items():
+            heading = " · ".join(filter(None, [names[bag_id], category or "No category" * (len(categories) > 1)]))
+            ordered += listed
+            headings |= {item.id: heading for item in listed}
+            grams[heading] = sum(item.grams_on_scale for item in listed)
+    left = [item for item in items.values() if not item.quantity]
+    return ordered + left, headings | {item.id: "Left at home" for item in left}, grams
+
+
+@remembered(4 * ROWS_PER_PAGE)
+def _cells(item: Item, members: tuple[Member, ...], imperial: bool, weighing: bool) -> Markup:
+    owner = next((member.name for member in members if member.id == item.owner_id), "")
+    notes = [
+        properties_in_words(item),
+        item.worn and ("worn" if item.quantity == 1 else f"{item.worn} worn"),
+        item.minimum and f"keep {item.minimum}",
+        owner and f"{owner}’s",
+        item.note[:80],
+    ]
+    shown = weight_of(item, imperial, item.quantity or 1)
+    if weighing:
+        shown = controls.form(SetWeight, {"item_id": item.id, "imperial": imperial}, class_="bag-limit")[
+            h.input(
+                name="weight",
+                required=True,
+                aria_label=f"Weight of one {item.name}",
+                placeholder="oz" if imperial else "g",
+            ),
+            controls.submit("Set", look="small", aria_label=f"Set weight of {item.name}"),
+        ]
+    cells = [
+        h.th(scope="row")[item.name, any(notes) and h.span(".muted")[" · ".join(str(n) for n in notes if n)]],
+        h.td(".num")[item.quantity or "–"],
+        h.td(".num")[shown],
+        h.td(".muted")[value_in_words(item.value)],
+    ]
+    return Markup(h.fragment[cells])
+
+
+@remembered(4 * ROWS_PER_PAGE)
+def _buttons(item: Item, pin_as: str | None, may_pin: bool) -> Markup:
+    take = SetQuantity(item_id=item.id, quantity=1)
+    pin = Pin(item_id=item.id, member_id=pin_as)
+    buttons = [
+        may_pin and item.quantity > 0 and controls.button("Pin", pin, look="small", aria_label=f"Pin {item.name}"),
+        not item.quantity and controls.button("Take", take, look="small", aria_label=f"Take {item.name}"),
+        controls.show_button("Edit", {"edit": item.id}, look="quiet small", aria_label=f"Edit {item.name}"),
+    ]
+    return Markup(h.fragment[buttons])
+
+
+def _pins(screen: Screen[Packing], item: Item) -> Iterator[h.Node]:
+    packing = screen.state
+    for member_id in packing.pins.get(item.id, ()):
+        whose = f" by {packing.member(member_id).name}" if len(packing.members) > 1 else ""
+        yield badge(f"Pinned{whose}", "person")
+        if not packing.sealed:
+            unpin = Unpin(item_id=item.id, name=item.name, member_ids=(member_id,))
+            label = f"Unpin {item.name}" + (f", pinned{whose}" if len(packing.pins[item.id]) > 1 else "")
+            yield controls.guarded_button("Unpin", unpin, screen.record, look="quiet small", aria_label=label)
+
+
+_ROW = Markup('<tr id="row-{}" class="{}">{}<td><div class="bag-actions">{}{}</div></td></tr>')
+
+
+def _rows(screen: Screen[Packing], shown: Sequence[Item], imperial: bool) -> Iterator[h.Node]:
+    packing, params = screen.state, screen.params
+    _, headings, grams = grouped(packing.items, packing.bags)
+    pin_as = next((member.id for member in packing.members if member.id == params.get("as")), None)
+    weighing = params.get("only") in ("WEIGHT_UNKNOWN", "WEIGHT_ESTIMATED") and not packing.sealed
+    for heading, items in groupby(shown, lambda item: headings[item.id]):
+        if heading:
+            subtotal = h.span(".muted")[weight(grams[heading], imperial)] if grams.get(heading) else None
+            yield h.tr(".bag-group")[h.th(colspan=len(_HEADINGS), scope="colgroup")[heading, subtotal]]
+        for item in items:
+            pinners = packing.pins.get(item.id, ())
+            may_pin = pin_as not in pinners if pin_as else not pinners
+            # A template, since building a hundred unchanged rows from nodes is most of a redraw.
+            yield _ROW.format(
+                item.id,
+                "pinned" if pinners else "" if item.quantity else "left",
+                _cells(item, packing.members, imperial, weighing),
+                Markup(h.fragment[_pins(screen, item)]) if pinners else "",
+                "" if packing.sealed else _buttons(item, pin_as, may_pin),
+            )
+            if params.get("edit") == item.id and not packing.sealed:
+                yield h.tr("#editing")[h.td(colspan=len(_HEADINGS))[item_form(packing, item, imperial)]]
+
+
+def _filters(screen: Screen[Packing], narrowed: bool) -> h.Node:
+    packing, params = screen.state, screen.params
+    people = {"": "The owner"} | {member.id: member.name for member in packing.members}
+    pinning = [
+        controls.show_button(name, {"as": key}, look="small", aria_pressed=str(key == params.get("as", "")).lower())
+        for key, name in people.items()
+    ]
+    return h.div(".fields")[
+        (len(packing.items) > _FEW_ENOUGH_TO_SCAN or "find" in params)
+        and controls.search_box("Find an item", "find", params),
+        narrowed and controls.show_button("Show all items", {"only": "", "page": ""}),
+        len(packing.members) > 1
+        and not packing.sealed
+        and h.div(".row", role="group", aria_label="Whose pins")[h.span(".muted")["Pinning for"], pinning],
+    ]
+
+
+def items_tab(screen: Screen[Packing], imperial: bool) -> h.Node:
+    packing, params = screen.state, screen.params
+    adding = not packing.sealed and add_form(packing, imperial)
+    if not packing.items:
+        step = "Type your first item above, pick from Gear and kits, or use Import for a file or a pasted list."
+        return [adding, empty("Nothing is packed yet", step)]
+    items = grouped(packing.items, packing.bags)[0]
+    named = {key for found in violations(packing) if found.code == params.get("only") for key in found.item_ids}
+    if named:
+        items = [item for item in items if item.id in named]
+    if params.get("find"):
+        wanted = {found.id for found in matching(packing.items, params["find"])}
+        items = [item for item in items if item.id in wanted]
+    shown, pager = controls.paged(items, params, size=ROWS_PER_PAGE)
+    listing = h.div(".bag-items")[table(_HEADINGS, _rows(screen, shown, imperial), label="Items")]
+    return [
+        adding,
+        _filters(screen, bool(named)),
+        listing if items else empty("No item matches", "Try fewer words."),
+        pager,
+    ]

@@ -1,0 +1,58 @@
+"""What Bag's views have in common."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import htpy as h
+
+from ...ui import controls
+from ...ui.page import Screen
+from ...ui.parts import Tone, badge, day
+from ..amounts import weight
+from ..gear import GEAR_RULES, Cupboard
+from ..model import Gear, Packing
+from ..rules.book import OWN_SOURCE, book
+
+VERDICTS: dict[str, tuple[str, Tone]] = {
+    "over": ("Over", "bad"),
+    "check": ("Check", "warn"),
+    "passes": ("Passes", "good"),
+}
+
+
+def cupboard_of(screen: Screen[Packing]) -> Cupboard:
+    return screen.beside(GEAR_RULES).state
+
+
+def weight_of(gear: Gear, imperial: bool, units: int = 1) -> h.Node:
+    if gear.grams is None:
+        return badge("unknown", "warn")
+    shown = weight(gear.grams * units, imperial)
+    return h.span(title="An estimate")[f"about {shown}"] if gear.estimated else shown
+
+
+def cited(key: str) -> h.Node:
+    if key == OWN_SOURCE:
+        return "your own figure"
+    source = book().source(key)
+    when = source.date or f"undated, collected {day(book().collected)}"
+    return [controls.outside_link(source.title, source.url), f" ({when}{'' if source.official else '; second-hand'})"]
+
+
+def options(choices: Mapping[Any, str], first: str | None = None) -> list[tuple[str, str]]:
+    """With a `first`, nothing need be chosen."""
+    return [*([("", first)] if first is not None else []), *choices.items()]
+
+
+def number_field(label: str, name: str, value: float | None, **attributes: h.Attribute) -> h.Element:
+    shown = None if value is None else f"{value:.10g}"
+    return controls.field(label, name, shown, type="number", **{"min": "0", "step": "any", **attributes})
+
+
+def weight_field(label: str, name: str, grams: float | None, imperial: bool, **attributes: h.Attribute) -> h.Element:
+    shown = None if grams is None else weight(grams, imperial)
+    return controls.field(label, name, shown, type="text", autocomplete="off", **attributes)
+
+
+def folded(summary: h.Node, content: h.Node, **attributes: h.Attribute) -> h.Element:
+    return h.details(".bag-fold", **attributes)[h.summary[summary], content]

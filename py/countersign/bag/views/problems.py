@@ -1,0 +1,104 @@
+"""What blocks, what is still to check, and a go-bag's coverage."""
+
+from collections.abc import Sequence
+
+import htpy as h
+
+from ...ui import controls
+from ...ui.parts import badge, callout, count, panel
+from ..amounts import amount
+from ..checklist import Waive
+from ..model import Packing
+from ..rules.book import OWN_SOURCE
+from ..rules.coverage import Coverage
+from ..rules.findings import Violation
+from ..rules.survey import survey
+from ..rules.violations import TO_GET, violations
+from .drawings import fill
+from .look import cited, folded
+
+_MOST_SHOWN = 12
+
+
+def _shortcut(found: Violation) -> h.Node:
+    if found.code == TO_GET:
+        return controls.show_button("Open the checklist", {"tab": "checklist"}, look="small")
+    if found.item_ids and found.code != "OVERWEIGHT":
+        shown = {"tab": "", "only": found.code, "find": "", "page": ""}
+        return controls.show_button("Show items", shown, look="quiet small")
+    return None
+
+
+def _listed(found: Sequence[Violation]) -> h.Element:
+    return h.ul(".plain.bag-findings")[
+        [
+            h.li[
+                h.div[
+                    h.p[one.message],
+                    h.p(".muted")[one.way_out, one.source != OWN_SOURCE and [" Source: ", cited(one.source)]],
+                ],
+                _shortcut(one),
+            ]
+            for one in found[:_MOST_SHOWN]
+        ],
+        len(found) > _MOST_SHOWN and h.li(".muted")[f"And {len(found) - _MOST_SHOWN:,} more."],
+    ]
+
+
+def _sealed(packing: Packing) -> h.Element:
+    acknowledged = h.ul[[h.li[text] for text in packing.acknowledged]]
+    return callout(
+        [
+            h.p[h.strong["Sealed."], " This list is final. Duplicate the trip to use it again."],
+            bool(packing.acknowledged)
+            and folded(f"You acknowledged {count(len(packing.acknowledged), 'thing')} as unknown", acknowledged),
+        ],
+        "good",
+    )
+
+
+def problems(packing: Packing, imperial: bool) -> h.Element:
+    if packing.sealed:
+        return h.div("#problems")[_sealed(packing)]
+    found = violations(packing, imperial) if packing.items else []
+    blocks, checks = [one for one in found if one.blocks], [one for one in found if not one.blocks]
+    heading = f"{count(len(blocks), 'thing')} {'blocks' if len(blocks) == 1 else 'block'} sealing"
+    to_check = [h.strong[f"{count(len(checks), 'thing')} to check"], "" if blocks else ". Nothing blocks sealing."]
+    return h.div("#problems.stack.no-print")[
+        bool(blocks) and callout([h.h2[heading], _listed(blocks)], "bad"),
+        bool(checks) and callout(folded(to_check, _listed(checks), id="to-check"), "warn"),
+        bool(packing.items) and not found and callout(h.strong["Every rule on file is met."], "good"),
+    ]
+
+
+def _need(covered: Coverage, to_get: bool, sealed: bool) -> h.Element:
+    need = covered.need
+    reading = f"{amount(covered.have, '')} of {amount(covered.wanted, need.unit)}"
+    status = (
+        badge("Missing", "bad") if covered.short else badge("To get", "warn") if to_get else badge("Covered", "good")
+    )
+    may_waive = not (need.required or sealed) and (covered.short > 0 or covered.waived or to_get)
+    words = "Needed after all" if covered.waived else "None needed"
+    waive = Waive(need_id=need.id, waived=not covered.waived)
+    return h.li[
+        h.div(".row.spread")[h.span[need.name], badge("Not needed") if covered.waived else status],
+        bool(need.unit)
+        and [
+            fill([("load", min(covered.have, covered.wanted))], None, reading, covered.wanted),
+            h.p(".muted")[reading],
+        ],
+        may_waive and controls.button(words, waive, look="quiet small", aria_label=f"{words}: {need.name}"),
+    ]
+
+
+def coverage(packing: Packing) -> h.Node:
+    covered = survey(packing).coverage
+    if not covered:
+        return None
+
+    def to_get(one: Coverage) -> bool:
+        return any(packing.items[key].to_get and key not in packing.ticked for key in one.per_unit)
+
+    heading = f"Enough for {count(packing.trip.days, 'day')}?"
+    needs = h.ul(".bag-needs")[[_need(one, to_get(one), packing.sealed) for one in covered]]
+    return panel(heading, needs, id="coverage", class_="no-print")

@@ -1,0 +1,42 @@
+"""The whole workspace: the scale, what is wrong, and one open tab."""
+
+import htpy as h
+
+from ...ui import controls
+from ...ui.page import Screen
+from ..model import Packing
+from ..rules.survey import survey
+from .checklist import checklist_tab
+from .cupboard import cupboard_tab
+from .items import items_tab
+from .look import cupboard_of
+from .problems import coverage, problems
+from .scale import scale
+from .trip import route, trip_form, trip_tab
+
+
+def _open_tab(screen: Screen[Packing], tab: str, imperial: bool) -> h.Node:
+    if tab == "checklist":
+        return checklist_tab(screen.state)
+    if tab == "trip":
+        return trip_tab(screen.state, imperial)
+    return cupboard_tab(screen) if tab == "gear" else items_tab(screen, imperial)
+
+
+def workspace(screen: Screen[Packing]) -> h.Node:
+    packing, imperial = screen.state, cupboard_of(screen).imperial
+    taken = len(survey(packing).taken)
+    tabs = {"": f"Items ({taken:,})", "checklist": "Checklist", "trip": "Trip and bags", "gear": "Gear and kits"}
+    tab = screen.params["tab"] if screen.params.get("tab") in tabs else ""
+    return [
+        h.p("#route.muted")[route(packing.trip)],
+        scale(packing, imperial),
+        problems(packing, imperial),
+        coverage(packing),
+        h.section("#lists.panel", aria_label="The trip’s lists")[
+            controls.tabs("tab", tabs, tab, label="Bag", resets=("page", "edit", "only")),
+            # It is a tool as well, and a tool that came and went with the tab would spend the budget of changes.
+            not packing.sealed and h.div("#trip", hidden=tab != "trip")[trip_form(packing.trip)],
+            h.div(".stack", id=f"tab-{tab or 'items'}")[_open_tab(screen, tab, imperial)],
+        ],
+    ]

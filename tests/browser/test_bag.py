@@ -1,0 +1,162 @@
+"""Bag in Chromium: the agent through native WebMCP, the person with real clicks."""
+
+import csv
+import io
+import json
+
+from playwright.sync_api import expect
+
+from tests.bag.packings import HUT_TO_HUT, HUT_TO_HUT_GRAMS
+from tests.support.chromium import CALL
+
+READING_TOOLS = ["explain_violations", "get_manifest", "get_trip", "search_products"]
+
+
+def items(tab):
+    return {item["name"]: item for item in tab.data("get_manifest")["items"]}
+
+
+def blocking(tab):
+    return {found["code"] for found in tab.data("explain_violations")["violations"] if found["severity"] == "blocking"}
+
+
+def fill(form, **fields):
+    for label, text in fields.items():
+        form.get_by_label(label.replace("_", " "), exact=True).fill(text)
+
+
+def seal_by_hand(tab):
+    tab.click("Seal")
+    expect(tab.page.locator(".card")).to_contain_text("Sealing is final")
+    tab.click("Approve")
+    expect(tab.page.locator("#problems")).to_contain_text("Sealed.")
+
+
+def test_the_agent_repacks_around_the_violin_and_only_the_person_approves_unpins_and_seals(profile):
+    tab = profile.open("bag/#sample=ryanair-weekend")
+    page, violin = tab.page, items(tab)["Violin"]["itemId"]
+    tab.click("Pin Violin")
+    assert blocking(tab) == {"OVERWEIGHT", "LIQUID_TOO_LARGE"}
+    assert tab.call("remove_from_bag", itemId=violin)["error"]["code"] == "ITEM_PINNED"
+    assert tab.call("seal_bag", waitSeconds=0)["error"]["code"] == "BLOCKING_VIOLATIONS"
+
+    def script_clicks(name):
+        tab.button(name).evaluate("(button) => button.click()")
+        page.wait_for_selector("[aria-busy]", state="detached")
+        expect(page.locator(".timeline li").first).to_contain_text("Only the person can do this")
+
+    assert tab.call("unpin_item", itemId=violin, waitSeconds=0)["error"]["code"] == "HUMAN_APPROVAL_REQUIRED"
+    script_clicks("Approve")
+    script_clicks("Unpin Violin")
+    tab.click("Reject")
+    assert items(tab)["Violin"]["pinned"]
+
+    repack = tab.data("propose_repack")
+    assert repack["optimal"]
+    assert violin not in [drop["itemId"] for drop in repack["drops"]]
+    expect(page.locator(".card")).to_contain_text("Proven best")
+    expect(tab.button("Approve")).to_be_in_viewport()
+    script_clicks("Approve")
+    assert tab.data("get_manifest")["totalGrams"] > 10_000
+    tab.wait_for_tool("accept_proposal")
+    answer = tab.start_call("accept_proposal", waitSeconds=60)
+    tab.click("Approve")
+    assert answer()["data"]["totalGrams"] <= 10_000
+    assert blocking(tab) == set()
+
+    assert tab.call("seal_bag", waitSeconds=0)["error"]["code"] == "HUMAN_APPROVAL_REQUIRED"
+    expect(page.locator(".card")).to_contain_text("ask the airline")
+    script_clicks("Approve")
+    assert not tab.data("get_manifest")["sealed"]
+    answer = tab.start_call("seal_bag", waitSeconds=60)
+    tab.click("Approve")
+    assert answer()["data"]["sealed"]
+    tab.wait_for_tool("add_to_bag", registered=False)
+    assert sorted(tab.tools()) == READING_TOOLS
+    assert "Violin" in items(tab)
+
+
+def test_the_samples_with_no_agent(profile):
+    tab = profile.open("bag/#sample=ryanair-weekend")
+    card = tab.page.locator(".card")
+    tab.click("Pin Violin")
+    tab.click("Repack")
+    expect(card).to_contain_text("Pinned and kept: Violin")
+    tab.click("Approve")
+    seal_by_hand(tab)
+    expect(tab.button("Add item")).to_have_count(0)
+
+    tab.open("bag/#sample=family-cabin")
+    tab.click("Repack")
+    tab.click("Keep Toddler's blanket")
+    expect(card).to_contain_text("Pinned and kept: Toddler's blanket")
+    tab.click("Approve")
+    seal_by_hand(tab)
+
+    tab.open("bag/#sample=wildfire-go-bag")
+    tab.click("Pin Photo album")
+    tab.click("None needed: Medicines")
+    tab.click("Repack")
+    tab.click("Approve")
+    expect(tab.page.locator("#problems")).to_contain_text("Still to get: Copies of ID")
+    tab.click("Open the checklist")
+    tab.page.get_by_role("checkbox", name="Packed: Copies of ID").click()
+    expect(tab.page.locator("#problems")).to_contain_text("Nothing blocks sealing")
+    seal_by_hand(tab)
+
+
+def test_an_imported_list_is_repacked_sealed_and_there_offline(profile):
+    tab = profile.open("bag/#new")
+    tab.import_file("hut-to-hut.csv", HUT_TO_HUT)
+    assert round(tab.data("get_manifest")["totalGrams"], 1) == HUT_TO_HUT_GRAMS
+    tab.page.get_by_label("Weight limit of My bag").fill("3.5")
+    tab.click("Set limit of My bag")
+    tab.click("Pin Water 2 Liters")
+    assert tab.data("propose_repack")["optimal"]
+    tab.click("Approve")
+    assert tab.call("seal_bag", waitSeconds=0)["error"]["code"] == "HUMAN_APPROVAL_REQUIRED"
+    expect(tab.page.locator(".card")).to_contain_text("No flight is set")
+    tab.click("Approve")
+    tab.go_offline()
+    manifest = tab.reload().data("get_manifest")
+    assert manifest["sealed"]
+    assert 3000 < manifest["totalGrams"] <= 3500
+    assert items(tab)["Water 2 Liters"]["pinned"]
+    name, content = tab.download("Export CSV")
+    rows = list(csv.DictReader(io.StringIO(content.decode())))
+    assert (name, len(rows), rows[0]["price"]) == ("My trip.csv", 11, "240")
+
+
+def test_a_trip_filled_by_hand_and_through_the_form_tool(profile):
+    tab = profile.open("bag/#new")
+    page = tab.page
+    for name, weight in (("Camera", "4 kg"), ("Boots", "3 kg"), ("Shampoo 250 ml", "280")):
+        fill(page.get_by_role("form", name="New item"), Name=name, Weight_of_one=weight)
+        tab.click("Add item")
+    tab.click("Pin Camera")
+
+    listing = "async () => JSON.stringify((await document.modelContext.getTools()).map((t) => [t.name, t.inputSchema]))"
+    tools = page.evaluate(listing)
+    trip = {"destination": "Porto", "airlineId": "emirates", "fare": "saver", "departureAirport": "MAN"}
+    assert json.loads(page.evaluate(CALL, ["fill_trip_form", trip]))["ok"]
+    assert tab.data("get_trip")["trip"] == {}
+    expect(page.locator(".card")).to_contain_text("airline none → Emirates")
+    tab.click("Approve")
+    assert tab.data("get_trip")["trip"] == trip
+
+    tab.click("Trip and bags")
+    fill(page.locator("#trip-form"), Return_airport="Porto")
+    tab.click("Save trip")
+    fill(page.get_by_role("form", name="My bag"), Empty_weight="1.1", Size="50 x 35 x 20")
+    tab.click("Save bag")
+    assert tab.data("get_trip")["trip"] == trip | {"returnAirport": "Porto"}
+    assert blocking(tab) == {"OVERWEIGHT", "LIQUID_TOO_LARGE"}
+    tab.wait_for_tool("accept_proposal", registered=False)
+    assert page.evaluate(listing) == tools
+
+    tab.click("lb oz")
+    expect(page.locator(".bag-total")).to_have_text("18 lb 7.6 oz")
+    tab.click("Repack")
+    tab.click("Approve")
+    assert list(items(tab)) == ["Camera"]
+    seal_by_hand(tab)
