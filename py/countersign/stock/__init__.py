@@ -1,0 +1,1 @@
+"""Stock: get a missing item from a nearby shelf."""

@@ -1,0 +1,135 @@
+"""One shop's imported counts, stored column by column, and the indexes that are kept for each."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import cached_property
+from itertools import compress
+from weakref import WeakValueDictionary
+
+from ..kernel.lifecycle import PayloadStored
+from ..kernel.memo import remembered
+from ..kernel.models import Frozen
+from . import barcodes
+from .model import CountFile, Item
+from .word_index import WordIndex
+
+NOT_STOCKED = "not stocked"
+NO_ROW = -1
+
+
+class Counts(Frozen):
+    """Cells are canonical text: `12`, `-1`, `2.5`, `not stocked` or blank; `19.90` or `19.90 EUR`.
+
+    A column that the file lacks is an empty list.
+    """
+
+    ids: list[str]
+    keys: list[str]
+    """What the till knows each line by, which finds it again in the next export."""
+    names: list[str]
+    counts: list[str]
+    skus: list[str] = []
+    barcodes: list[str] = []
+    prices: list[str] = []
+    reorder_points: list[str] = []
+    keep_backs: list[str] = []
+    on_hands: list[str] = []
+    """Where the till's own figure includes stock that is not for sale, and so differs from the count."""
+    rows: list[int] = []
+    """Each line's place among the rows of the file as exported, or `NO_ROW`."""
+
+
+def cell(column: Sequence[str], position: int) -> str:
+    return column[position] if column else ""
+
+
+def number(text: str) -> Decimal | None:
+    return None if text in ("", NOT_STOCKED) else Decimal(text)
+
+
+class Listing:
+    """`Counts`, with each index made when it is first wanted."""
+
+    def __init__(self, counts: Counts) -> None:
+        self.columns = counts
+        self.look_alikes: dict[Item, list[tuple[Item, str]]] = {}
+        self._low: dict[int, list[str]] = {}
+        self.preparing = self._prepare()
+
+    def _prepare(self) -> Iterator[object]:
+        """Makes the indexes a step at a time."""
+        yield self.positions
+        yield self.by_gtin
+        yield from self.words.steps
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return dict(zip(self.columns.ids, range(len(self.columns.ids)), strict=True))
+
+    @cached_property
+    def words(self) -> WordIndex:
+        return WordIndex(self.columns.names, self.columns.skus)
+
+    @cached_property
+    def by_gtin(self) -> tuple[dict[str, int], dict[str, list[int]]]:
+        """The last position of each GTIN, and the earlier ones of the few that repeat."""
+        gtins = barcodes.read_all(self.columns.barcodes)
+        last = dict(zip(gtins, range(len(gtins)), strict=True))
+        last.pop("", None)
+        earlier: dict[str, list[int]] = {}
+        if len(last) + gtins.count("") < len(gtins):
+            for position, gtin in enumerate(gtins):
+                if gtin and last[gtin] != position:
+                    earlier.setdefault(gtin, []).append(position)
+        return last, earlier
+
+    @cached_property
+    def _by_code(self) -> dict[str, int]:
+        return dict(zip(self.columns.barcodes, range(len(self.columns.barcodes)), strict=True))
+
+    def with_code(self, code: str) -> list[int]:
+        """A barcode as it is written, such as a shop's own label, which is no GTIN."""
+        return [self._by_code[code]] if code in self._by_code else []
+
+    def item(self, position: int) -> Item:
+        columns = self.columns
+        sku, barcode = cell(columns.skus, position), cell(columns.barcodes, position)
+        return Item(id=columns.ids[position], name=columns.names[position], sku=sku, barcode=barcode)
+
+    def with_gtin(self, gtin: str) -> list[int]:
+        last, earlier = self.by_gtin
+        return [*earlier.get(gtin, ()), last[gtin]] if gtin in last else []
+
+    def low(self, default_point: int) -> list[str]:
+        """The items that were below their reorder point, or oversold, when they were counted."""
+        if default_point not in self._low:
+            columns = self.columns
+            pairs = list(zip(columns.counts, columns.reorder_points or [""] * len(columns.ids), strict=True))
+            short = {
+                (count, point)
+                for count, point in set(pairs)
+                if (held := number(count)) is not None and held < Decimal(point or default_point)
+            }
+            self._low[default_point] = list(compress(columns.ids, map(short.__contains__, pairs)))
+        return self._low[default_point]
+
+
+_by_hash: WeakValueDictionary[str, Listing] = WeakValueDictionary()
+
+
+def listing(payload_hash: str, counts: Counts | str) -> Listing:
+    """The one `Listing` of a payload, for as long as anything uses it."""
+    found = _by_hash.get(payload_hash)
+    if found is None:
+        found = Listing(Counts.model_validate_json(counts) if isinstance(counts, str) else counts)
+        _by_hash[payload_hash] = found
+    return found
+
+
+def stored(counts: Counts, label: str) -> PayloadStored:
+    return PayloadStored.of(counts.model_dump_json(), label)
+
+
+@remembered(2)
+def listings(files: Mapping[str, CountFile], payloads: Mapping[str, str]) -> dict[str, Listing]:
+    return {shop_id: listing(file.lines, payloads[file.lines]) for shop_id, file in files.items()}

@@ -1,0 +1,1 @@
+"""What passes between two owners: stock sheets, requests, answers and receipts."""

@@ -1,0 +1,196 @@
+"""What a verified envelope does to a record. One that comes twice, late or out of order finds nothing left to do."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from ...formats.envelopes import Body, Envelope
+from ...kernel.digests import digest_text
+from ...kernel.errors import Refusal
+from ...kernel.record import Record, RecordEvent, new_id
+from ..counts import Counts, stored
+from ..edits import ShopSaved, require_room
+from ..importing.identities import identified, ids_by_key
+from ..importing.placing import unused_name
+from ..imports import CountsImported
+from ..model import CountFile, Intake, Item, Network, Peer, Shop, Supply, Terms, Transfer
+from ..progress import advanced, receipt_in_words
+from ..shelves import shelves_of
+from ..transfers import TIME_TO_ANSWER, TransferOpened
+from .messages import ShopCard, StockSheet, TransferAnswer, TransferRequest, Word
+from .posting import delivered
+
+
+@dataclass(frozen=True)
+class Effect:
+    words: str
+    events: list[RecordEvent[Any]]
+    shows: dict[str, str]
+
+
+def _does_not_fit(why: str) -> Refusal:
+    return Refusal("ENVELOPE_INVALID", f"{why} Nothing was changed. Ask the sender about it.")
+
+
+def known_shop(state: Network, business: str, shop_id: str) -> Shop | None:
+    peer = Peer(business=business, shop_id=shop_id)
+    return next((shop for shop in state.shops.values() if shop.peer == peer), None)
+
+
+def _neighbour(state: Network, business: str, card: ShopCard) -> Shop:
+    """A name proves nothing, so a new sender never takes over a shop that is already here."""
+    if shop := known_shop(state, business, card.id):
+        return shop
+    require_room(state)
+    name, peer = unused_name(card.name, list(state.shops.values())), Peer(business=business, shop_id=card.id)
+    return Shop(id=new_id("s"), name=name, own=False, contact=card.contact, peer=peer)
+
+
+def _sheet(record: Record[Network], envelope: Envelope[Body], sheet: StockSheet, now: datetime) -> Effect:
+    state, shelves = record.state, shelves_of(record)
+    if envelope.sender.id == state.business:
+        raise Refusal("NOT_AVAILABLE", "This is your own stock sheet. Send it to a neighbour, who opens it.")
+    shop, version = _neighbour(state, envelope.sender.id, sheet.shop), envelope.version or 0
+    shows = {"tab": "stock", "shop": shop.id}
+    if shop.id in state.files and version <= state.files[shop.id].version:
+        return Effect(
+            f"You already have this stock sheet from {shop.name}, or a newer one. Nothing changed.", [], shows
+        )
+    lines = Counts(
+        ids=[],
+        keys=[offer.id for offer in sheet.items],
+        names=[offer.name for offer in sheet.items],
+        skus=[offer.sku for offer in sheet.items],
+        barcodes=[offer.barcode for offer in sheet.items],
+        counts=[str(offer.available) for offer in sheet.items],
+        prices=[f"{offer.price:f}" for offer in sheet.items],
+    )
+    if len(set(lines.keys)) < len(lines.keys):
+        raise _does_not_fit("This stock sheet lists an item twice.")
+    lines = identified(shelves, shop.id, lines, ids_by_key(state.imports + 1, [lines], ()))
+    payload = stored(lines, f"a stock sheet from {shop.name}")
+    stated = sheet.shop.model_dump(exclude={"id", "name"}, exclude_defaults=True)
+    file = CountFile(
+        lines=payload.hash,
+        name="their stock sheet",
+        layout="sheet",
+        counted_at=min(sheet.counted_at, now).astimezone(UTC),
+        size=len(lines.ids),
+        version=version,
+    )
+    replacing = ", which replaces their last" * (shop.id in state.files)
+    words = f"A stock sheet of {file.size:,} item{'s' * (file.size != 1)} from {shop.name}{replacing}"
+    imported = CountsImported(shops=[shop.but(**stated, currency=sheet.currency)], files={shop.id: file}, words=words)
+    return Effect(f"{words}.", [payload, imported], shows)
+
+
+def merged_supply(ours: Supply, theirs: Supply) -> Supply:
+    first = ours if ours.answer else theirs
+    most = {
+        name: max(getattr(ours, name), getattr(theirs, name)) for name in ("closed", "sent", "restocked", "scrapped")
+    }
+    return Supply(answer=first.answer, version=first.version, **most)
+
+
+def merged_intake(ours: Intake, theirs: Intake) -> Intake:
+    most = {
+        name: max(getattr(ours, name), getattr(theirs, name)) for name in ("accepted", "rejected", "lost", "returned")
+    }
+    return Intake(ended=ours.ended or theirs.ended, **most)
+
+
+def _news(before: Transfer, after: Transfer) -> str:
+    was, now = before.supply, after.supply
+    said = [
+        now.answer != was.answer and now.answer,
+        now.sent > was.sent and f"dispatched {now.sent - was.sent:,}",
+        now.closed and not was.closed and "cancelled what was not sent",
+        now.restocked > was.restocked and f"restocked {now.restocked - was.restocked:,}",
+        now.scrapped > was.scrapped and f"wrote off {now.scrapped - was.scrapped:,}",
+        (got := receipt_in_words(before.intake, after.intake)) and f"reports {', '.join(got)}",
+        after.intake.ended != before.intake.ended and "no longer wants what was not sent",
+    ]
+    return ", and ".join(part for part in said if isinstance(part, str))
+
+
+def _advance(record: Record[Network], before: Transfer, word: Word, sender: str) -> Iterator[RecordEvent[Any]]:
+    """Only the sender's own half is taken. What it says of ours shows whether our last message reached them."""
+    if before.side == "buyer":
+        after, has_ours = before.but(supply=merged_supply(before.supply, word.supply)), word.intake == before.intake
+    else:
+        after, has_ours = before.but(intake=merged_intake(before.intake, word.intake)), word.supply == before.supply
+        approved = before.sent + (before.unsent if before.supply.answer == "agreed" else 0)
+        if after.accounted > approved:
+            raise _does_not_fit(f"This says that {after.accounted:,} arrived, and you agreed to send {approved:,}.")
+    agreed = after.supply.answer == "agreed"
+    if after.sent > after.terms.quantity * agreed or after.going_back < 0 or after.kept < 0:
+        raise _does_not_fit("Its numbers do not add up with this transfer's.")
+    if after != before:
+        yield advanced(record, before, f"{sender} {_news(before, after)}", after.supply, after.intake)
+    if has_ours and before.untold:
+        yield delivered(record.state, before)
+
+
+def _follow_up(record: Record[Network], transfer: Transfer, word: Word) -> Effect:
+    sender = record.state.shops[transfer.other_shop_id].name
+    events = list(_advance(record, transfer, word, sender))
+    news = getattr(events[0], "words", None) if events else None
+    words = f"{news}: {transfer.terms}." if news else f"This holds nothing new from {sender}. Nothing changed."
+    return Effect(words, events, {"tab": "transfers", "transfer": transfer.id})
+
+
+def _request(record: Record[Network], business: str, request: TransferRequest, now: datetime) -> Effect:
+    state = record.state
+    transfer_id = f"q-{digest_text(f'{business} {request.transfer_id}')[:16]}"  # no buyer can name another's
+    if transfer := state.transfers.get(transfer_id):
+        terms = transfer.terms
+        asked = request.shop_id, request.item_id, request.quantity, request.price, request.currency
+        if asked != (terms.source_id, terms.item.id, terms.quantity, terms.price, terms.currency):
+            raise _does_not_fit("This changes the terms of a request that is already here.")
+        return _follow_up(record, transfer, request)
+    source = state.shops.get(request.shop_id)
+    if source is None or not source.own:
+        raise _does_not_fit("This asks for stock from a shop that is not one of yours.")
+    line, buyer = shelves_of(record).line(source.id, request.item_id), _neighbour(state, business, request.buyer)
+    terms = Terms(
+        source_id=source.id,
+        source_name=source.name,
+        destination_id=buyer.id,
+        destination_name=buyer.name,
+        item=line.item if line else state.items.get(request.item_id, Item(id=request.item_id, name=request.item_name)),
+        quantity=request.quantity,
+        price=request.price,
+        currency=request.currency,
+        between_owners=True,
+    )
+    ended = request.intake.ended or ("expired" if request.answer_by <= now else None)
+    transfer = Transfer(
+        id=transfer_id,
+        reference=request.reference,
+        terms=terms,
+        side="supplier",
+        answer_by=min(request.answer_by, now + TIME_TO_ANSWER).astimezone(UTC),
+        their_id=request.transfer_id,
+        intake=Intake(ended=ended),
+    )
+    if transfer.but(intake=request.intake).accounted:
+        raise _does_not_fit("This is a receipt for a request that you have not agreed to.")
+    words = f"{buyer.name} asks for {terms.quantity:,} × {terms.item.name}" + f", but that is {ended}" * bool(ended)
+    met = [] if buyer.id in state.shops else [ShopSaved(shop=buyer)]
+    opened = TransferOpened(transfer=transfer, words=f"A request came, already {ended}" if ended else "A request came")
+    return Effect(f"{words}.", [*met, opened], {"tab": "transfers", "transfer": transfer_id})
+
+
+def effect_of(record: Record[Network], envelope: Envelope[Body], now: datetime) -> Effect:
+    body, business, state = envelope.body, envelope.sender.id, record.state
+    if isinstance(body, StockSheet):
+        return _sheet(record, envelope, body, now)
+    if isinstance(body, TransferRequest):
+        return _request(record, business, body, now)
+    assert isinstance(body, TransferAnswer)
+    transfer = state.transfers.get(body.transfer_id)
+    peer = transfer and transfer.side == "buyer" and state.shops[transfer.other_shop_id].peer
+    if not (transfer and peer and peer.business == business):
+        raise _does_not_fit("This answers a request that you did not send to this sender.")
+    return _follow_up(record, transfer, body)

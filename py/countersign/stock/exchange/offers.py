@@ -1,0 +1,147 @@
+"""Choosing what neighbours may see, and sharing it as a stock sheet. Nothing else about a shop's stock leaves it."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from decimal import Decimal
+
+from ...formats.money import CURRENCIES
+from ...kernel.digests import digest_text
+from ...kernel.errors import Refusal, invalid
+from ...kernel.lifecycle import PayloadStored
+from ...kernel.memo import remembered
+from ...kernel.models import Id
+from ...kernel.record import Action, Command, Context, Effects, Event, Proposal, Record, Stamp
+from ..model import MOST_OFFERS, MOST_UNITS, Amount, Network, SharedSheet, Shop
+from ..shelves import shelves_of
+from ..transfers import signing_identity
+
+_NO_OFFERS: Mapping[str, Decimal] = {}
+
+
+class OffersChanged(Event[Network]):
+    shop_id: str
+    prices: dict[str, Decimal | None]
+    words: str
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        merged = {**state.offers.get(self.shop_id, {}), **self.prices}
+        offers = {item_id: price for item_id, price in merged.items() if price is not None}
+        return state.but(offers={**state.offers, self.shop_id: offers})
+
+    def describe(self) -> str:
+        return self.words
+
+
+class ChangingOffers(Command[Network]):
+    shop_id: Id
+
+    def changed(self, record: Record[Network], prices: Mapping[str, Decimal | None], words: str) -> OffersChanged:
+        shop = record.state.shop(self.shop_id)
+        if not shop.own:
+            raise invalid("You can offer only your own shops' stock.")
+        event = OffersChanged(shop_id=shop.id, prices=dict(prices), words=words)
+        offered = {**record.state.offers.get(shop.id, {}), **prices}
+        if sum(price is not None for price in offered.values()) > MOST_OFFERS:
+            raise Refusal("TOO_LARGE", f"A stock sheet holds at most {MOST_OFFERS:,} items. Choose them by searching.")
+        return event
+
+    def undo(self, before: Record[Network], after: Record[Network]) -> Command[Network]:
+        was, now = (record.state.offers.get(self.shop_id, {}) for record in (before, after))
+        return SetOffers(shop_id=self.shop_id, prices={k: was.get(k) for k in (*was, *now) if was.get(k) != now.get(k)})
+
+
+class SetOffers(ChangingOffers):
+    prices: dict[str, Amount | None]
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[OffersChanged]:
+        yield self.changed(record, self.prices, "Put the offers back as they were")
+
+
+class SetOffer(ChangingOffers):
+    item_id: Id
+    price: Amount | None = None
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[OffersChanged]:
+        name = shelves_of(record).item(self.item_id).name
+        words = f"Stopped offering {name}" if self.price is None else f"Offered {name} at {self.price:f}"
+        yield self.changed(record, {self.item_id: self.price}, words)
+
+
+class OfferEverything(ChangingOffers):
+    """Every item that has a shelf price and some to spare, at that price. Prices already chosen stay."""
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[OffersChanged]:
+        shelves, offered = shelves_of(record), record.state.offers.get(self.shop_id, {})
+        currency = record.state.shop(self.shop_id).currency or shelves.currency
+        prices = {}
+        for item_id in shelves.item_ids(self.shop_id):
+            line = shelves.line(self.shop_id, item_id)
+            if line and line.available and line.price and line.currency == currency and item_id not in offered:
+                prices[item_id] = round(line.price, 6)
+                if len(prices) > MOST_OFFERS:
+                    break
+        if not prices:
+            raise Refusal("NOT_AVAILABLE", "No other item has both a shelf price and stock to spare.")
+        yield self.changed(record, prices, f"Offered {len(prices):,} more at their shelf prices")
+
+
+class OfferNothing(ChangingOffers):
+    def decide(self, record: Record[Network], context: Context) -> Iterator[OffersChanged]:
+        yield self.changed(
+            record, dict.fromkeys(record.state.offers.get(self.shop_id, ())), "Stopped offering anything"
+        )
+
+
+class SheetShared(Event[Network]):
+    shop_id: str
+    body: str
+    size: int
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        sheet = SharedSheet(body=self.body, version=stamp.seq, at=stamp.at, size=self.size)
+        return state.but(sheets={**state.sheets, self.shop_id: sheet})
+
+    def describe(self) -> str:
+        return f"Made a stock sheet of {self.size:,} item{'s' * (self.size != 1)}"
+
+
+@remembered(4)
+def _fingerprint(offers: Mapping[str, Decimal]) -> str:
+    return digest_text(repr(offers))
+
+
+class ShareSheet(Action[Network]):
+    receipt_prefix = "SS"
+
+    shop: Shop
+
+    def describe(self) -> str:
+        return f"Share the stock sheet of {self.shop.name}"
+
+    def basis(self, record: Record[Network]) -> object:
+        state = record.state
+        return [state.shops.get(self.shop.id), _fingerprint(state.offers.get(self.shop.id, _NO_OFFERS))]
+
+    def check(self, record: Record[Network], now: datetime) -> None:
+        if record.state.shops.get(self.shop.id) != self.shop or not self.shop.own:
+            raise Refusal("CARD_CHANGED", "The shop has changed. Look again, then share.")
+        if (self.shop.currency or shelves_of(record).currency) not in CURRENCIES:
+            raise invalid("Say which currency your prices are in before you share them.")
+
+    def commit(
+        self, record: Record[Network], context: Context, proposal: Proposal, receipt_id: str
+    ) -> Effects[Network]:
+        from .messages import Offer, ShopCard, StockSheet
+
+        shelves, shop = shelves_of(record), self.shop
+        priced = [(shelves.line(shop.id, key), price) for key, price in record.state.offers.get(shop.id, {}).items()]
+        lines = [(line, price) for line, price in priced if line and line.count is not None]
+        sheet = StockSheet(
+            shop=ShopCard(**shop.model_dump(include=set(ShopCard.model_fields))),
+            currency=shop.currency or shelves.currency,
+            counted_at=min((line.counted_at for line, _ in lines if line.counted_at), default=context.now),
+            items=[Offer(**dict(line.item), available=min(line.available, MOST_UNITS), price=p) for line, p in lines],
+        )
+        body = PayloadStored.of(sheet.model_dump_json(), f"the stock sheet of {shop.name}")
+        shared = SheetShared(shop_id=shop.id, body=body.hash, size=len(lines))
+        return Effects([*signing_identity(record.state, context), body, shared], {"items": len(lines)})

@@ -1,0 +1,114 @@
+"""Keeping track of what has been signed for another device, and whether it has gone."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...kernel.lifecycle import PayloadStored
+from ...kernel.models import Id
+from ...kernel.record import SYSTEM_ONLY, Command, Context, Event, Record, RecordEvent, Stamp
+from ..model import Network, Transfer
+
+
+class WordSigned(Event[Network]):
+    transfer_id: str
+    to: str
+    token: str
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        signed = state.transfers[self.transfer_id].but(token=self.token)
+        return state.but(transfers={**state.transfers, signed.id: signed})
+
+    def describe(self) -> str:
+        return f"Signed a message for {self.to}"
+
+
+class WordDelivered(Event[Network]):
+    transfer_id: str
+    to: str
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        told = state.transfers[self.transfer_id].but(untold=False)
+        return state.but(transfers={**state.transfers, told.id: told})
+
+    def describe(self) -> str:
+        return f"The latest message has gone to {self.to}"
+
+
+class SheetSigned(Event[Network]):
+    shop_id: str
+    token: str
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        return state.but(sheets={**state.sheets, self.shop_id: state.sheets[self.shop_id].but(token=self.token)})
+
+    def describe(self) -> str:
+        return "Signed the stock sheet"
+
+
+class StraySet(Event[Network]):
+    token: str
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        return state.but(stray=self.token)
+
+    def describe(self) -> str:
+        return "Opened an envelope that is for another browser" if self.token else "Put away that envelope"
+
+
+class IdentityDropped(Event[Network]):
+    """A copy must not speak for the original, or two records could each promise the same stock under one name."""
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        def own_copy(transfer: Transfer) -> Transfer:
+            if transfer.side == "both":
+                return transfer
+            intake = transfer.intake.but(ended="cancelled") if transfer.unsent else transfer.intake
+            return transfer.but(side="both", intake=intake, untold=False, token="")
+
+        transfers = {key: own_copy(transfer) for key, transfer in state.transfers.items()}
+        return state.but(business=None, sheets={}, trusted={}, transfers=transfers)
+
+    def describe(self) -> str:
+        return "This copy signs as a new business. What neighbours have yet to send or be sent stays with the original"
+
+
+def delivered(state: Network, transfer: Transfer) -> WordDelivered:
+    return WordDelivered(transfer_id=transfer.id, to=state.shops[transfer.other_shop_id].name)
+
+
+class KeepSignedWord(Command[Network]):
+    by = SYSTEM_ONLY
+    signed: Transfer
+    token: str
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[WordSigned]:
+        if record.state.transfers[self.signed.id] == self.signed:
+            to = record.state.shops[self.signed.other_shop_id].name
+            yield WordSigned(transfer_id=self.signed.id, to=to, token=self.token)
+
+
+class KeepSignedSheet(Command[Network]):
+    by = SYSTEM_ONLY
+    shop_id: Id
+    version: int
+    token: str
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[RecordEvent[Any]]:
+        sheet = record.state.sheets.get(self.shop_id)
+        if sheet and sheet.version == self.version and sheet.token is None:
+            stored = PayloadStored.of(self.token, f"the signed stock sheet of {record.state.shops[self.shop_id].name}")
+            yield from (stored, SheetSigned(shop_id=self.shop_id, token=stored.hash))
+
+
+class MarkSent(Command[Network]):
+    transfer_id: Id
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[WordDelivered]:
+        if (transfer := record.state.transfer(self.transfer_id)).untold:
+            yield delivered(record.state, transfer)
+
+
+class PutStrayAway(Command[Network]):
+    def decide(self, record: Record[Network], context: Context) -> Iterator[StraySet]:
+        if record.state.stray:
+            yield StraySet(token="")

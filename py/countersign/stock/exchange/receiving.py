@@ -1,0 +1,166 @@
+"""An envelope arriving by link, file or paste: verify it, find its record, check its key, then merge it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import htpy as h
+from pydantic import SkipValidation
+
+from ...formats import envelopes, senders
+from ...formats.envelopes import Body, Envelope
+from ...kernel.approval import propose
+from ...kernel.door import Door
+from ...kernel.errors import Refusal
+from ...kernel.library import Library
+from ...kernel.lifecycle import PayloadStored
+from ...kernel.record import SYSTEM_ONLY, Actor, Command, Context, Record, RecordEvent, Rules
+from ...kernel.session import Session
+from ...ui import sharing
+from ...ui.controls import record_address
+from ...ui.importing import ImportRequest, Preview, Problem
+from ...ui.page import Arrival
+from ...ui.parts import table
+from ...ui.replies import Go, Reply, Say, Show
+from ...ui.tasks import Task
+from ..model import Network
+from ..money import priced
+from .deciding import ForgetTrusted, TrustKey
+from .merging import Effect, effect_of, known_shop
+from .messages import KINDS, StockSheet, Word
+from .posting import StraySet
+
+ADDRESS = "stock/"
+NOUN = "shop network"
+OFFERS_SHOWN = 10
+
+
+class Merge(Command[Network]):
+    by = SYSTEM_ONLY
+    envelope: SkipValidation[Any]
+
+    def decide(self, record: Record[Network], context: Context) -> list[RecordEvent[Any]]:
+        return effect_of(record, self.envelope, context.now).events
+
+
+class HoldForTrust(Command[Network]):
+    by = SYSTEM_ONLY
+    envelope: SkipValidation[Any]
+    known_key: str
+    known_name: str
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[RecordEvent[Any]]:
+        held = PayloadStored.of(self.envelope.token, f"an envelope that claims to be from {self.known_name}")
+        action = TrustKey(
+            sender_name=self.known_name, known_key=self.known_key, key=self.envelope.key, envelope=held.hash
+        )
+        if all(action != waiting for _, waiting in record.live_of(TrustKey)):
+            yield from (held, propose(action, record, context))
+
+
+class KeepStray(Command[Network]):
+    by = SYSTEM_ONLY
+    token: str
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[StraySet]:
+        if record.state.stray != self.token:
+            yield StraySet(token=self.token)
+
+
+async def receive(session: Session[Network], envelope: Envelope[Body]) -> Effect:
+    """As the system: what a neighbour says is neither the person's doing nor the agent's."""
+    effect = effect_of(session.record, envelope, session.host.now())
+    standing = await senders.remember(session.host, envelope)
+    if standing.key == "changed":
+        held = HoldForTrust(envelope=envelope, known_key=standing.known_key or "", known_name=standing.known_name or "")
+        await session.execute(held, Actor.SYSTEM)
+        return Effect("This sender's key has changed, so nothing in the envelope counts until you trust it.", [], {})
+    state = (await session.execute(Merge(envelope=envelope), Actor.SYSTEM)).record.state
+    if isinstance(envelope.body, StockSheet) and (shop := known_shop(state, envelope.sender.id, envelope.body.shop.id)):
+        return Effect(effect.words, effect.events, effect.shows | {"shop": shop.id})
+    return effect
+
+
+async def open_trusted(door: Door[Network]) -> None:
+    for receipt_id, held in door.state.trusted.items():
+        envelope = envelopes.reread(door.record.payloads[held], *KINDS)
+        await senders.trust(door.host, envelope, approval=receipt_id)
+        try:
+            await receive(door.session, envelope)
+        finally:
+            await door.execute(ForgetTrusted(receipt_id=receipt_id))
+
+
+async def _networks(library: Library, rules: Rules[Network]) -> list[Session[Network]]:
+    """The one that was last open first."""
+    last = await library.host.store.setting(f"last:{rules.kind}")
+    listings = sorted(await library.listings(rules.kind), key=lambda listing: listing.id != last)
+    return [await library.open(rules, listing.id) for listing in listings]
+
+
+def _addressee(networks: Sequence[Session[Network]], word: Word) -> Session[Network] | None:
+    return next((session for session in networks if session.record.state.business == word.to), None)
+
+
+async def arrive(library: Library, rules: Rules[Network], link: str) -> Arrival:
+    envelope = await envelopes.unseal(library.host, link, *KINDS)
+    body, networks = envelope.body, await _networks(library, rules)
+    own = [session for session in networks if not session.record.sample]
+    if isinstance(body, StockSheet):
+        knowing = [session for session in own if known_shop(session.record.state, envelope.sender.id, body.shop.id)]
+        session = next(iter(knowing or own), None)
+    else:
+        assert isinstance(body, Word)
+        session = _addressee(networks, body)
+        if session is None:
+            if any(session.record.state.business == envelope.sender.id for session in networks):
+                raise Refusal("NOT_AVAILABLE", "This is your own message. Send it to the other shop, who opens it.")
+            session = next(iter(own), None) or await library.create(rules, f"My {NOUN}")
+            await session.execute(KeepStray(token=envelope.token), Actor.SYSTEM)
+            return Arrival(session.record.id)
+    session = session or await library.create(rules, f"My {NOUN}")
+    effect = await receive(session, envelope)
+    return Arrival(session.record.id, effect.shows, effect.words)
+
+
+class OpenEnvelope(Task[Network]):
+    envelope: SkipValidation[Any]
+    record_id: str
+
+    async def run(self, door: Door[Network]) -> Sequence[Reply]:
+        if self.record_id == door.record.id:
+            effect = await receive(door.session, self.envelope)
+            return [Show({"paper": "", "item": "", "page": "", **effect.shows}), Say(effect.words)]
+        effect = await receive(await Library(door.host).open(door.record.rules, self.record_id), self.envelope)
+        return [Go(record_address(ADDRESS, self.record_id, **effect.shows))]
+
+
+def _offers(sheet: StockSheet) -> h.Node:
+    rows = [
+        h.tr[h.td[offer.name], h.td(".num")[f"{offer.available:,}"], h.td(".num")[priced(offer.price, sheet.currency)]]
+        for offer in sheet.items[:OFFERS_SHOWN]
+    ]
+    more = len(sheet.items) - len(rows)
+    return [table(["Item", "#Can spare", "#Price"], rows, label="Offers"), more > 0 and h.p[f"And {more:,} more."]]
+
+
+async def preview_envelope(request: ImportRequest[Network]) -> Preview:
+    host, record = request.door.host, request.door.record
+    envelope = await envelopes.unseal(host, request.upload, *KINDS)
+    body, elsewhere = envelope.body, ""
+    if isinstance(body, Word) and body.to != record.state.business:
+        session = _addressee(await _networks(Library(host), record.rules), body)
+        if session is None and envelope.sender.id == record.state.business:
+            raise Refusal("NOT_AVAILABLE", "This is your own message. Send it to the other shop, who opens it.")
+        if session is None:
+            problem = Problem(f"It is addressed to a {NOUN} that is not in this browser.")
+            return Preview("This cannot be opened here.", problems=[problem], body=_elsewhere(envelope))
+        record, elsewhere = session.record, f" It is for {session.record.name}, which will open."
+    effect, standing = effect_of(record, envelope, host.now()), await senders.check(host, envelope)
+    if isinstance(body, StockSheet):  # one business's shops each number their sheets in the same journal
+        standing = senders.Standing(standing.key, standing.known_key, standing.known_name)
+    shown = [sharing.signature_note(envelope.key, standing), isinstance(body, StockSheet) and _offers(body)]
+    return Preview(effect.words + elsewhere, OpenEnvelope(envelope=envelope, record_id=record.id), body=shown)
+
+
+def _elsewhere(envelope: Envelope[Body]) -> h.Node:
+    return sharing.elsewhere(envelope.token, page=ADDRESS, noun=NOUN)

@@ -1,0 +1,1 @@
+"""Stock in: tills' exports and other tables."""

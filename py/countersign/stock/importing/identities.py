@@ -1,0 +1,59 @@
+"""Giving a file's lines their item ids, so that all that refers to an item still finds it after a re-import."""
+
+from collections.abc import Iterable, Sequence
+
+from .. import barcodes, names
+from ..counts import Counts, Listing, cell
+from ..model import Item
+from ..shelves import Shelves
+
+
+def ids_by_key(import_number: int, files: Sequence[Counts], earlier: Iterable[Counts]) -> dict[str, str]:
+    """One id for each key, whichever location it is at. A key that the same till has sent before keeps its id."""
+    keys = dict.fromkeys(key for counts in files for key in counts.keys) if len(files) > 1 else files[0].keys
+    ids = dict(zip(keys, map(f"i{import_number}-".__add__, map(str, range(1, len(keys) + 1))), strict=True))
+    for counts in earlier:
+        ids.update(zip(counts.keys, counts.ids, strict=True))
+    return ids
+
+
+def _successor(item: Item, lines: Listing, is_new: Sequence[bool]) -> int | None:
+    """The one new line that is this item under another key: renamed, given a barcode, or at last put in the till."""
+    columns, gtin = lines.columns, barcodes.read(item.barcode).gtin
+    by_name = lines.words.with_words(names.words(item.name), 10)
+    for found in (
+        lines.with_gtin(gtin or ""),
+        lines.words.with_sku(item.sku),
+        [at for at in by_name if columns.names[at].casefold() == item.name.casefold()],
+    ):
+        fitting = [
+            at
+            for at in found
+            if is_new[at]
+            and not names.contradict(item.name, columns.names[at])
+            and not (gtin and barcodes.read(cell(columns.barcodes, at)).gtin not in (None, gtin))
+        ]
+        if len(fitting) == 1:
+            return fitting[0]
+    return None
+
+
+def identified(shelves: Shelves, shop_id: str, lines: Counts, shared: dict[str, str]) -> Counts:
+    state, before = shelves.state, shelves.listings.get(shop_id)
+    had = dict(zip(before.columns.keys, before.columns.ids, strict=True)) if before else {}
+    ids = list(map((shared | had if had else shared).__getitem__, lines.keys))
+    if not (had or shop_id in state.entries):
+        return lines.but(ids=ids)
+    present = set(ids)
+    if len(present) < len(ids):  # an id that passed to a renamed line, whose old name has now come back
+        taken = {had[key] for key in lines.keys if key in had}
+        fresh = f"i{state.imports + 1}-{shop_id}-"
+        pairs = enumerate(zip(lines.keys, ids, strict=True))
+        ids = [f"{fresh}{at}" if key not in had and one in taken else one for at, (key, one) in pairs]
+    in_use = {*state.items, *state.offers.get(shop_id, ())}
+    if missing := sorted(item_id for item_id in in_use - present if shelves.has(shop_id, item_id)):
+        listing, is_new = Listing(lines.but(ids=ids)), [key not in had for key in lines.keys]
+        for item_id in missing:
+            if (at := _successor(shelves.item(item_id), listing, is_new)) is not None:
+                ids[at], is_new[at] = item_id, False
+    return lines.but(ids=ids)

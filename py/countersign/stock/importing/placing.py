@@ -1,0 +1,125 @@
+"""Which shop each of a file's locations is, and what its prices are in."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from ...formats.money import CURRENCIES, currencies_of
+from ...kernel.record import new_id
+from ...ui.importing import Problem, Question
+from ..counts import Counts
+from ..model import Shop
+from ..shelves import Shelves
+from ..tills import TILLS
+from .reading import Location
+
+NEW = {"own": "A new shop of mine", "neighbour": "A new neighbour", "out": "Left out of the network"}
+NOT_STATED = "none"
+KEYS_COMPARED = 500
+DUMMY_COUNT = "9999"
+
+
+@dataclass
+class Asking:
+    """Questions about this one file, whose answers say nothing about the next file of the same layout."""
+
+    answers: Mapping[str, str]
+    questions: list[Question] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    def ask(
+        self, key: str, label: str, options: Sequence[tuple[str, str]], reading: str, group: str, kind: str = "text"
+    ) -> str:
+        given = self.answers.get(key, "").strip()
+        answer = given if given and (not options or given in dict(options)) else reading
+        self.questions.append(Question(key, label, answer, options, kind, group))
+        return answer
+
+    def note(self, message: str, *, blocks: bool = False) -> None:
+        self.problems.append(Problem(message, blocks=blocks))
+
+
+def overlap(lines: Counts, other: Counts) -> float:
+    """The share of the first lines that the other has too."""
+    some = set(lines.keys[:KEYS_COMPARED])
+    return len(some.intersection(other.keys)) / max(min(len(some), len(other.keys)), 1)
+
+
+def unused_name(name: str, taken: Sequence[Shop]) -> str:
+    names = {shop.name.casefold() for shop in taken}
+    numbered = (name[:190] + f" ({number})" * (number > 1) for number in range(1, len(names) + 2))
+    return next(candidate for candidate in numbered if candidate.casefold() not in names)
+
+
+def _likeliest(shelves: Shelves, location: Location, till: str, file_name: str, free: list[Shop]) -> Shop | None:
+    files, family = shelves.state.files, TILLS[till].family
+    alike = [shop for shop in free if shop.id in files and TILLS[files[shop.id].layout].family == family]
+    shared = {shop.id: overlap(location.lines, shelves.listings[shop.id].columns) for shop in alike}
+    alike.sort(key=lambda shop: -shared[shop.id])
+    if location.name:
+        named = [shop for shop in alike if files[shop.id].location.casefold() == location.name.casefold()]
+        named += [shop for shop in free if shop.name.casefold() == location.name.casefold()]
+        # A product file's counts had no location, so the inventory file takes them over.
+        named += [shop for shop in alike if files[shop.id].layout == "shopify-products" and shared[shop.id]]
+        return next(iter(named), None)
+    unnamed = [shop for shop in alike if not files[shop.id].location]
+    likely = [shop for shop in unnamed if files[shop.id].name == file_name and shared[shop.id]]
+    likely += [shop for shop in unnamed if shared[shop.id] > 0.5]
+    home = shelves.state.home()
+    return next(iter(likely), home if home and home.id not in files else None)
+
+
+def place(shelves: Shelves, locations: Sequence[Location], till: str, file_name: str, asking: Asking) -> list[Shop]:
+    state = shelves.state
+    existing = [shop for shop in state.shops.values() if shop.peer is None]
+    options = [*NEW.items(), *((shop.id, f"{shop.name}: replace its counts") for shop in existing)]
+    shops: list[Shop] = []
+    for location in locations:
+        likeliest = _likeliest(shelves, location, till, file_name, [shop for shop in existing if shop not in shops])
+        key, label = f"shop:{location.name}", location.name or "These counts are for"
+        answer = asking.ask(key, label, options, likeliest.id if likeliest else "own", "Shops")
+        if answer in NEW:
+            suggested = PurePosixPath(file_name).stem if state.shops or answer != "own" else "My shop"
+            name = location.name or asking.ask("shop-name", "Its name", (), suggested, "Shops")
+            name = unused_name(name, [*state.shops.values(), *shops])
+            shop = Shop(id=new_id("s"), name=name, own=answer != "neighbour", active=answer != "out")
+        else:
+            shop = state.shops[answer]
+            if shop in shops:
+                asking.note(f"Two locations are both set to {shop.name}. Choose another for one.", blocks=True)
+            if shop.id in shelves.listings and not overlap(location.lines, shelves.listings[shop.id].columns):
+                asking.note(f"These items are not the ones that {shop.name} has now. Is this another shop's file?")
+        if shop.active and location.lines.counts.count(DUMMY_COUNT) > len(location.lines.counts) / 2:
+            asking.note(
+                f"{shop.name} counts {DUMMY_COUNT} of most things, as fulfilment apps do. You can leave it out."
+            )
+        shops.append(shop)
+    return shops
+
+
+def _commonest_sign(lines: Counts) -> str:
+    signs = Counter(price.partition(" ")[2] for price in lines.prices[:KEYS_COMPARED] if " " in price)
+    return signs.most_common(1)[0][0] if signs else ""
+
+
+def with_currencies(shelves: Shelves, shops: Sequence[Shop], files: Sequence[Counts], asking: Asking) -> list[Shop]:
+    """A currency that the cells state stands. Otherwise it is the merchant's answer, or what it was."""
+    signs = [_commonest_sign(lines) for lines in files]
+    unsure = [at for at, lines in enumerate(files) if any(lines.prices) and signs[at] not in CURRENCIES]
+    answer = ""
+    if unsure:
+        sign, known = signs[unsure[0]], shops[unsure[0]].currency or shelves.currency
+        allowed = currencies_of(sign) or CURRENCIES
+        options = [
+            (NOT_STATED, f"{sign}, not said which" if sign else "Not stated"),
+            *((c, c) for c in sorted(allowed)),
+        ]
+        answer = asking.ask("currency", "Prices are in", options, known if known in allowed else NOT_STATED, "Shops")
+
+    def currency(at: int, shop: Shop) -> str:
+        chosen = answer in CURRENCIES and at in unsure and ("currency" in asking.answers or not shop.currency)
+        fits = not signs[at] or shop.currency in currencies_of(signs[at])
+        return answer if chosen else shop.currency if fits else signs[at]
+
+    return [shop.but(currency=currency(at, shop)) for at, shop in enumerate(shops)]

@@ -1,0 +1,251 @@
+"""The preview of a table of counts, and the one command that imports it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
+
+import htpy as h
+
+from ...kernel.lifecycle import PayloadStored
+from ...ui.importing import ImportRequest, Preview
+from ...ui.parts import count
+from ...ui.table_import import TableImport
+from ..adjustments import export_payload
+from ..counts import Counts, Listing, listing, stored
+from ..edits import require_room
+from ..imports import CountsImported, ImportCounts
+from ..model import MOST_SHOPS, CountFile, Movement, Network, Shop, WriteBack
+from ..shelves import Shelves, count_after, shelves_of
+from ..tills import TILLS
+from . import carrying, identities, products, tables
+from .carrying import Moved
+from .layouts import COLUMNS, LANDMARKS, Layout, recognise
+from .placing import Asking, place, with_currencies
+from .reading import Location, read_locations
+
+CHANGES_SHOWN = 30
+MOST_QUESTIONS = 24
+_TRANSFERS = "Transfers since the last import"
+
+
+@dataclass(frozen=True)
+class _Job:
+    request: ImportRequest[Network]
+    reading: TableImport
+    layout: Layout
+    shelves: Shelves
+    asking: Asking
+
+    def preview(self, summary: str, confirm: ImportCounts | None = None, body: h.Node = None) -> Preview:
+        summary = f"{TILLS[self.layout.till].title}: {summary}"
+        asked, problems = self.asking.questions, self.asking.problems
+        return self.reading.preview(summary, confirm, body=body, questions=asked, problems=problems)
+
+
+async def preview_table(request: ImportRequest[Network]) -> Preview:
+    reading = await TableImport.open(request, [*COLUMNS, *LANDMARKS])
+    layout = recognise(reading.table)
+    reading.match(COLUMNS, known=layout.known, ask=layout.ask)
+    job = _Job(request, reading, layout, shelves_of(request.door.record), Asking(request.answers))
+    if not reading.places.keys() & {"name", "sku", "barcode"}:
+        reading.problem(None, "Choose the column that holds each item's name.")
+        return job.preview(f"{count(len(reading.table.rows), 'row')}.")
+    locations = await read_locations(reading, layout, request.progress)
+    has_counts = "quantity" in reading.places or bool(layout.places)
+    if len(locations) > MOST_SHOPS:
+        reading.problem(None, f"This has over {MOST_SHOPS} locations. Is the right column chosen as the location?")
+    elif locations and not locations[0].lines.keys:
+        reading.problem(None, "There are no items in it.")
+    elif locations and layout.till == "shopify-products":
+        shop_ids = products.shops_to_join(job.shelves, locations[0].lines, job.asking)
+        if job.asking.questions or not has_counts:
+            return _preview_products(job, locations[0].lines, shop_ids)
+    elif not has_counts:
+        options = [("without", "Import the items, uncounted")]
+        if not job.asking.ask("no-counts", "No column of counts", options, "", "Shops"):
+            reading.problem(None, "No column of counts was found. Choose it under Quantity, or import without counts.")
+    if reading.blocked:
+        return job.preview(f"{count(len(reading.table.rows), 'row')}.")
+    return await _preview_counts(job, locations)
+
+
+def _product_payload(job: _Job, lines: Counts) -> PayloadStored:
+    return stored(lines.but(ids=lines.keys), f"the products in {job.request.upload.name}")
+
+
+def _preview_products(job: _Job, lines: Counts, shop_ids: list[str]) -> Preview:
+    state, name = job.shelves.state, job.request.upload.name
+    payloads, files, found = products.join_all(job.shelves, shop_ids, lines)
+    shops = with_currencies(job.shelves, [state.shops[key] for key in shop_ids], [lines] * len(shop_ids), job.asking)
+    kept = _product_payload(job, lines)
+    words = f"Took barcodes and prices from {name}"
+    imported = CountsImported(shops=shops, files=files, product_file=kept.hash, words=words)
+    joins = [f"{found[key]:,} of the {count(files[key].size, 'line')} at {state.shops[key].name}" for key in shop_ids]
+    outcome = (
+        f"It gives barcodes and prices to {', and '.join(joins)}. No count changes."
+        if joins
+        else "It has no counts that can be used. Its barcodes and prices are kept for your Shopify inventory file: "
+        "import that next."
+    )
+    confirm = ImportCounts(previewed=state, payloads=[kept, *payloads], imported=imported)
+    return job.preview(f"{count(len(lines.keys), 'variant')}. {outcome}", confirm, tables.first_lines(lines))
+
+
+def _with_ids(job: _Job, shops: Sequence[Shop], locations: Sequence[Location]) -> list[Counts]:
+    shelves, state, family = job.shelves, job.shelves.state, TILLS[job.layout.till].family
+    # These tills' keys are the same in every export of one business, whichever locations it covers.
+    siblings = state.own_shops() if family in ("shopify", "square") and any(shop.own for shop in shops) else []
+    earlier = [
+        shelves.listings[shop_id].columns
+        for shop_id in dict.fromkeys(shop.id for shop in (*siblings, *shops))
+        if shop_id in state.files and TILLS[state.files[shop_id].layout].family == family
+    ]
+    files = [location.lines for location in locations]
+    shared = identities.ids_by_key(state.imports + 1, files, earlier)
+    if family == "shopify" and job.layout.till != "shopify-products":
+        for known in earlier:
+            files = [products.joined(lines, known)[0] for lines in files] if known.barcodes or known.prices else files
+        if state.product_file:
+            kept = Counts.model_validate_json(job.request.door.record.payloads[state.product_file])
+            files = [products.joined(lines, kept, same_names=True)[0] for lines in files]
+        if not any(any(lines.barcodes) or any(lines.prices) for lines in files):
+            job.asking.note("Shopify's inventory file has no barcodes or prices. Import its product file to add them.")
+    return [identities.identified(shelves, shop.id, lines, shared) for shop, lines in zip(shops, files, strict=True)]
+
+
+def _carried(job: _Job, moved: list[Moved], *, same_counts: bool) -> dict[str, dict[str, tuple[Movement, ...]]]:
+    """By shop and item, the transfers to add to the file's count."""
+    asking, keyed_in = job.asking, any(line.was_keyed_in for line in moved)
+    lines = [
+        (line, line.likely_taken(same_counts=same_counts, keyed_in=keyed_in)) for line in moved if line.has_transfers
+    ]
+    lines.sort(key=lambda each: each[1] is not None)
+    for_all = ""
+    if sum(taken is None for _, taken in lines) > 1:
+        options = [("all", "The file has them"), ("none", "The file does not have them")]
+        for_all = asking.ask("in-doubt", "For every line in doubt", options, "", _TRANSFERS)
+    carried: dict[str, dict[str, tuple[Movement, ...]]] = {}
+    for at, (line, taken) in enumerate(lines):
+        if taken is None and for_all:
+            taken = len(line.movements) if for_all == "all" else line.written
+        where = f"{line.item.name} at {job.shelves.state.shops[line.shop_id].name}"
+        if at < MOST_QUESTIONS:
+            options = [(str(some), _option(line, some)) for some in line.possibilities]
+            answer = asking.ask(
+                f"taken:{line.shop_id}:{line.item.id}", where, options, "" if taken is None else str(taken), _TRANSFERS
+            )
+            taken = int(answer) if answer else None
+        if taken is None:
+            asking.note(f"{where}: the file may or may not include its transfers. Say which, above.", blocks=True)
+        carried.setdefault(line.shop_id, {})[line.item.id] = line.carried(taken or 0)
+    return carried
+
+
+def _option(line: Moved, taken: int) -> str:
+    carried = line.carried(taken)
+    result = count_after(line.now, carried)
+    makes = "" if result is None else f", so {result.normalize():,f}"
+    return f"Not in the file: {sum(m.change for m in carried):+,f}{makes}" if carried else f"In the file{makes}"
+
+
+def _counted_at(job: _Job) -> datetime:
+    """No till puts the date inside its file, and Square puts it in the name."""
+    now, in_name = job.request.door.host.now(), re.search(r"20\d\d-\d\d-\d\d", job.request.upload.name)
+    today = now.astimezone().date()
+    answer = job.asking.ask("counted-on", "Exported on", (), in_name[0] if in_name else str(today), "Shops", "date")
+    try:
+        day = date.fromisoformat(answer)
+    except ValueError:
+        day = date.max
+    if not date(2000, 1, 1) <= day <= today:
+        job.asking.note("Give the day of the export: today or earlier.", blocks=True)
+        return now
+    return now if day == today else datetime.combine(day, time(12)).astimezone(UTC)
+
+
+def _write_back(job: _Job, location: Location, export: PayloadStored | None) -> WriteBack | None:
+    layout, sheet, places = job.layout, job.reading.table.sheet, job.reading.places
+    if export is None or location.write is None:
+        return None
+    # WooCommerce would take every other cell as a change too, such as a price that has been edited since.
+    only = (*layout.key, *[places[key] for key in ("sku",) if key in places], location.write)
+    return WriteBack(
+        export=export.hash,
+        column=location.write,
+        checked_column=layout.on_hand if layout.till == "shopify" else None,
+        only_columns=only if layout.till == "woocommerce" else (),
+        separator=sheet.separator,
+        line_ending=sheet.line_ending,
+        is_workbook=sheet.kind == "xlsx",
+    )
+
+
+async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
+    shelves, state, name, progress = job.shelves, job.shelves.state, job.request.upload.name, job.request.progress
+    shops = place(shelves, locations, job.layout.till, name, job.asking)
+    require_room(state, sum(shop.id not in state.shops for shop in shops))
+    await progress("Finding the items that are already here…")
+    files = _with_ids(job, shops, locations)
+    shops, counted_at = with_currencies(shelves, shops, files, job.asking), _counted_at(job)
+    same_counts = all(
+        (old := shelves.listings.get(shop.id)) and (old.columns.keys, old.columns.counts) == (lines.keys, lines.counts)
+        for shop, lines in zip(shops, files, strict=True)
+        if shop.id in state.shops
+    )
+    export = None
+    if any(shop.own and location.write is not None for shop, location in zip(shops, locations, strict=True)):
+        await progress("Keeping the file as exported…")
+        export = export_payload(job.reading.table, name)
+    payloads = [export] if export else []
+    listings: dict[str, Listing] = {}
+    records: dict[str, CountFile] = {}
+    moved: list[Moved] = []
+    for shop, location, lines in zip(shops, locations, files, strict=True):
+        await progress(f"Preparing {shop.name}…")
+        lines, dropped = carrying.keep_unwritten(shelves, shop.id, lines)
+        for item in dropped:
+            job.asking.note(f"{item.name} is no longer in the file. It stays, uncounted, for its transfer's sake.")
+        payloads.append(stored(lines, f"the counts of {shop.name} from {name}"))
+        listings[shop.id] = listing(payloads[-1].hash, lines)
+        records[shop.id] = CountFile(
+            lines=payloads[-1].hash,
+            name=name,
+            layout=job.layout.till,
+            counted_at=counted_at,
+            size=len(lines.ids),
+            write_back=_write_back(job, location, export if shop.own else None),
+            location=location.name,
+        )
+        if shop.id in state.entries:
+            moved += carrying.moved_lines(shelves, shop.id, lines, listings[shop.id].positions)
+    carried = _carried(job, moved, same_counts=same_counts)
+    entries = {
+        key: carrying.entries_after(shelves, key, found.columns, found.positions, carried.get(key, {}))
+        for key, found in listings.items()
+        if key in state.entries
+    }
+    replaced = [shop for shop in shops if shop.id in state.files or shop.id in state.entries]
+    differences = {
+        shop.name: carrying.difference(
+            shelves, shop.id, listings[shop.id].columns, entries.get(shop.id, {}), CHANGES_SHOWN
+        )
+        for shop in replaced
+    }
+    product_file = _product_payload(job, locations[0].lines) if job.layout.till == "shopify-products" else None
+    size = f"{count(sum(file.size for file in records.values()), 'line')} at {count(len(shops), 'location')}"
+    replacing = ", ".join(shop.name for shop in replaced)
+    imported = CountsImported(
+        shops=shops,
+        files=records,
+        entries=entries,
+        product_file=product_file.hash if product_file else None,
+        words=f"Imported {size} from {name}" + f", replacing the counts of {replacing}" * bool(replaced),
+    )
+    payloads += filter(None, [product_file])
+    confirm = ImportCounts(previewed=state, payloads=payloads, imported=imported, listings=listings)
+    body = [
+        tables.locations(shops, [found.columns for found in listings.values()], set(state.shops)),
+        [tables.changes(shop_name, found) for shop_name, found in differences.items()] or tables.first_lines(files[0]),
+    ]
+    return job.preview(f"{size}." + f" This replaces the counts of {replacing}." * bool(replaced), confirm, body)

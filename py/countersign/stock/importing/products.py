@@ -1,0 +1,58 @@
+"""Shopify keeps barcodes and prices in its product file and counts in another. They join on handle and options."""
+
+from collections.abc import Sequence
+
+from ...kernel.lifecycle import PayloadStored
+from ..counts import Counts, stored
+from ..model import CountFile
+from ..shelves import Shelves
+from ..tills import TILLS
+from .placing import Asking, overlap
+
+
+def joined(lines: Counts, products: Counts, *, same_names: bool = False) -> tuple[Counts, int]:
+    """The lines with the products' barcodes and prices, and how many were found."""
+    positions = dict(zip(products.keys, range(len(products.keys)), strict=True))
+    found = list(map(positions.get, lines.keys))
+    if same_names:  # two shops can both have a handle such as "t-shirt"
+        pairs = zip(found, lines.names, strict=True)
+        found = [at if at is not None and products.names[at] == name else None for at, name in pairs]
+    for column in ("barcodes", "prices"):
+        theirs, ours = getattr(products, column), getattr(lines, column) or [""] * len(found)
+        if theirs:
+            lines = lines.but(
+                **{column: [old if at is None else theirs[at] for at, old in zip(found, ours, strict=True)]}
+            )
+    return lines, len(found) - found.count(None)
+
+
+def shops_to_join(shelves: Shelves, products: Counts, asking: Asking) -> list[str]:
+    state = shelves.state
+    inventories = [
+        shop_id
+        for shop_id, file in state.files.items()
+        if TILLS[file.layout].family == "shopify" and file.layout != "shopify-products"
+    ]
+    shared = {key: share for key in inventories if (share := overlap(products, shelves.listings[key].columns))}
+    if not shared:
+        return []
+    owner = state.shops[max(shared, key=shared.__getitem__)]
+    options = [("join", "Add barcodes and prices"), ("leave", "Leave as it is")]
+
+    def wanted(shop_id: str) -> bool:
+        shop = state.shops[shop_id]
+        likely = "join" if shop is owner or (shop.own and owner.own) else "leave"
+        return asking.ask(f"join:{shop_id}", shop.name, options, likely, "Shops") == "join"
+
+    return list(filter(wanted, shared))
+
+
+def join_all(
+    shelves: Shelves, shop_ids: Sequence[str], products: Counts
+) -> tuple[list[PayloadStored], dict[str, CountFile], dict[str, int]]:
+    payloads, files, found = [], {}, {}
+    for shop_id in shop_ids:
+        lines, found[shop_id] = joined(shelves.listings[shop_id].columns, products)
+        payloads.append(stored(lines, f"the counts of {shelves.state.shops[shop_id].name}, with barcodes and prices"))
+        files[shop_id] = shelves.state.files[shop_id].but(lines=payloads[-1].hash)
+    return payloads, files, found

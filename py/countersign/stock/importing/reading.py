@@ -1,0 +1,175 @@
+"""From a recognised table to each location's lines."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ...formats.cells import quoted
+from ...formats.sheets import Progress
+from ...ui.table_import import TableImport
+from .. import barcodes
+from ..counts import NOT_STOCKED, Counts
+from . import values
+from .layouts import Layout, Place
+
+T = TypeVar("T")
+
+LONGEST_NAME = 250
+MOST_LINES = 1_000_000
+MOST_ROWS_NAMED = 200
+_NO_VARIANT = frozenset({"", "default title", "regular", "default"})
+_SINGLE = frozenset({"", "each", "ea", "unit", "units", "item", "piece", "pieces", "pc", "pcs"})
+
+
+@dataclass(frozen=True)
+class Location:
+    name: str
+    """Empty if the file names none."""
+    lines: Counts
+    """Without ids as yet."""
+    write: int | None
+
+
+def _either(first: list[str], second: list[str]) -> list[str]:
+    return [one or other for one, other in zip(first, second, strict=True)] if first and second else first or second
+
+
+def _names(reading: TableImport, layout: Layout, fallback: list[str]) -> list[str]:
+    names = reading.texts("name")
+    if "" in names and layout.till.startswith("shopify"):  # a product's title is only on its first row
+        handles = reading.texts(layout.key[0])
+        titles = {handle: name for handle, name in zip(handles, names, strict=True) if name}
+        names = [titles.get(handle, handle) for handle in handles]
+    if "" in names:
+        names = _either(names, fallback)
+        for at in [at for at, name in enumerate(names) if not name][:MOST_ROWS_NAMED]:
+            if "name" in reading.places:
+                reading.problem(at, "This row has no name, SKU or barcode.")
+    for option in layout.options or [place for key, place in reading.places.items() if key == "variant"]:
+        endings = values.each(lambda text: "" if text.lower() in _NO_VARIANT else f", {text}", reading.texts(option))
+        names = list(map(str.__add__, names, endings)) if any(endings) else names
+    if "unit" in reading.places:
+        names = list(map(str.__add__, names, values.each(_per, reading.texts("unit"))))
+    return [name[:LONGEST_NAME] for name in names] if max(map(len, names), default=0) > LONGEST_NAME else names
+
+
+def _per(unit: str) -> str:
+    """Boxes are not units, so the name says what is counted."""
+    unit = unit.partition("(")[0].strip().lower().removeprefix("per ")
+    return "" if unit in _SINGLE else f" (per {unit})"
+
+
+def _keys(reading: TableImport, layout: Layout, described: Sequence[list[str]]) -> list[str]:
+    own = [reading.texts(place) for place in layout.key]
+    columns = own if own and "" not in own[0] else [*own, *described]
+    # One Shopify file may have the columns of options that nothing uses, and the other not.
+    return list(map(str.rstrip, map("\t".join, zip(*filter(None, columns), strict=True))))
+
+
+def _told_apart(reading: TableImport, keys: list[str], rows: Sequence[int]) -> list[str]:
+    if len(set(keys)) == len(keys):
+        return keys
+    seen: Counter[str] = Counter()
+    distinct = []
+    for key, row in zip(keys, rows, strict=True):
+        seen[key] += 1
+        distinct.append(key if seen[key] == 1 else f"{key}\t{seen[key]}")
+        if len(distinct) - len(seen) == 1 and seen[key] == 2:
+            reading.problem(row, "This item is listed more than once. Each row stays a line of its own.", blocks=False)
+    return distinct
+
+
+def _note_barcodes(reading: TableImport, codes: list[str]) -> None:
+    gtins = barcodes.read_all(codes)
+    odd = [at for at, code in enumerate(codes) if code and (not gtins[at] or 8 < len(code) < 12)]
+    for at in odd[:MOST_ROWS_NAMED]:
+        barcode = barcodes.read(codes[at])
+        outcome = "It matches as usual" if barcode.gtin else "It matches nothing in other shops"
+        reading.problem(at, f"Barcode {quoted(codes[at])}: {barcode.remark}. {outcome}.", blocks=False)
+    if len(odd) > MOST_ROWS_NAMED:
+        reading.problem(None, f"{len(odd):,} barcodes are unusual; the first are listed.", blocks=False)
+
+
+def _pick(column: list[T], rows: Sequence[int]) -> list[T]:
+    return list(map(column.__getitem__, rows)) if column and len(rows) < len(column) else column
+
+
+def _rows_by_location(reading: TableImport) -> dict[str, list[int]]:
+    texts = reading.texts("location", longest=150)
+    spelling: dict[str, str] = {}
+    spellings = {text: spelling.setdefault(" ".join(text.casefold().split()), text) for text in dict.fromkeys(texts)}
+    rows: dict[str, list[int]] = {name: [] for name in spelling.values()}
+    if len(rows) == 1:
+        return {texts[0]: list(range(len(texts)))}
+    append = {text: rows[name].append for text, name in spellings.items()}
+    for at, text in enumerate(texts):
+        append[text](at)
+    for at in rows.pop("", [])[:MOST_ROWS_NAMED]:
+        reading.problem(at, f"{reading.heading('location')}: this is empty, and other rows name a location.")
+    return rows
+
+
+def _at_place(reading: TableImport, place: Place, shared: Counts) -> Counts:
+    counts, points = values.counts(reading, place.count), values.levels(reading, place.reorder_point)
+    if place.enabled is not None:
+        off = values.switched_off(reading, place.enabled)
+        counts = [NOT_STOCKED if is_off and not count else count for count, is_off in zip(counts, off, strict=True)]
+    if place.alerts is not None and points:
+        off = values.switched_off(reading, place.alerts)
+        points = ["" if is_off else point for point, is_off in zip(points, off, strict=True)]
+    prices = _either(values.prices(reading, place.price), shared.prices)
+    return shared.but(counts=counts, reorder_points=points, prices=prices)
+
+
+def _only_tracked(reading: TableImport, layout: Layout, lines: Counts) -> Counts:
+    """A till may show 0 for an item that it does not count at all."""
+    if layout.tracked is None:
+        return lines
+    flags = zip(lines.counts, reading.texts(layout.tracked), values.switched_off(reading, layout.tracked), strict=True)
+    return lines.but(counts=[count if flag and not is_off else "" for count, flag, is_off in flags])
+
+
+async def read_locations(reading: TableImport, layout: Layout, progress: Progress) -> list[Location]:
+    if layout.till == "shopify-products" and layout.options:
+        reading.keep(reading.texts(layout.options[0]))  # the other rows only add a picture
+    size = len(reading.table.rows)
+    if size * len(layout.places) > MOST_LINES:
+        reading.problem(None, f"This file has over {MOST_LINES:,} counts. Export fewer locations at a time.")
+        return []
+    await progress(f"Checking the items in {size:,} rows…")
+    skus = values.codes(reading, "sku")
+    codes = _either(values.codes(reading, "barcode"), values.codes(reading, layout.second_barcode))
+    names = _names(reading, layout, _either(skus, codes))
+    keys = _keys(reading, layout, [names, skus, codes])
+    await progress(f"Checking the barcodes in {size:,} rows…")
+    _note_barcodes(reading, codes)
+    await progress(f"Checking the counts and prices in {size:,} rows…")
+    whole = Counts.model_construct(
+        ids=[],
+        keys=keys,
+        names=names,
+        skus=skus,
+        barcodes=codes,
+        counts=[] if layout.places else values.counts(reading, "quantity"),
+        prices=values.prices(reading, "price"),
+        reorder_points=values.levels(reading, "reorder_point"),
+        keep_backs=values.levels(reading, "keep_back"),
+        on_hands=[] if layout.on_hand is None else values.counts(reading, layout.on_hand),
+        rows=list(range(size)),
+    )
+    locations = []
+    if layout.places:
+        whole = whole.but(keys=_told_apart(reading, keys, whole.rows))
+        for place in layout.places:
+            await progress(f"Reading {place.location}…")
+            lines = _only_tracked(reading, layout, _at_place(reading, place, whole))
+            locations.append(Location(place.location[:150], lines, place.write))
+        return locations
+    whole = _only_tracked(reading, layout, whole)
+    write = reading.places.get("quantity") if layout.till in ("table", "woocommerce") else layout.write
+    await progress("Sorting the rows by location…")
+    for name, rows in _rows_by_location(reading).items():
+        lines = whole.but(**{field: _pick(column, rows) for field, column in whole})
+        locations.append(Location(name, lines.but(keys=_told_apart(reading, lines.keys, rows)), write))
+    return locations

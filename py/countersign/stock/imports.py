@@ -1,0 +1,45 @@
+"""What an import does to the record, once its preview has been confirmed."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import SkipValidation
+
+from ..kernel.errors import Refusal
+from ..kernel.lifecycle import PayloadStored
+from ..kernel.record import Command, Context, Event, Record, RecordEvent, Stamp
+from .model import CountFile, Entry, Network, Shop
+
+
+class CountsImported(Event[Network]):
+    shops: list[Shop]
+    files: dict[str, CountFile]
+    entries: dict[str, dict[str, Entry]] = {}
+    product_file: str | None = None
+    words: str
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        return state.but(
+            shops=state.shops | {shop.id: shop for shop in self.shops},
+            files=state.files | self.files,
+            entries=state.entries | self.entries,
+            product_file=self.product_file or state.product_file,
+            imports=state.imports + 1,
+        )
+
+    def describe(self) -> str:
+        return self.words
+
+
+class ImportCounts(Command[Network]):
+    previewed: SkipValidation[Network]
+    payloads: list[PayloadStored]
+    imported: CountsImported
+    listings: SkipValidation[Any] = ()
+    """Held only so that what the preview has parsed is not parsed again."""
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[RecordEvent[Network]]:
+        if any(getattr(record.state, part) != getattr(self.previewed, part) for part in ("shops", "files", "entries")):
+            raise Refusal("CARD_CHANGED", "The counts changed while this preview was open. Look again, then confirm.")
+        yield from self.payloads
+        yield self.imported

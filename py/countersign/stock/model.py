@@ -1,0 +1,328 @@
+"""A shop network's state. It stays small: imported rows live in payloads, and only what happened since is here."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from ..kernel.errors import Refusal
+from ..kernel.models import Frozen
+
+MOST_UNITS = 1_000_000
+MOST_SHOPS = 200
+MOST_OFFERS = 5000
+
+Units = Annotated[int, Field(ge=0, le=MOST_UNITS)]
+Quantity = Annotated[int, Field(ge=1, le=MOST_UNITS)]
+Amount = Annotated[Decimal, Field(ge=0, lt=10**12, decimal_places=6)]
+Code = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
+Latitude = Annotated[float, Field(ge=-90, le=90)]
+Longitude = Annotated[float, Field(ge=-180, le=180)]
+Minutes = Annotated[int, Field(ge=0, le=100_000)]
+
+
+class Item(Frozen):
+    """A thing as one till, or the merchant, describes it. Its id lasts across re-imports."""
+
+    id: str
+    name: str
+    sku: str = ""
+    barcode: str = ""
+
+
+class Peer(Frozen):
+    """A neighbour's shop as their own device knows it."""
+
+    business: str
+    shop_id: str
+
+
+class Shop(Frozen):
+    id: str
+    name: str
+    own: bool = True
+    active: bool = True
+    currency: str = ""
+    """An ISO code; or a sign such as $, or nothing, until the merchant says."""
+    latitude: float | None = None
+    longitude: float | None = None
+    pickup_minutes: int | None = None
+    reorder_point: int | None = None
+    """This and `keep_back` stand in for items that have none of their own."""
+    keep_back: int | None = None
+    contact: str = ""
+    peer: Peer | None = None
+
+
+class WriteBack(Frozen):
+    """How a till takes counts back. Columns are places in the header."""
+
+    export: str
+    """The hash of the file's cells as exported."""
+    column: int
+    checked_column: int | None = None
+    """What the till compares with its live count, to skip a row that has changed since."""
+    only_columns: tuple[int, ...] = ()
+    separator: str
+    line_ending: str
+    is_workbook: bool
+
+
+class CountFile(Frozen):
+    """Where a shop's counts came from: a till's export, or a neighbour's stock sheet."""
+
+    lines: str
+    """The hash of its `Counts`."""
+    name: str
+    layout: str
+    counted_at: datetime
+    size: int
+    write_back: WriteBack | None = None
+    location: str = ""
+    version: int = 0
+    """A stock sheet's place in its sender's journal."""
+
+
+class Movement(Frozen):
+    """A change to a count since it was imported, and how far it has got on its way back to the till."""
+
+    change: Decimal
+    at: datetime
+    transfer_id: str | None = None
+    """None for a count that was typed in."""
+    stage: Literal["new", "downloaded", "written"] = "new"
+
+
+class Entry(Frozen):
+    """All that lies on top of one shop's imported line for one item."""
+
+    movements: tuple[Movement, ...] = ()
+    price: Decimal | None = None
+    reorder_point: int | None = None
+    keep_back: int | None = None
+
+
+class CustomerRequest(Frozen):
+    id: str
+    shop_id: str
+    item_id: str
+    quantity: int
+    need_by: datetime | None = None
+    note: str = ""
+
+
+class Weights(Frozen):
+    """What each thing is worth to the merchant, in money, so that they add up to one cost."""
+
+    price_percent: Annotated[int, Field(ge=0, le=1000)] = 100
+    per_trip: Amount = Decimal(2)
+    per_km: Amount = Decimal(1)
+    per_hour: Amount = Decimal(6)
+    per_failure: Amount = Decimal(20)
+
+
+class Terms(Frozen):
+    """What a transfer is for. It never changes once it has been approved."""
+
+    source_id: str
+    source_name: str
+    destination_id: str
+    destination_name: str
+    item: Item
+    quantity: int
+    price: Decimal | None
+    currency: str
+    between_owners: bool
+
+    @property
+    def total(self) -> Decimal | None:
+        return None if self.price is None else self.price * self.quantity
+
+    def __str__(self) -> str:
+        return f"{self.quantity:,} × {self.item.name} from {self.source_name} to {self.destination_name}"
+
+
+class Supply(Frozen):
+    """The sending shop's half of a transfer. Every field only ever moves one way, so copies merge in any order."""
+
+    answer: Literal["agreed", "declined"] | None = None
+    version: Annotated[int, Field(ge=0, le=10**12)] = 0
+    """The answer's place in the supplier's journal: their later stock sheets already allow for it."""
+    closed: bool = False
+    sent: Units = 0
+    restocked: Units = 0
+    scrapped: Units = 0
+
+
+class Intake(Frozen):
+    """The receiving shop's half, which also only moves one way."""
+
+    ended: Literal["cancelled", "expired"] | None = None
+    accepted: Units = 0
+    rejected: Units = 0
+    lost: Units = 0
+    returned: Units = 0
+
+
+class Note(Frozen):
+    at: datetime
+    text: str
+
+
+Stage = Literal[
+    "requested", "accepted", "dispatched", "partly received", "returning", "received",
+    "declined", "cancelled", "expired",
+]  # fmt: skip
+
+
+class Transfer(Frozen):
+    """A committed transfer. Only what people did is stored and the rest derives from it, so units are conserved."""
+
+    id: str
+    reference: str
+    terms: Terms
+    side: Literal["both", "buyer", "supplier"]
+    """Which half this device keeps. The other half arrives in envelopes."""
+    answer_by: datetime
+    supply: Supply = Supply()
+    intake: Intake = Intake()
+    their_id: str = ""
+    """What the other device calls the item (for a buyer) or the transfer (for a supplier)."""
+    arrived_as: str | None = None
+    """The destination's own item, once the first unit has been accepted."""
+    paid: int = 0
+    untold: bool = False
+    """This device's half has changed since it was last sent."""
+    token: str = ""
+    """The signed envelope that tells the other device, once it has been made."""
+    history: tuple[Note, ...] = ()
+
+    @property
+    def accounted(self) -> int:
+        return self.intake.accepted + self.intake.rejected + self.intake.lost
+
+    @property
+    def other_shop_id(self) -> str:
+        return self.terms.destination_id if self.side == "supplier" else self.terms.source_id
+
+    @property
+    def sent(self) -> int:
+        # Goods can arrive before the word that they have left.
+        return max(self.supply.sent, self.accounted)
+
+    @property
+    def in_transit(self) -> int:
+        return self.sent - self.accounted
+
+    @property
+    def unsent(self) -> int:
+        stopped = self.supply.answer == "declined" or self.supply.closed or self.intake.ended
+        return 0 if stopped else self.terms.quantity - self.sent
+
+    @property
+    def kept(self) -> int:
+        return self.intake.accepted - self.intake.returned
+
+    @property
+    def going_back(self) -> int:
+        return self.intake.rejected + self.intake.returned - self.supply.restocked - self.supply.scrapped
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.unsent or self.in_transit or self.going_back)
+
+    @property
+    def stage(self) -> Stage:
+        if self.sent:
+            if self.unsent or self.in_transit:
+                return "partly received" if self.accounted else "dispatched"
+            return "returning" if self.going_back else "received"
+        if self.unsent:
+            return "accepted" if self.supply.answer else "requested"
+        return "declined" if self.supply.answer == "declined" else self.intake.ended or "cancelled"
+
+
+class SharedSheet(Frozen):
+    """A stock sheet that the merchant has approved. `body` and `token` are the hashes of payloads."""
+
+    body: str
+    version: int
+    at: datetime
+    size: int
+    token: str | None = None
+
+
+class Network(Frozen):
+    shops: dict[str, Shop] = {}
+    home_id: str | None = None
+    """The default destination."""
+    distances: dict[str, float] = {}
+    """Typed kilometres, by `pair` of shops."""
+    weights: Weights = Weights()
+    files: dict[str, CountFile] = {}
+    imports: int = 0
+    product_file: str | None = None
+    """The hash of the last Shopify product file, which holds the barcodes and prices that inventory files lack."""
+    items: dict[str, Item] = {}
+    """Those that are on some shelf without being in that shop's file."""
+    entries: dict[str, dict[str, Entry]] = {}
+    """By shop, then item."""
+    links: dict[str, tuple[str, ...]] = {}
+    """For an item, those that the merchant has said are the same thing."""
+    dismissed: dict[str, bool] = {}
+    """The `pair`s of items that the merchant has said are not."""
+    requests: dict[str, CustomerRequest] = {}
+    transfers: dict[str, Transfer] = {}
+    business: str | None = None
+    """The id that this network signs as. It is made when something is first sent."""
+    offers: dict[str, dict[str, Decimal]] = {}
+    """The prices that neighbours may see, by shop, then item."""
+    sheets: dict[str, SharedSheet] = {}
+    trusted: dict[str, str] = {}
+    """Envelopes whose new key has been approved and that have yet to be opened: a payload's hash by receipt id."""
+    stray: str = ""
+    """An envelope that was opened here though it is for a record in another browser."""
+
+    def shop(self, shop_id: str) -> Shop:
+        if shop_id not in self.shops:
+            raise Refusal("NOT_FOUND", "There is no such shop. Search the network's stock for the merchant ids.")
+        return self.shops[shop_id]
+
+    def transfer(self, transfer_id: str) -> Transfer:
+        if transfer_id not in self.transfers:
+            raise Refusal("NOT_FOUND", "There is no such transfer. List the open transfers for their ids.")
+        return self.transfers[transfer_id]
+
+    def own_shops(self) -> list[Shop]:
+        return [shop for shop in self.shops.values() if shop.own and shop.active]
+
+    def home(self) -> Shop | None:
+        own = self.own_shops()
+        return next((shop for shop in own if shop.id == self.home_id), own[0] if own else None)
+
+    def entry(self, shop_id: str, item_id: str) -> Entry | None:
+        return self.entries.get(shop_id, {}).get(item_id)
+
+    def with_entry(self, shop_id: str, item_id: str, entry: Entry | None) -> "Network":
+        entries = dict(self.entries.get(shop_id, {}))
+        if entry is None:
+            entries.pop(item_id, None)
+        else:
+            entries[item_id] = entry
+        return self.but(entries={**self.entries, shop_id: entries})
+
+    def moved(self, shop_id: str, item: Item, movement: Movement) -> "Network":
+        entry = self.entry(shop_id, item.id) or Entry()
+        if not self.shops[shop_id].own:
+            movement = movement.but(stage="written")  # a neighbour keeps their own till
+        moved = self.with_entry(shop_id, item.id, entry.but(movements=(*entry.movements, movement)))
+        return moved.remembering(item)
+
+    def remembering(self, item: Item) -> "Network":
+        """An item that something here refers to must outlive the file that it came in."""
+        return self if self.items.get(item.id) == item else self.but(items={**self.items, item.id: item})
+
+
+def pair(one: str, other: str) -> str:
+    return " ".join(sorted((one, other)))

@@ -1,0 +1,73 @@
+"""The Stock workspace, as the shell sees it. Importers and the sample load when they are first used."""
+
+from collections.abc import Mapping
+
+from ..kernel.door import Door
+from ..kernel.library import Library
+from ..ui.importing import Importer, ImportRequest, Preview
+from ..ui.page import Arrival, Page, Sample
+from . import accounts, adjustments, imports  # noqa: F401 (a journal cannot be read without its events)
+from .exchange import offers  # noqa: F401
+from .model import Network
+from .rules import RULES, upkeep
+from .tools import TOOLS
+from .views.cards import card
+from .views.workspace import view
+
+
+async def _preview(request: ImportRequest[Network]) -> Preview:
+    from ..formats.envelopes import is_envelope
+
+    if is_envelope(request.upload):
+        from .exchange.receiving import preview_envelope
+
+        return await preview_envelope(request)
+    from .importing.preview import preview_table
+
+    return await preview_table(request)
+
+
+async def _arrive(library: Library, params: Mapping[str, str]) -> Arrival | None:
+    if "open" not in params:
+        return None
+    from .exchange.receiving import arrive
+
+    return await arrive(library, RULES, params["open"])
+
+
+async def _fill_hardware(door: Door[Network]) -> None:
+    from .sample import fill
+
+    await fill(door)
+
+
+PAGE = Page(
+    address="stock/",
+    title="Stock",
+    noun="shop network",
+    blurb="Get what is missing from a nearby shelf, and take the corrected counts back to your till.",
+    rules=RULES,
+    tools=TOOLS,
+    view=view,
+    card=card,
+    prompts=[
+        "A customer wants two cordless drills. Find the best nearby source and prepare a transfer for me to approve.",
+        "What am I short of? Make the cheapest plan to cover it all, and tell me what cannot be covered.",
+        "I have approved. Commit the transfers and tell me where each one stands.",
+    ],
+    importer=Importer(
+        "An export from Shopify, Square, WooCommerce or Lightspeed, any table with a name and a quantity, "
+        "or a link or file from a neighbour.",
+        _preview,
+    ),
+    samples=[
+        Sample(
+            "hardware",
+            "Alder Street Hardware",
+            "Two drills short, with four neighbours who have some.",
+            _fill_hardware,
+        )
+    ],
+    arrive=_arrive,
+    upkeep=upkeep,
+)

@@ -1,0 +1,207 @@
+"""A transfer after its commit. Each step changes one half of it, and the shelves follow from the difference."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Literal
+
+from ..kernel.errors import Refusal, invalid
+from ..kernel.models import Id
+from ..kernel.record import SYSTEM_ONLY, Command, Context, Event, Record, Stamp
+from .model import Intake, Item, Movement, Network, Note, Quantity, Supply, Transfer, Units
+from .shelves import shelves_of
+
+
+class TransferAdvanced(Event[Network]):
+    transfer_id: str
+    title: str
+    words: str
+    supply: Supply
+    intake: Intake
+    arrives_as: Item | None = None
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        before = state.transfers[self.transfer_id]
+        after = before.but(
+            supply=self.supply,
+            intake=self.intake,
+            arrived_as=self.arrives_as.id if self.arrives_as else before.arrived_as,
+            history=(*before.history, Note(at=stamp.at, text=self.words)),
+        )
+        ours_changed = {"buyer": after.intake != before.intake, "supplier": after.supply != before.supply}
+        if ours_changed.get(after.side):
+            after = after.but(untold=True, token="")
+        state, terms = state.but(transfers={**state.transfers, after.id: after}), after.terms
+        left = (after.sent - after.supply.restocked) - (before.sent - before.supply.restocked)
+        for shop_id, item, change in (
+            (terms.source_id, terms.item, -left),
+            (terms.destination_id, self.arrives_as, after.kept - before.kept),
+        ):
+            # A shop that is on another device is known only by the sheets that it sends.
+            if change and item and state.shops[shop_id].peer is None:
+                state = state.moved(shop_id, item, Movement(change=Decimal(change), at=stamp.at, transfer_id=after.id))
+        return state
+
+    def describe(self) -> str:
+        return f"{self.words}. Transfer of {self.title}"
+
+
+def advanced(
+    record: Record[Network], transfer: Transfer, words: str, supply: Supply | None = None, intake: Intake | None = None
+) -> TransferAdvanced:
+    terms, intake = transfer.terms, intake or transfer.intake
+    arrives_as = None
+    if intake.accepted - intake.returned != transfer.kept:
+        shelves = shelves_of(record)
+        line = shelves.line_like(terms.destination_id, transfer.arrived_as or terms.item.id)
+        arrives_as = line.item if line else terms.item
+    return TransferAdvanced(
+        transfer_id=transfer.id,
+        title=str(terms),
+        words=words,
+        supply=supply or transfer.supply,
+        intake=intake,
+        arrives_as=arrives_as,
+    )
+
+
+def _within(quantity: int, most: int, what: str) -> None:
+    if quantity > most:
+        raise invalid(f"That is {quantity:,}, and only {most:,} {what}.")
+
+
+class Step(Command[Network]):
+    transfer_id: Id
+
+    def transfer(self, record: Record[Network], half: Literal["buyer", "supplier"] | None = None) -> Transfer:
+        transfer = record.state.transfer(self.transfer_id)
+        if half and transfer.side not in ("both", half):
+            raise Refusal("NOT_AVAILABLE", f"Only the {half} can record that, on their own device.")
+        return transfer
+
+
+class CountedStep(Step):
+    """One that records goods, so that a slip in its numbers can be taken back."""
+
+    def undo(self, before: Record[Network], after: Record[Network]) -> Command[Network] | None:
+        was = before.state.transfers[self.transfer_id]
+        # The other device may have been told, and halves only merge forwards.
+        return TakeBack(transfer_id=was.id, supply=was.supply, intake=was.intake) if was.side == "both" else None
+
+
+class TakeBack(Step):
+    supply: Supply
+    intake: Intake
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[TransferAdvanced]:
+        yield advanced(record, self.transfer(record), "Took the last step back", self.supply, self.intake)
+
+
+class RecordAnswer(Step):
+    """For a neighbour who does not use Countersign."""
+
+    guarded = True
+    agreed: bool
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[TransferAdvanced]:
+        transfer = self.transfer(record)
+        if transfer.side != "both" or transfer.stage != "requested" or transfer.answer_by <= context.now:
+            raise Refusal("NOT_AVAILABLE", "This transfer is not waiting for an answer by phone.")
+        supply = Supply(answer="agreed" if self.agreed else "declined")
+        yield advanced(record, transfer, "Agreed by phone" if self.agreed else "Declined by phone", supply)
+
+
+def _require_agreement(transfer: Transfer) -> None:
+    if transfer.supply.answer != "agreed":
+        raise Refusal("NOT_AVAILABLE", "The source's owner has not agreed to this, so nothing can leave their shelf.")
+
+
+class Dispatch(CountedStep):
+    quantity: Quantity
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[TransferAdvanced]:
+        transfer = self.transfer(record, "supplier")
+        _require_agreement(transfer)
+        _within(self.quantity, transfer.unsent, "remain to be sent")
+        line = shelves_of(record).line(transfer.terms.source_id, transfer.terms.item.id)
+        if line and line.shop.own and line.count is not None and line.count < self.quantity:
+            raise Refusal("STALE_STOCK", f"The source now counts {line.count_in_words}. Send fewer, or recount it.")
+        supply = transfer.supply.but(sent=transfer.sent + self.quantity)
+        yield advanced(record, transfer, f"Dispatched {self.quantity:,}", supply)
+
+
+def receipt_in_words(before: Intake, after: Intake) -> list[str]:
+    names = ("accepted", "rejected", "lost", "returned")
+    return [f"{more:,} {name}" for name in names if (more := getattr(after, name) - getattr(before, name))]
+
+
+class Receive(CountedStep):
+    """Goods that were collected in person need no dispatch of their own."""
+
+    accepted: Units = 0
+    rejected: Units = 0
+    lost: Units = 0
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[TransferAdvanced]:
+        transfer = self.transfer(record, "buyer")
+        _require_agreement(transfer)
+        total, was = self.accepted + self.rejected + self.lost, transfer.intake
+        if not total:
+            raise invalid("Say how many were accepted, rejected or lost.")
+        _within(total, transfer.in_transit + transfer.unsent, "are still to come")
+        intake = was.but(
+            accepted=was.accepted + self.accepted, rejected=was.rejected + self.rejected, lost=was.lost + self.lost
+        )
+        yield advanced(record, transfer, f"Received: {', '.join(receipt_in_words(was, intake))}", intake=intake)
+
+
+class Cancel(Step):
+    """Whatever has not left yet."""
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[TransferAdvanced]:
+        transfer = self.transfer(record)
+        if not transfer.unsent:
+            raise Refusal("NOT_AVAILABLE", "Nothing is left to cancel. What has been dispatched can be returned.")
+        words = f"Cancelled the remaining {transfer.unsent:,}" if transfer.sent else "Cancelled"
+        if transfer.side == "supplier":
+            yield advanced(record, transfer, words, transfer.supply.but(closed=True))
+        else:
+            yield advanced(record, transfer, words, intake=transfer.intake.but(ended="cancelled"))
+
+
+class Return(CountedStep):
+    quantity: Quantity
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[TransferAdvanced]:
+        transfer = self.transfer(record, "buyer")
+        _within(self.quantity, transfer.kept, "were accepted and not yet returned")
+        line = shelves_of(record).line(transfer.terms.destination_id, transfer.arrived_as or "")
+        if line and line.shop.own and line.count is not None:
+            _within(self.quantity, max(int(line.count) - line.held - line.reserved, 0), "are free on the shelf")
+        intake = transfer.intake.but(returned=transfer.intake.returned + self.quantity)
+        yield advanced(record, transfer, f"Sent {self.quantity:,} back", intake=intake)
+
+
+class ReceiveBack(CountedStep):
+    """Rejected and returned goods are on no shelf until the source has them again."""
+
+    restocked: Units = 0
+    scrapped: Units = 0
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[TransferAdvanced]:
+        transfer = self.transfer(record, "supplier")
+        if not self.restocked + self.scrapped:
+            raise invalid("Say how many are back on the shelf or written off.")
+        _within(self.restocked + self.scrapped, transfer.going_back, "are on their way back")
+        was = transfer.supply
+        supply = was.but(restocked=was.restocked + self.restocked, scrapped=was.scrapped + self.scrapped)
+        words = f"Back at the source: {self.restocked:,} on the shelf, {self.scrapped:,} written off"
+        yield advanced(record, transfer, words, supply)
+
+
+class Expire(Step):
+    by = SYSTEM_ONLY
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[TransferAdvanced]:
+        transfer = self.transfer(record)
+        if transfer.stage == "requested" and transfer.answer_by <= context.now:
+            yield advanced(record, transfer, "No answer came in time", intake=transfer.intake.but(ended="expired"))

@@ -1,0 +1,61 @@
+"""The kind of record, and the chores that keep one up to date."""
+
+import asyncio
+from collections.abc import Iterator
+
+from ..kernel.door import Door
+from ..kernel.record import Rules
+from .exchange.deciding import AttendToRequests, unanswered
+from .exchange.posting import IdentityDropped
+from .model import Network
+from .progress import Expire
+from .shelves import shelves_of
+
+
+def _needs(state: Network) -> Iterator[str]:
+    for file in state.files.values():
+        yield file.lines
+        if file.write_back:
+            yield file.write_back.export
+    yield from (sheet.token or sheet.body for sheet in state.sheets.values())
+    yield from state.trusted.values()
+    if state.product_file:
+        yield state.product_file
+
+
+RULES = Rules(
+    kind="stock",
+    version="1",
+    empty=Network(),
+    needs=_needs,
+    after_copy=lambda state: [IdentityDropped()] if state.business else [],
+)
+
+
+async def upkeep(door: Door[Network]) -> None:
+    if door.state.trusted:
+        from .exchange.receiving import open_trusted
+
+        await open_trusted(door)
+    now = door.host.now()
+    for transfer in shelves_of(door.record).flows.open:
+        if transfer.answer_by <= now and transfer.stage == "requested":
+            await door.execute(Expire(transfer_id=transfer.id))
+    if unanswered(door.record):
+        await door.execute(AttendToRequests())
+    tokens = [transfer.token for transfer in shelves_of(door.record).flows.untold]
+    if not (all(tokens) and all(sheet.token for sheet in door.state.sheets.values())):
+        from .exchange.sending import sign_what_waits
+
+        await sign_what_waits(door)
+    await _index_in_idle_moments(door)
+
+
+async def _index_in_idle_moments(door: Door[Network]) -> None:
+    """So that the first search finds its index made. A change to the record has other chores, which come first."""
+    record = door.record
+    for listing in shelves_of(record).listings.values():
+        for _ in listing.preparing:
+            await asyncio.sleep(0)
+            if door.record is not record:
+                return

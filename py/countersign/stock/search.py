@@ -1,0 +1,116 @@
+"""Products by name, SKU or barcode, and look-alikes that only the merchant can say are the same."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..kernel.memo import remembered
+from . import barcodes, names
+from .counts import Listing
+from .model import Item, Shop, pair
+from .shelves import Line, Shelves
+from .shortages import shortage
+
+HITS_PER_SHOP = 12
+MOST_PRODUCTS = 12
+MOST_WORDS = 12
+LEAST_LIKENESS = 0.6
+
+
+@dataclass(frozen=True)
+class Found:
+    items: list[Item]
+    """One for each product, and the destination's own where it has one."""
+    more: bool = False
+    forgave_typo: bool = False
+
+
+def _hits(shelves: Shelves, look: Callable[[Listing], list[int]]) -> list[Item]:
+    state = shelves.state
+    listings = [listing for shop_id, listing in shelves.listings.items() if state.shops[shop_id].active]
+    listed = [listing.item(position) for listing in listings for position in look(listing)]
+    return listed + [shelves.item(shelves.typed.columns.ids[position]) for position in look(shelves.typed)]
+
+
+def _products(shelves: Shelves, hits: list[Item], destination: Shop, wanted: list[str]) -> list[Item]:
+    products: list[Item] = []
+    seen: set[str] = set()
+    for hit in sorted(hits, key=lambda item: len(item.name)):
+        if hit.id not in seen and len(products) <= MOST_PRODUCTS and (lines := shelves.lines_like(hit.id)):
+            seen.update(line.item.id for line in lines)
+            products.append(next((line.item for line in lines if line.shop is destination), hit))
+    return sorted(
+        products, key=lambda item: (names.words(item.name) != wanted, not shortage(shelves, destination.id, item.id))
+    )
+
+
+@remembered(4)
+def search(shelves: Shelves, query: str, destination: Shop) -> Found:
+    """The first way of reading the query that finds anything is used, from the most exact to the most forgiving."""
+    query = query.strip()
+    if item := shelves.find_item(query):
+        return Found(_products(shelves, [item], destination, []))
+    gtin, wanted = barcodes.read(query).gtin, names.words(query)[:MOST_WORDS]
+
+    def exactly(listing: Listing) -> list[int]:
+        by_barcode = listing.with_gtin(gtin) if gtin else listing.with_code(query) if query.isdigit() else []
+        by_name = [] if gtin else listing.words.with_words(wanted, HITS_PER_SHOP)
+        return [*by_barcode[:HITS_PER_SHOP], *listing.words.with_sku(query), *by_name]
+
+    def begun(listing: Listing) -> list[int]:
+        by_sku = [] if gtin else listing.words.with_sku(query, whole=False)
+        return listing.words.with_words(wanted, HITS_PER_SHOP, begun=True) + by_sku
+
+    def mistyped(listing: Listing) -> list[int]:
+        return listing.words.with_words(wanted, HITS_PER_SHOP, begun=True, slips=True)
+
+    for look in (exactly, begun, mistyped):
+        if products := _products(shelves, _hits(shelves, look), destination, wanted):
+            return Found(products[:MOST_PRODUCTS], len(products) > MOST_PRODUCTS, look is mistyped)
+    return Found([])
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    line: Line
+    because: str
+
+
+def _resemblance(item: Item, other: Item) -> str | None:
+    gtin, other_gtin = barcodes.read(item.barcode).gtin, barcodes.read(other.barcode).gtin
+    if gtin and other_gtin:
+        return "same barcode, but check the size and the pack" if gtin == other_gtin else None
+    if not names.could_be_the_same(item.name, other.name):
+        return None
+    if item.sku and item.sku.casefold() == other.sku.casefold():
+        return "same SKU"
+    if (gtin or other_gtin or "") in (barcodes.read(item.sku).gtin, barcodes.read(other.sku).gtin):
+        return "one's SKU is the other's barcode"
+    if names.words(item.name) == names.words(other.name):
+        return "same name"
+    return "similar name" if names.likeness(item.name, other.name) >= LEAST_LIKENESS else None
+
+
+def _look_alikes(listing: Listing, item: Item) -> list[tuple[Item, str]]:
+    if item not in listing.look_alikes:
+        plain = sorted(names.plain_words(item.name))[:MOST_WORDS]
+        queries = [names.words(item.name), plain, *([other for other in plain if other != word] for word in plain)]
+        positions = [position for query in queries for position in listing.words.with_words(query, 4)]
+        positions += listing.words.with_sku(item.sku) + listing.words.with_sku(item.barcode)
+        for code in (item.barcode, item.sku):
+            positions += listing.with_gtin(barcodes.read(code).gtin or "")[:HITS_PER_SHOP]
+        others = map(listing.item, dict.fromkeys(positions))
+        listing.look_alikes[item] = [(other, why) for other in others if (why := _resemblance(item, other))]
+    return listing.look_alikes[item]
+
+
+def suggestions(shelves: Shelves, item: Item) -> list[Suggestion]:
+    """In shops that are not known to have it. Until the merchant agrees, none is a source for it."""
+    state, holders, found = shelves.state, shelves.holders(item.id), {}
+    for shop in state.shops.values():
+        if shop.active and shop.id not in holders:
+            for listing in filter(None, (shelves.listings.get(shop.id), shelves.typed)):
+                for other, because in _look_alikes(listing, item):
+                    line = shelves.line(shop.id, other.id)
+                    if line and pair(item.id, other.id) not in state.dismissed:
+                        found[shop.id, other.id] = Suggestion(line, because)
+    return list(found.values())

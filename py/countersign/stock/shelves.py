@@ -1,0 +1,227 @@
+"""What is on each shelf now: the imported line, what has happened to it since, and what is spoken for."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from functools import cached_property
+from math import floor
+
+from ..formats.money import currencies_of
+from ..kernel.errors import Refusal
+from ..kernel.memo import remembered
+from ..kernel.record import Action, Proposal, Record
+from . import barcodes, names
+from .counts import NOT_STOCKED, Counts, Listing, cell, listings, number
+from .flows import flows
+from .model import CustomerRequest, Entry, Item, Movement, Network, Shop, Terms
+
+_NO_ENTRY = Entry()
+_NO_COLUMNS = Counts.model_construct(ids=[], keys=[], names=[], counts=[])
+
+
+class Reserving(Action[Network]):
+    """An action whose approval reserves stock."""
+
+    terms: Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    shop: Shop
+    item: Item
+    count: Decimal | None
+    """None if nobody has counted it, or the shop does not stock it."""
+    stocked: bool
+    counted_at: datetime | None
+    price: Decimal | None
+    currency: str
+    reorder_point: int | None
+    keep_back: int
+    held: int
+    """For committed transfers that have not left yet."""
+    reserved: int
+    """For approved transfers that are not committed yet."""
+    requested: int
+    """By the shop's own customers."""
+
+    @property
+    def uncommitted(self) -> int:
+        return 0 if self.count is None else floor(self.count) - self.keep_back - self.requested - self.held
+
+    @property
+    def available(self) -> int:
+        """What another shop can be promised."""
+        return max(self.uncommitted - self.reserved, 0)
+
+    @property
+    def count_in_words(self) -> str:
+        if self.count is None:
+            return "not counted" if self.stocked else NOT_STOCKED
+        return f"{self.count.normalize():,f}"
+
+
+def count_after(imported: str, movements: Sequence[Movement]) -> Decimal | None:
+    """A blank count stays unknown whatever arrives, until someone counts. What was not stocked starts from nothing."""
+    start = number(imported)
+    if start is None and not any(imported == NOT_STOCKED or moved.transfer_id is None for moved in movements):
+        return None
+    return sum((movement.change for movement in movements), start or Decimal(0))
+
+
+def _first(*choices: int | str | None) -> int | None:
+    return next((int(choice) for choice in choices if choice is not None and choice != ""), None)
+
+
+@remembered(2)
+def _typed(items: Mapping[str, Item]) -> Listing:
+    ids, found = list(items), items.values()
+    named, skus, codes = [i.name for i in found], [i.sku for i in found], [i.barcode for i in found]
+    return Listing(Counts(ids=ids, keys=ids, counts=[], names=named, skus=skus, barcodes=codes))
+
+
+class Shelves:
+    """A reading of one state of a record. It remembers what it has been asked."""
+
+    def __init__(self, state: Network, payloads: Mapping[str, str], live: Sequence[Proposal]) -> None:
+        self.state = state
+        self.listings = listings(state.files, payloads)
+        self.typed = _typed(state.items)
+        self.flows = flows(state.transfers, state.files)
+        proposed = [(p.status, p.action.terms) for p in live if isinstance(p.action, Reserving)]
+        self.pending = [terms for status, terms in proposed if status == "pending"]
+        self.approved = [terms for status, terms in proposed if status == "approved"]
+        self._reserved: Counter[tuple[str, str]] = Counter()
+        for terms in self.approved:
+            self._reserved[terms.source_id, terms.item.id] += terms.quantity
+        self._lines: dict[tuple[str, str], Line | None] = {}
+        self._holders: dict[str, dict[str, str]] = {}
+
+    @cached_property
+    def requests(self) -> dict[tuple[str, str], list[CustomerRequest]]:
+        found: dict[tuple[str, str], list[CustomerRequest]] = {}
+        for request in self.state.requests.values():
+            found.setdefault((request.shop_id, request.item_id), []).append(request)
+        return found
+
+    @cached_property
+    def currency(self) -> str:
+        """The merchant's own, which a price that names none is taken to be in."""
+        shops = [self.state.home(), *self.state.own_shops()]
+        return next((shop.currency for shop in shops if shop and shop.currency), "")
+
+    def position(self, shop_id: str, item_id: str) -> int | None:
+        return self.listings[shop_id].positions.get(item_id) if shop_id in self.listings else None
+
+    def has(self, shop_id: str, item_id: str) -> bool:
+        return self.position(shop_id, item_id) is not None or self.state.entry(shop_id, item_id) is not None
+
+    def item_ids(self, shop_id: str) -> list[str]:
+        """What was added by hand or by transfer, then the file's lines."""
+        added = [key for key in self.state.entries.get(shop_id, ()) if self.position(shop_id, key) is None]
+        listed = self.listings[shop_id].columns.ids if shop_id in self.listings else []
+        return added + listed if added else listed
+
+    def imported_count(self, shop_id: str, item_id: str) -> str:
+        position = self.position(shop_id, item_id)
+        return NOT_STOCKED if position is None else self.listings[shop_id].columns.counts[position]
+
+    def find_item(self, item_id: str) -> Item | None:
+        for listing in self.listings.values():
+            if item_id in listing.positions:
+                return listing.item(listing.positions[item_id])
+        return self.state.items.get(item_id)
+
+    def item(self, item_id: str) -> Item:
+        if (item := self.find_item(item_id)) is None:
+            raise Refusal("NOT_FOUND", "There is no such product. Search the network's stock for the product ids.")
+        return item
+
+    def line(self, shop_id: str, item_id: str) -> Line | None:
+        key = shop_id, item_id
+        if key not in self._lines:
+            self._lines[key] = self._read_line(shop_id, item_id) if self.has(shop_id, item_id) else None
+        return self._lines[key]
+
+    def line_like(self, shop_id: str, item_id: str) -> Line | None:
+        """The shop's line for this item, or for one that is known to be the same thing."""
+        found = item_id if self.has(shop_id, item_id) else self.holders(item_id).get(shop_id)
+        return self.line(shop_id, found) if found else None
+
+    def _read_line(self, shop_id: str, item_id: str) -> Line:
+        shop, entry = self.state.shops[shop_id], self.state.entry(shop_id, item_id) or _NO_ENTRY
+        position = self.position(shop_id, item_id)
+        if position is None:
+            item, columns, position, counted_at = self.item(item_id), _NO_COLUMNS, 0, None
+        else:
+            listing = self.listings[shop_id]
+            item, columns, counted_at = listing.item(position), listing.columns, self.state.files[shop_id].counted_at
+        imported = self.imported_count(shop_id, item_id)
+        typed_at = [movement.at for movement in entry.movements if movement.transfer_id is None]
+        amount, _, sign = cell(columns.prices, position).partition(" ")
+        currency = shop.currency or self.currency
+        point = _first(entry.reorder_point, cell(columns.reorder_points, position), shop.reorder_point)
+        keep_back = _first(entry.keep_back, cell(columns.keep_backs, position), shop.keep_back, point)
+        return Line(
+            shop=shop,
+            item=item,
+            count=count_after(imported, entry.movements),
+            stocked=imported != NOT_STOCKED or bool(entry.movements),
+            counted_at=typed_at[-1] if typed_at else counted_at or next((m.at for m in entry.movements), None),
+            price=number(amount) if entry.price is None else entry.price,
+            currency=sign if sign and currency not in currencies_of(sign) else currency,
+            reorder_point=point,
+            keep_back=keep_back or 0,
+            held=self.flows.held[shop_id, item_id],
+            reserved=self._reserved[shop_id, item_id],
+            requested=sum(request.quantity for request in self.requests.get((shop_id, item_id), ())),
+        )
+
+    def with_gtin(self, shop_id: str, gtin: str) -> list[Item]:
+        listing = self.listings.get(shop_id)
+        listed = [listing.item(position) for position in listing.with_gtin(gtin)] if listing else []
+        typed = map(self.typed.item, self.typed.with_gtin(gtin))
+        return listed + [i for i in typed if self.state.entry(shop_id, i.id) and self.position(shop_id, i.id) is None]
+
+    def _by_barcode(self, shop_id: str, item: Item) -> str | None:
+        gtin = barcodes.read(item.barcode).gtin
+        fitting = [
+            other
+            for other in (self.with_gtin(shop_id, gtin) if gtin else ())
+            if not names.contradict(item.name, other.name)
+        ]
+        if len({other.name for other in fitting}) > 1:  # variants that share a barcode are told apart by name alone
+            fitting = [other for other in fitting if other.name.casefold() == item.name.casefold()]
+        return fitting[0].id if fitting else None
+
+    def holders(self, item_id: str) -> dict[str, str]:
+        """Each shop's own id for this product: the same line of one till, an equal barcode, or the merchant's word."""
+        if item_id not in self._holders:
+            found: dict[str, str] = {}
+            kin = [item_id]
+            for kin_id in kin:  # grows as links are followed
+                item = self.find_item(kin_id)
+                for shop_id in self.state.shops if item else ():
+                    if shop_id not in found and item:
+                        held = kin_id if self.has(shop_id, kin_id) else self._by_barcode(shop_id, item)
+                        found |= {shop_id: held} if held else {}
+                linked = [other for one in (kin_id, *found.values()) for other in self.state.links.get(one, ())]
+                kin += [other for other in dict.fromkeys(linked) if other not in kin]
+            self._holders[item_id] = found
+        return self._holders[item_id]
+
+    def lines_like(self, item_id: str) -> list[Line]:
+        lines = (self.line(shop_id, held) for shop_id, held in self.holders(item_id).items())
+        return [line for line in lines if line and line.shop.active]
+
+
+@remembered(2)
+def _shelves(
+    state: Network, payloads: Mapping[str, str], proposals: Mapping[str, Proposal], live_ids: tuple[str, ...]
+) -> Shelves:
+    return Shelves(state, payloads, [proposals[proposal_id] for proposal_id in live_ids])
+
+
+def shelves_of(record: Record[Network]) -> Shelves:
+    return _shelves(record.state, record.payloads, record.proposals, record.live_ids)

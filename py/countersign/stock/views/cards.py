@@ -1,0 +1,93 @@
+"""The facts on each approval card."""
+
+import htpy as h
+
+from ...kernel.record import Proposal
+from ...ui.parts import callout, facts
+from ..exchange.deciding import SupplyNeighbour, TrustKey
+from ..model import Terms
+from ..money import priced
+from ..shelves import shelves_of
+from ..transfers import MoveStock, too_few
+from .common import View
+from .drawings import route
+
+
+def terms_facts(terms: Terms) -> h.Node:
+    codes = " · ".join(filter(None, (terms.item.sku, terms.item.barcode)))
+    stated = [
+        ("Item", [terms.item.name, codes and h.div(".muted")[codes]]),
+        ("Quantity", f"{terms.quantity:,}"),
+        ("Price each", priced(terms.price, terms.currency)),
+        ("Total", priced(terms.total, terms.currency)),
+    ]
+    return h.div(".stock-terms")[route(terms), facts(stated)]
+
+
+def _consequence(screen: View, terms: Terms) -> str:
+    source = screen.state.shops[terms.source_id]
+    if source.own:
+        owed = f"{terms.destination_name} will owe the total." if terms.between_owners else "Nothing is owed."
+        return f"Approving reserves your stock for two hours. {owed}"
+    if source.peer:
+        return "Committing makes a signed request for you to send. Their owner then decides."
+    if screen.record.sample:
+        return "In this sample the neighbour agrees at once. A real one would decide for themselves."
+    return "Committing makes only a request. You then ask the neighbour, and record their answer."
+
+
+def _move(screen: View, proposal: Proposal, terms: Terms) -> h.Node:
+    line = shelves_of(screen.record).line(terms.source_id, terms.item.id)
+    return [
+        terms_facts(terms),
+        callout(too_few(line, terms.quantity), "bad")
+        if proposal.status == "pending" and line and line.available < terms.quantity
+        else h.p(".muted")[_consequence(screen, terms)],
+    ]
+
+
+def _supply(screen: View, terms: Terms) -> h.Node:
+    shelves, source = shelves_of(screen.record), screen.state.shops[terms.source_id]
+    line, offered = shelves.line(source.id, terms.item.id), screen.state.offers.get(source.id, {}).get(terms.item.id)
+    currency = source.currency or shelves.currency
+    warnings = [
+        line is None and "Your shop does not list this item.",
+        line is not None and line.available < terms.quantity and too_few(line, terms.quantity),
+        offered is None and "You do not offer this item now. The price is the one that they name.",
+        offered is not None
+        and (offered, currency) != (terms.price, terms.currency)
+        and f"Your price is {priced(offered, currency)}, not the one that they name.",
+    ]
+    spare = f"By your own counts you can spare {line.available:,}. " if line else ""
+    return [
+        terms_facts(terms),
+        [callout(warning, "bad") for warning in warnings if warning],
+        h.p(".muted")[
+            spare, "Approving reserves the stock, and rejecting declines. ",
+            "The request is signed, but its sender chose their own name.",
+        ],
+    ]  # fmt: skip
+
+
+def _trust(action: TrustKey) -> h.Node:
+    from ...ui.sharing import short_key
+
+    return [
+        callout(
+            "An envelope claims to be from this sender, but is signed with another key. They may have lost theirs, "
+            "or it may be someone else. Ask them, in a way that you already trust, before you approve.",
+            "bad",
+        ),
+        facts([("The key ended", h.code[short_key(action.known_key)]), ("It now ends", h.code[short_key(action.key)])]),
+    ]
+
+
+def card(screen: View, proposal: Proposal) -> h.Node:
+    match proposal.action:
+        case MoveStock(terms=terms):
+            return _move(screen, proposal, terms)
+        case SupplyNeighbour(terms=terms):
+            return _supply(screen, terms)
+        case TrustKey() as action:
+            return _trust(action)
+    return None

@@ -1,0 +1,216 @@
+"""One product: its ranked sources, its look-alikes, the counts behind it, and who has asked for it."""
+
+from decimal import Decimal
+
+import htpy as h
+
+from ...ui import controls
+from ...ui.parts import badge, callout, empty, moment, panel
+from .. import barcodes
+from ..edits import AddRequest, CloseRequest, DecideMatch, SaveLine
+from ..model import MOST_UNITS, CustomerRequest, Item, Shop
+from ..money import priced
+from ..ranking import Source, reasons, sources
+from ..search import Suggestion, suggestions
+from ..shelves import Line, Shelves, shelves_of
+from ..shortages import incoming, shortage
+from ..transfers import PrepareTransfer
+from .common import (
+    View,
+    age,
+    chosen_shop,
+    decimal_field,
+    dotted,
+    go,
+    kilometres,
+    number_field,
+    pickup,
+    reliable,
+    shop_chooser,
+)
+from .drawings import cost_breakdown
+from .network_map import network_map
+
+SOURCES_PER_PAGE = 6
+MOST_SUGGESTIONS = 8
+
+
+def _source(screen: View, source: Source, rivals: list[Source], item: Item) -> h.Element:
+    line, trip = source.line, source.trip
+    quantity, is_best = min(source.quantity, line.available), source is rivals[0] and source.cost is not None
+    prepare = PrepareTransfer(
+        source_id=line.shop.id, destination_id=trip.destination.id, item_id=line.item.id, quantity=quantity
+    )
+    return h.li(class_={"best": is_best})[
+        h.div(".row.spread")[
+            h.h3[line.shop.name, " ", line.shop.own and badge("Yours")],
+            source.cost is not None and h.strong(".num")[priced(source.cost, source.currency)],
+        ],
+        dotted(
+            line.item.name != item.name and f"as “{line.item.name}”",
+            h.strong[f"{line.available:,} to spare"],
+            "price unknown" if line.price is None else f"{priced(line.price, line.currency)} each",
+            kilometres(trip.km),
+            pickup(line.shop.pickup_minutes),
+            reliable(trip.track_record.reliability, trip.track_record.transfers),
+            age(line.counted_at, screen.now),
+        ),
+        source.cost is not None and cost_breakdown(source.parts, max(rival.cost or Decimal(0) for rival in rivals)),
+        h.div(".row.spread")[
+            h.div(".row")[[badge(why, "good" if is_best else "plain") for why in reasons(source, rivals)]],
+            controls.button(
+                "Prepare transfer",
+                prepare,
+                look="small primary" if is_best else "small",
+                aria_label=f"Prepare transfer from {line.shop.name}",
+            ),
+        ],
+    ]
+
+
+def _sources(screen: View, shelves: Shelves, item: Item, destination: Shop) -> h.Element:
+    short = shortage(shelves, destination.id, item.id)
+    quantity = min(controls.number_param(screen.params, "qty") or (short.quantity if short else 0) or 1, MOST_UNITS)
+    rivals = [source for source in sources(shelves, item.id, destination, quantity) if source.line.available]
+    shown, pager = controls.paged(rivals, screen.params, param="sources", size=SOURCES_PER_PAGE)
+    asked = h.div(".fields")[
+        number_field("Quantity", "qty", quantity, least=1, id="wanted", data_param="qty", data_resets="sources"),
+        shop_chooser(
+            "For", "to", [shop for shop in screen.state.shops.values() if shop.active and not shop.peer], destination
+        ),
+    ]
+    if not rivals:
+        return panel("Sources", [asked, empty("No other shop can spare this", "The counts below say why.")])
+    explained = h.p(".muted")[
+        "The cost adds the goods to what the trip, distance, waiting and risk are worth to you. ",
+        any(source.unknown for source in shown) and "What is unknown is costed cautiously, never as zero. ",
+        controls.show_button("Set weights and distances", go("shops"), look="link"),
+    ]
+    listed = h.ol(".stock-sources")[[_source(screen, source, rivals, item) for source in shown]]
+    drawn = network_map(screen.state, destination, [(rivals[0].line.shop.id, destination.id)])
+    return panel(
+        "Sources", h.div(".stock-beside")[h.div(".stack")[listed, pager], h.div(".stack")[asked, drawn, explained]]
+    )
+
+
+def _suggestion(item: Item, found: Suggestion) -> h.Element:
+    other = found.line.item
+    label = f"{other.name} at {found.line.shop.name}"
+
+    def decide(text: str, same: bool) -> h.Element:
+        decision = DecideMatch(one_id=item.id, other_id=other.id, same=same)
+        return controls.button(text, decision, look="small", aria_label=f"{text}: {label}")
+
+    return h.li[
+        h.div[label, dotted(found.because, other.sku, f"{found.line.available:,} to spare")],
+        h.div(".row")[decide("Same item", True), decide("Different", False)],
+    ]
+
+
+def _edit_line(line: Line) -> h.Element:
+    bound = {"shop_id": line.shop.id, "item_id": line.item.id}
+    return controls.form(SaveLine, bound, then={"edit": ""}, class_="fields wide")[
+        decimal_field("New count", "count", placeholder=line.count_in_words),
+        decimal_field("Price", "price", min=0, placeholder=priced(line.price, "")),
+        line.shop.own and number_field("Reorder point", "reorder_point", placeholder=str(line.reorder_point or "none")),
+        number_field("Keep back", "keep_back", placeholder=str(line.keep_back)),
+        controls.submit("Save"),
+    ]
+
+
+def _holding(screen: View, shelves: Shelves, line: Line, item: Item) -> h.Element:
+    shop, editing = line.shop, screen.params.get("edit") == line.shop.id
+    spoken_for = {
+        "kept back": line.keep_back,
+        "for customers": line.requested,
+        "reserved": line.held + line.reserved,
+        "incoming": incoming(shelves)[shop.id, line.item.id],
+    }
+    unmatch = DecideMatch(one_id=item.id, other_id=line.item.id, same=None)
+    return h.li[
+        h.div[
+            f"{shop.name}: ",
+            h.strong[line.count_in_words],
+            dotted(
+                *(f"{units:,} {why}" for why, units in spoken_for.items() if units),
+                line.reorder_point is not None and f"reorder point {line.reorder_point:,}",
+                line.count is not None and age(line.counted_at, screen.now),
+            ),
+        ],
+        h.div(".row")[
+            line.item.id in screen.state.links.get(item.id, ())
+            and controls.button("Unmatch", unmatch, look="small quiet", aria_label=f"Unmatch at {shop.name}"),
+            shop.peer is None
+            and controls.show_button(
+                "Edit",
+                {"edit": "" if editing else shop.id},
+                look="small",
+                aria_label=f"Edit at {shop.name}",
+                aria_expanded=str(editing).lower(),
+            ),
+        ],
+        editing and shop.peer is None and _edit_line(line),
+    ]
+
+
+def _counts(screen: View, shelves: Shelves, item: Item) -> h.Element:
+    lines, holders = shelves.lines_like(item.id), shelves.holders(item.id)
+    shown, pager = controls.paged(lines, screen.params, param="counts", size=12)
+    without = [(s.id, s.name) for s in screen.state.shops.values() if s.active and not s.peer and s.id not in holders]
+    adding = controls.form(SaveLine, {"item_id": item.id})[
+        controls.choice("Shop", "shop_id", without),
+        decimal_field("Count", "count", required=True),
+        decimal_field("Price", "price", min=0),
+        controls.submit("Add count", look=""),
+    ]
+    rows = h.ul(".stock-rows")[[_holding(screen, shelves, line, item) for line in shown]]
+    return panel("Counts", [rows, pager, bool(without) and h.details[h.summary["Count it at another shop"], adding]])
+
+
+def _requests(shelves: Shelves, item: Item, shop: Shop) -> h.Element:
+    def row(request: CustomerRequest) -> h.Element:
+        return h.li[
+            h.div[
+                f"{request.quantity:,} wanted",
+                dotted(request.note, request.need_by is not None and ["by ", moment(request.need_by)]),
+            ],
+            controls.button("Close request", CloseRequest(request_id=request.id), look="small"),
+        ]
+
+    adding = controls.form(AddRequest, {"shop_id": shop.id, "item_id": item.id})[
+        number_field("How many", "quantity", 1, least=1, required=True),
+        controls.field("Needed by", "need_by", type="datetime-local"),
+        controls.field("Who", "note", maxlength=200),
+        controls.submit("Add request", look=""),
+    ]
+    rows = [row(request) for request in shelves.requests.get((shop.id, item.id), ())]
+    return panel(f"Customer requests at {shop.name}", [bool(rows) and h.ul(".stock-rows")[rows], adding])
+
+
+def view(screen: View, home: Shop, item: Item) -> h.Node:
+    shelves = shelves_of(screen.record)
+    destination = chosen_shop(screen, "to", [shop for shop in screen.state.shops.values() if shop.active]) or home
+    here = shelves.line_like(destination.id, item.id)
+    item = here.item if here else item
+    remark, alike = barcodes.read(item.barcode).remark, suggestions(shelves, item)[:MOST_SUGGESTIONS]
+    short = shortage(shelves, destination.id, item.id)
+    return [
+        h.div(".row")[
+            controls.show_button("← Back", {"item": "", "qty": "", "edit": "", "to": "", "sources": ""}, look="small"),
+            h.h2[item.name],
+            short is not None
+            and (badge(f"Short {short.quantity:,}", "bad") if short.needs else badge("Covered", "good")),
+            dotted(item.sku, item.barcode),
+        ],
+        remark and callout(f"About its barcode: {remark}."),
+        bool(alike)
+        and panel(
+            "Is this the same item?",
+            [
+                h.p(".muted")["No barcode joins these, so none is a source until you say so."],
+                h.ul(".stock-rows")[[_suggestion(item, found) for found in alike]],
+            ],
+        ),
+        _sources(screen, shelves, item, destination),
+        h.div(".grid")[_counts(screen, shelves, item), destination.own and _requests(shelves, item, destination)],
+    ]

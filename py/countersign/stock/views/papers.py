@@ -1,0 +1,118 @@
+"""What goes on paper: a transfer note, a statement, and the list of changes for a till that takes no file."""
+
+from collections.abc import Sequence
+
+import htpy as h
+
+from ...ui import controls
+from ...ui.parts import day, facts, table
+from ...ui.tasks import PrintView
+from ..accounts import Account, accounts
+from ..adjustments import Change, batches
+from ..model import Transfer
+from ..money import priced
+from ..shelves import shelves_of
+from .common import View, dotted
+from .drawings import route
+
+
+def changes_table(changes: Sequence[Change], *, name_shop: bool, to_tick: bool = False) -> h.Element:
+    rows = [
+        h.tr[
+            h.td[
+                change.line.item.name,
+                dotted(name_shop and change.line.shop.name, change.line.item.sku, change.line.item.barcode),
+            ],
+            h.td(".num")[h.strong[f"{change.amount.normalize():+,f}"]],
+            h.td(".num")[change.line.count_in_words],
+            to_tick and h.td["☐"],
+        ]
+        for change in changes
+    ]
+    return table(["Item", "#Change", "#Count here", *["Entered"] * to_tick], rows, label="Changes")
+
+
+def balance(account: Account) -> list[str]:
+    name = account.neighbour.name
+    said = [
+        f"{name} owes you {priced(amount, currency)}" if amount > 0 else f"You owe {name} {priced(-amount, currency)}"
+        for currency, amount in account.balances.items()
+        if amount
+    ]
+    unpriced = [f"{account.unpriced:,} with {name} at an unknown price"] * bool(account.unpriced)
+    return said + unpriced or [f"You and {name} are even"]
+
+
+def _note(transfer: Transfer) -> h.Node:
+    terms, intake = transfer.terms, transfer.intake
+    stated = [
+        ("Item", terms.item.name),
+        ("SKU", terms.item.sku or "none"),
+        ("Barcode", terms.item.barcode or "none"),
+        ("Price each", priced(terms.price, terms.currency)),
+        ("Total", priced(terms.total, terms.currency)),
+    ]
+    units = {"Asked": terms.quantity, "Sent": transfer.sent, "Accepted": intake.accepted, "Rejected": intake.rejected}
+    units |= {"Lost": intake.lost, "Returned": intake.returned}
+    # What is not known yet is left blank, to be filled in by hand.
+    cells = [h.td(".num")[f"{number:,}" if number or not transfer.is_open else ""] for number in units.values()]
+    return [
+        h.h2[f"Transfer note {transfer.reference}"],
+        route(terms),
+        facts(stated),
+        table([f"#{name}" for name in units], h.tr[cells], label="Units"),
+        h.ol(".plain")[[h.li[f"{day(note.at.astimezone())}: {note.text}"] for note in transfer.history]],
+        h.div(".stock-signatures")[h.p["Handed over by, and date"], h.p["Received by, and date"]],
+    ]
+
+
+def _statement(account: Account) -> h.Node:
+    rows = [
+        h.tr[
+            h.td[
+                transfer.terms.item.name,
+                dotted(
+                    day(transfer.history[0].at.astimezone()),
+                    transfer.reference,
+                    f"to {transfer.terms.destination_name}",
+                ),
+            ],
+            h.td(".num")[f"{transfer.kept - transfer.paid:,}"],
+            h.td(".num")[priced(transfer.terms.price, transfer.terms.currency)],
+            h.td(".num")[priced(account.owed(transfer), transfer.terms.currency)],
+        ]
+        for transfer in account.transfers
+    ]
+    return [
+        h.h2[f"Statement for {account.neighbour.name}"],
+        table(["Transfer", "#Units", "#Price", "#They owe"], rows, label="Unsettled transfers"),
+        [h.p[h.strong[line]] for line in balance(account)],
+        h.p(".muted")["Only goods that were accepted and kept are charged: not those rejected, lost or returned."],
+    ]
+
+
+def _contents(screen: View, kind: str, key: str) -> h.Node:
+    state = screen.state
+    if kind == "note" and key in state.transfers:
+        return _note(state.transfers[key])
+    if kind == "statement" and (account := accounts(state.transfers, state.shops).get(key)):
+        return _statement(account)
+    batch = next((batch for batch in batches(shelves_of(screen.record)) if batch.key == key), None)
+    if kind == "adjustments" and batch:
+        return [
+            h.h2[f"Stock adjustments for {', '.join(state.shops[shop_id].name for shop_id in batch.shop_ids)}"],
+            h.p["Enter each change in the till. “Count here” does not know of sales since the last import."],
+            changes_table(batch.by_hand, name_shop=len(batch.shop_ids) > 1, to_tick=True),
+        ]
+    return None
+
+
+def view(screen: View) -> h.Node:
+    contents = _contents(screen, screen.params.get("paper", ""), screen.params.get("of", ""))
+    return contents and [
+        h.div(".row.no-print")[
+            controls.show_button("← Back", {"paper": "", "of": ""}),
+            controls.button("Print", PrintView(), look="primary"),
+        ],
+        h.section(".panel.stock-paper")[contents, h.p(".muted")[f"Printed {day(screen.now.astimezone())}"]],
+    ]

@@ -1,0 +1,107 @@
+"""Choosing what neighbours may see, and handing over the signed stock sheet."""
+
+import htpy as h
+
+from ...formats.money import CURRENCIES
+from ...ui import controls
+from ...ui.parts import badge, callout, count, empty, moment, panel
+from ...ui.sharing import hand_over
+from ..exchange.offers import OfferEverything, OfferNothing, SetOffer, ShareSheet
+from ..model import Shop
+from ..money import priced
+from ..search import search
+from ..shelves import Line, Shelves, shelves_of
+from .common import View, chosen_shop, currency_question, decimal_field, dotted, shop_chooser
+
+LINES_PER_PAGE = 8
+
+
+def _offered(screen: View, line: Line, currency: str) -> h.Element:
+    shop, item = line.shop, line.item
+    price = priced(screen.state.offers[shop.id][item.id], currency)
+    stop = SetOffer(shop_id=shop.id, item_id=item.id)
+    return h.li[
+        h.div[item.name, dotted(f"{line.available:,} to spare", f"{price} each", item.sku, item.barcode)],
+        controls.button("Remove", stop, look="small", aria_label=f"Stop offering {item.name}"),
+    ]
+
+
+def _sheet(screen: View, shelves: Shelves, shop: Shop) -> h.Element:
+    offers, sheet = screen.state.offers.get(shop.id, {}), screen.state.sheets.get(shop.id)
+    currency = shop.currency or shelves.currency
+    shown, pager = controls.paged(list(offers), screen.params, param="offers", size=LINES_PER_PAGE)
+    lines = filter(None, (shelves.line(shop.id, item_id) for item_id in shown))
+    stated = {"coordinates": shop.latitude, "pickup time": shop.pickup_minutes, "contact": shop.contact or None}
+    about = ", ".join(["name", *(name for name, value in stated.items() if value is not None)])
+    share = controls.guarded_button("Share stock sheet", ShareSheet(shop=shop), screen.record, look="primary")
+    token = sheet and sheet.token and screen.record.payloads.get(sheet.token)
+    return panel(
+        f"Stock sheet: {count(len(offers), 'item')}",
+        [
+            currency not in CURRENCIES and currency_question(currency, "A stock sheet must."),
+            sheet
+            and callout(
+                [
+                    h.p[
+                        h.strong[f"Send this sheet of {count(sheet.size, 'item')} to your neighbours. "],
+                        moment(sheet.at),
+                    ],
+                    hand_over(screen, token, page="stock/", name=f"stock sheet {shop.name}") if token else "Signing…",
+                ],
+                "good",
+            ),
+            [h.ul(".stock-rows")[[_offered(screen, line, currency) for line in lines]], pager]
+            if offers
+            else empty(
+                "Nothing is on offer", "Choose items below. Neighbours see nothing until you send them a sheet."
+            ),
+            h.p(".muted")[
+                f"It holds these lines and the shop's {about}: no costs, and no other item. It does not update itself. "
+                "Nothing leaves your shelf until you approve a request."
+            ],
+        ],
+        actions=[
+            bool(offers) and controls.button("Remove all", OfferNothing(shop_id=shop.id)),
+            currency in CURRENCIES and bool(offers or sheet) and share,
+        ],
+    )
+
+
+def _choice(screen: View, line: Line, currency: str) -> h.Element:
+    shop, item = line.shop, line.item
+    offered = screen.state.offers.get(shop.id, {}).get(item.id)
+    suggested = offered if offered is not None else line.price if line.currency == currency else None
+    return h.li(id=f"offer-{item.id}")[
+        h.div[
+            item.name,
+            " ",
+            offered is not None and badge("On offer", "good"),
+            dotted(line.count_in_words if line.count is None else f"{line.available:,} to spare", item.sku),
+        ],
+        controls.form(SetOffer, {"shop_id": shop.id, "item_id": item.id}, class_="stock-inline")[
+            decimal_field("Price", "price", suggested, min=0, required=True, aria_label=f"Price of {item.name}"),
+            controls.submit("Offer", look="", aria_label=f"Offer {item.name}"),
+        ],
+    ]
+
+
+def view(screen: View, home: Shop) -> h.Node:
+    shelves, own = shelves_of(screen.record), screen.state.own_shops()
+    shop, query = chosen_shop(screen, "shop", own) or home, screen.params.get("q", "").strip()[:200]
+    item_ids = [item.id for item in search(shelves, query, shop).items] if query else shelves.item_ids(shop.id)
+    found = [item_id for item_id in item_ids if shelves.has(shop.id, item_id)] if query else item_ids
+    shown, pager = controls.paged(found, screen.params, size=LINES_PER_PAGE)
+    lines = filter(None, (shelves.line(shop.id, item_id) for item_id in shown))
+    return [
+        len(own) > 1 and h.div(".fields")[shop_chooser("Share from", "shop", own, shop)],
+        _sheet(screen, shelves, shop),
+        panel(
+            "Choose what to offer",
+            [
+                h.div(".fields")[controls.search_box("Search your items", "q", screen.params)],
+                h.ul(".stock-rows")[[_choice(screen, line, shop.currency or shelves.currency) for line in lines]],
+                pager,
+            ],
+            actions=controls.button("Offer everything at shelf price", OfferEverything(shop_id=shop.id)),
+        ),
+    ]

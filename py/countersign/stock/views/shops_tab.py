@@ -1,0 +1,119 @@
+"""The shops, where they are, and the weights that rank them."""
+
+import htpy as h
+
+from ...ui import controls
+from ...ui.parts import badge, count, panel
+from ..edits import ChooseHome, RemoveShop, SaveShop, SetWeights
+from ..flows import TrackRecord
+from ..model import Shop
+from ..ranking import ASSUMED_KM, ASSUMED_MINUTES, ASSUMED_RELIABILITY, distance_km
+from ..shelves import shelves_of
+from .common import View, age, decimal_field, dotted, kilometres, number_field, pickup, reliable
+from .network_map import network_map
+
+SHOPS_PER_PAGE = 12
+_WHOSE = [("true", "Mine"), ("false", "A neighbour's")]
+
+
+def add_shop(home: Shop | None) -> h.Element:
+    return controls.form(SaveShop, id="add-shop", then={"tab": "shops"})[
+        controls.field("Shop name", "name", required=True, maxlength=200),
+        home and controls.choice("Whose", "own", _WHOSE),
+        home and decimal_field("Distance, km", "distance_km", min=0),
+        home and number_field("Pickup, minutes", "pickup_minutes"),
+        not home and controls.field("Currency", "currency", maxlength=3, placeholder="EUR"),
+        controls.submit("Add shop"),
+    ]
+
+
+def _edit(screen: View, shop: Shop, home: Shop | None) -> h.Element:
+    now, is_home = SaveShop.of(screen.state, shop), shop is home
+    bound = {"shop_id": shop.id} | ({"own": "false", "currency": shop.currency} if shop.peer else {})
+    return controls.form(SaveShop, bound, then={"edit": ""}, class_="fields wide")[
+        controls.field("Name", "name", shop.name, required=True, maxlength=200),
+        not shop.peer and controls.choice("Owner", "own", _WHOSE, str(shop.own).lower()),
+        not shop.peer and controls.field("Currency", "currency", shop.currency, maxlength=7, placeholder="EUR"),
+        controls.field("Phone or mail", "contact", shop.contact, maxlength=200),
+        decimal_field("Latitude", "latitude", shop.latitude, min=-90, max=90),
+        decimal_field("Longitude", "longitude", shop.longitude, min=-180, max=180),
+        home and not is_home and decimal_field("Or km from the main shop", "distance_km", now.distance_km, min=0),
+        number_field("Minutes until ready", "pickup_minutes", shop.pickup_minutes),
+        shop.own and number_field("Usual reorder point", "reorder_point", shop.reorder_point),
+        number_field("Usual keep-back", "keep_back", shop.keep_back),
+        h.div(".row.wide")[
+            controls.submit("Save shop"),
+            controls.checkbox("Leave out of the network", "left_out", not shop.active),
+            shop.own and shop.active and not is_home and controls.button("Make main shop", ChooseHome(shop_id=shop.id)),
+            h.details[
+                h.summary["Remove…"],
+                controls.careful_button("Remove this shop and its counts", RemoveShop(shop_id=shop.id), look="danger"),
+            ],
+        ],
+    ]
+
+
+def _kind(screen: View, shop: Shop, home: Shop | None) -> h.Element:
+    if not shop.active:
+        return badge("Left out")
+    if shop.own:
+        return badge("Main shop" if shop is home else "Yours", "person")
+    return badge("Uses Countersign" if shop.peer else "Neighbour" if screen.record.sample else "By phone")
+
+
+def _shop(screen: View, shop: Shop, home: Shop | None) -> h.Element:
+    shelves, file = shelves_of(screen.record), screen.state.files.get(shop.id)
+    record, editing = shelves.flows.track_records.get(shop.id, TrackRecord()), screen.params.get("edit") == shop.id
+    as_source = [
+        kilometres(distance_km(screen.state, shop, home) if home else None),
+        pickup(shop.pickup_minutes),
+        reliable(record.reliability, record.transfers),
+    ]
+    size = count(len(shelves.item_ids(shop.id)), "item")
+    return h.li(id=f"shop-{shop.id}")[
+        h.div[
+            h.strong[shop.name],
+            " ",
+            _kind(screen, shop, home),
+            dotted(size, file and age(file.counted_at, screen.now), *as_source * (shop is not home)),
+        ],
+        controls.show_button(
+            "Edit",
+            {"edit": "" if editing else shop.id},
+            look="small",
+            aria_label=f"Edit {shop.name}",
+            aria_expanded=str(editing).lower(),
+        ),
+        editing and _edit(screen, shop, home),
+    ]
+
+
+def _weights(screen: View) -> h.Node:
+    weights, money = screen.state.weights, shelves_of(screen.record).currency or "your currency"
+    return [
+        h.p(".muted")[
+            f"Say what each is worth to you, in {money}. The risk is a failed pickup times the share that the shop has "
+            f"not delivered. An unknown price, distance or pickup time counts as a quarter more than the worst that is "
+            f"known, and at least {ASSUMED_KM} km or {ASSUMED_MINUTES} minutes. A shop with no past transfers counts "
+            f"as {ASSUMED_RELIABILITY:.0%} reliable."
+        ],
+        controls.form(SetWeights)[
+            number_field("Price, %", "weights.price_percent", weights.price_percent, max=1000, required=True),
+            decimal_field("A trip", "weights.per_trip", weights.per_trip, min=0, required=True),
+            decimal_field("A kilometre", "weights.per_km", weights.per_km, min=0, required=True),
+            decimal_field("An hour's wait", "weights.per_hour", weights.per_hour, min=0, required=True),
+            decimal_field("A failed pickup", "weights.per_failure", weights.per_failure, min=0, required=True),
+            controls.submit("Save weights", look=""),
+        ],
+    ]
+
+
+def view(screen: View, home: Shop | None) -> h.Node:
+    shown, pager = controls.paged(list(screen.state.shops.values()), screen.params, size=SHOPS_PER_PAGE)
+    listed = h.div(".stack")[h.ul(".stock-rows")[[_shop(screen, shop, home) for shop in shown]], pager]
+    drawn = home and not screen.params.get("edit") and network_map(screen.state, home)
+    return [
+        panel("Shops", h.div(".stock-beside")[listed, drawn] if drawn else listed),
+        panel("Add a shop", add_shop(home)),
+        panel("Weights", _weights(screen)),
+    ]

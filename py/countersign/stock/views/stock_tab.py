@@ -1,0 +1,93 @@
+"""Searching every shelf, reading one shop's, and typing in an item."""
+
+from collections.abc import Sequence
+
+import htpy as h
+
+from ...ui import controls
+from ...ui.parts import badge, count, empty, panel, table
+from ..edits import SaveLine
+from ..model import Item, Shop
+from ..money import priced
+from ..search import search
+from ..shelves import Line, Shelves, shelves_of
+from ..tills import TILLS
+from .common import View, age, chosen_shop, decimal_field, dotted, item_link, number_field, shop_chooser
+
+LINES_PER_PAGE = 20
+
+
+def _name(item: Item) -> h.Element:
+    return h.td[item_link(item), dotted(item.sku, item.barcode)]
+
+
+def _found(screen: View, shelves: Shelves, query: str, home: Shop) -> h.Node:
+    def row(item: Item) -> h.Element:
+        here = shelves.line_like(home.id, item.id)
+        spare = [line for line in shelves.lines_like(item.id) if line.available and line.shop is not home]
+        elsewhere = f"{sum(line.available for line in spare):,} at {count(len(spare), 'shop')}" if spare else "none"
+        return h.tr[_name(item), h.td(".num")[here.count_in_words if here else "not listed"], h.td(".num")[elsewhere]]
+
+    found = search(shelves, query, home)
+    if not found.items:
+        return empty("Nothing matches", "Try fewer words, a SKU or a barcode, or add the item below.")
+    return [
+        found.forgave_typo and h.p(".muted")["Nothing is spelt that way. These are one letter off."],
+        table(
+            ["Item", f"#At {home.name}", "#To spare elsewhere"], [row(item) for item in found.items], label="Matches"
+        ),
+        found.more and h.p(".muted")["More match. Add a word to narrow it."],
+    ]
+
+
+def _line(line: Line) -> h.Element:
+    return h.tr[
+        _name(line.item),
+        h.td(".num")[badge(line.count_in_words) if line.count is None else line.count_in_words],
+        h.td(".num")["–" if line.count is None else f"{line.available:,}"],
+        h.td(".num")[priced(line.price, line.currency)],
+    ]
+
+
+def _shelf(screen: View, shelves: Shelves, shop: Shop) -> h.Node:
+    item_ids, file = shelves.item_ids(shop.id), screen.state.files.get(shop.id)
+    if not item_ids:
+        return empty(f"{shop.name} has no items yet", "Import its till's export, or add an item below.")
+    shown, pager = controls.paged(item_ids, screen.params, size=LINES_PER_PAGE)
+    lines = filter(None, (shelves.line(shop.id, item_id) for item_id in shown))
+    return [
+        file and dotted(shop.name, TILLS[file.layout].title, file.name, age(file.counted_at, screen.now)),
+        table(
+            ["Item", "#Count", "#To spare", "#Price"], [_line(line) for line in lines], label=f"Stock of {shop.name}"
+        ),
+        pager,
+    ]
+
+
+def _add_item(shops: Sequence[Shop], chosen: Shop) -> h.Element:
+    return controls.form(SaveLine, id="add-item")[
+        controls.field("Item name", "name", required=True, maxlength=200),
+        controls.choice("In shop", "shop_id", [(shop.id, shop.name) for shop in shops], chosen.id),
+        controls.field("SKU", "sku", maxlength=200),
+        controls.field("Barcode", "barcode", maxlength=200, inputmode="numeric"),
+        decimal_field("Count", "count"),
+        decimal_field("Price", "price", min=0),
+        number_field("Reorder point", "reorder_point"),
+        controls.submit("Add item"),
+    ]
+
+
+def view(screen: View, home: Shop) -> h.Node:
+    shelves, query = shelves_of(screen.record), screen.params.get("q", "").strip()[:200]
+    shops = [shop for shop in screen.state.shops.values() if shop.active]
+    shop = chosen_shop(screen, "shop", shops) or home
+    return [
+        h.section(".panel", aria_label="Stock")[
+            h.div(".fields")[
+                controls.search_box("Search every shop by name, SKU or barcode", "q", screen.params),
+                not query and shop_chooser("Shelf of", "shop", shops, shop),
+            ],
+            _found(screen, shelves, query, home) if query else _shelf(screen, shelves, shop),
+        ],
+        panel("Add an item", _add_item([shop for shop in shops if shop.peer is None], shop)),
+    ]

@@ -1,0 +1,171 @@
+"""Each committed transfer: its route, where every unit is, and the next step."""
+
+import htpy as h
+
+from ...ui import controls
+from ...ui.parts import Tone, badge, callout, empty, moment, panel
+from ..exchange.posting import MarkSent
+from ..model import Transfer
+from ..money import priced
+from ..progress import Cancel, Dispatch, Receive, ReceiveBack, RecordAnswer, Return
+from ..shelves import shelves_of
+from .common import View, dotted, go, number_field
+from .drawings import route, steps, whereabouts
+
+OPEN_PER_PAGE = 5
+CLOSED_PER_PAGE = 8
+_TONES: dict[str, Tone] = {"received": "good", "declined": "bad", "cancelled": "plain", "expired": "plain"}
+
+
+def _stage(transfer: Transfer) -> h.Element:
+    words = {"accepted": "agreed", "dispatched": "in transit"}.get(transfer.stage, transfer.stage)
+    if transfer.stage == "accepted" and not transfer.terms.between_owners:
+        words = "ready to send"
+    if transfer.stage == "received" and not transfer.kept:
+        return badge("Closed, none kept")
+    return badge(words.capitalize(), _TONES.get(transfer.stage, "warn"))
+
+
+def _hand_over(screen: View, transfer: Transfer) -> h.Node:
+    if transfer.side == "both":
+        return None
+    from ...ui.sharing import hand_over
+
+    other = screen.state.shops[transfer.other_shop_id]
+    first = "request" if transfer.stage == "requested" else "receipt" if transfer.accounted else "update"
+    noun = first if transfer.side == "buyer" else "answer"
+    ways = transfer.token and hand_over(screen, transfer.token, page="stock/", name=f"{noun} {transfer.reference}")
+    if not transfer.untold:
+        return ways and h.details[h.summary[f"Send your {noun} again"], ways]
+    return callout(
+        [
+            h.div(".row.spread")[
+                h.strong[f"Send this {noun} to {other.name}", other.contact and f" ({other.contact})"],
+                controls.button("I have sent it", MarkSent(transfer_id=transfer.id), look="small"),
+            ],
+            ways or h.p["Signing…"],
+        ],
+        "warn",
+    )
+
+
+def _awaited_answer(screen: View, transfer: Transfer) -> h.Node:
+    source, until = screen.state.shops[transfer.terms.source_id], [" by ", moment(transfer.answer_by), "."]
+    if transfer.side == "supplier":
+        return h.p(".muted")["Approve or reject it on its card above,", until]
+    if transfer.side == "buyer":
+        return h.p(".muted")["Open their answer here, as a link or a file,", until]
+    return [
+        h.p[f"Ask {source.name}", source.contact and f" ({source.contact})", ", and record their answer", until],
+        h.div(".row")[
+            controls.careful_button(
+                "Agreed by phone", RecordAnswer(transfer_id=transfer.id, agreed=True), look="primary"
+            ),
+            controls.careful_button("They declined", RecordAnswer(transfer_id=transfer.id, agreed=False)),
+        ],
+    ]
+
+
+def _next_steps(transfer: Transfer) -> h.Node:
+    bound, agreed = {"transfer_id": transfer.id}, transfer.supply.answer == "agreed"
+    sends, receives = transfer.side != "buyer", transfer.side != "supplier"
+    to_come = transfer.in_transit + transfer.unsent
+    return h.div(".stock-next")[
+        agreed
+        and sends
+        and transfer.unsent > 0
+        and controls.form(Dispatch, bound)[
+            number_field("Leaving", "quantity", transfer.unsent, least=1, max=transfer.unsent, required=True),
+            controls.submit("Dispatch", look="" if transfer.in_transit else "primary"),
+        ],
+        agreed
+        and receives
+        and to_come > 0
+        and controls.form(Receive, bound)[
+            number_field("Accepted", "accepted", transfer.in_transit or to_come, max=to_come),
+            number_field("Rejected", "rejected", max=to_come),
+            number_field("Lost", "lost", max=to_come),
+            controls.submit("Receive", look="primary" if transfer.in_transit else ""),
+        ],
+        sends
+        and transfer.going_back > 0
+        and controls.form(ReceiveBack, bound)[
+            number_field("Restocked", "restocked", transfer.going_back, max=transfer.going_back),
+            number_field("Written off", "scrapped", max=transfer.going_back),
+            controls.submit("Back at the source", look=""),
+        ],
+    ]
+
+
+def _transfer(screen: View, transfer: Transfer) -> h.Element:
+    terms, heading_id = transfer.terms, f"transfer-heading-{transfer.id}"
+    returning = controls.form(Return, {"transfer_id": transfer.id})[
+        number_field("Going back", "quantity", transfer.kept, least=1, max=transfer.kept, required=True),
+        controls.submit("Return", look=""),
+    ]
+    history = h.ol(".plain")[[h.li[moment(note.at), " ", note.text] for note in transfer.history[-30:]]]
+    can_cancel = transfer.unsent > 0 and (transfer.side, transfer.stage) != ("supplier", "requested")
+    return h.section(".panel.stock-transfer", id=f"transfer-{transfer.id}", aria_labelledby=heading_id)[
+        h.header[
+            h.div[
+                h.h2(id=heading_id)[f"{terms.quantity:,} × {terms.item.name}"],
+                dotted(transfer.reference, f"total {priced(terms.total, terms.currency)}"),
+            ],
+            _stage(transfer),
+        ],
+        h.div(".grid")[route(terms), steps(transfer)],
+        h.div[whereabouts(transfer)],
+        _hand_over(screen, transfer),
+        _awaited_answer(screen, transfer) if transfer.stage == "requested" else _next_steps(transfer),
+        h.footer(".stock-footer")[
+            h.details[h.summary["History"], history],
+            transfer.kept > 0 and transfer.side != "supplier" and h.details[h.summary["Return goods"], returning],
+            h.div(".row")[
+                controls.show_button("Transfer note", {"paper": "note", "of": transfer.id}, look="small"),
+                can_cancel
+                and controls.careful_button(
+                    "Cancel the rest" if transfer.sent else "Cancel transfer",
+                    Cancel(transfer_id=transfer.id),
+                    look="small danger",
+                ),
+            ],
+        ],
+    ]
+
+
+def _closed(transfer: Transfer) -> h.Element:
+    terms = transfer.terms
+    return h.li[
+        h.div[
+            controls.show_button(
+                f"{terms.quantity:,} × {terms.item.name}", {"transfer": transfer.id, "page": ""}, look="link"
+            ),
+            dotted(
+                f"{terms.source_name} → {terms.destination_name}",
+                0 < transfer.kept < terms.quantity and f"{transfer.kept:,} kept",
+                transfer.reference,
+                moment(transfer.history[-1].at),
+            ),
+        ],
+        _stage(transfer),
+    ]
+
+
+def view(screen: View) -> h.Node:
+    flows, transfers = shelves_of(screen.record).flows, screen.state.transfers
+    if not transfers:
+        finding = controls.show_button("Find an item", go("stock"), look="link")
+        return empty(
+            "No transfers yet", [finding, " and prepare one. It comes here once it is approved and committed."]
+        )
+    picked = transfers.get(screen.params.get("transfer", ""))
+    active = {transfer.id: transfer for transfer in (*filter(None, [picked]), *flows.untold[::-1], *flows.open[::-1])}
+    shown, pager = controls.paged(list(active.values()), screen.params, size=OPEN_PER_PAGE)
+    past = [key for key in reversed(transfers) if key not in active]
+    closed, closed_pager = controls.paged(past, screen.params, param="closed", size=CLOSED_PER_PAGE)
+    return [
+        [_transfer(screen, transfer) for transfer in shown],
+        pager,
+        bool(closed)
+        and panel("Finished", [h.ul(".stock-rows")[[_closed(transfers[key]) for key in closed]], closed_pager]),
+    ]

@@ -1,0 +1,125 @@
+"""The Stock workspace in Chromium, through native WebMCP and real clicks."""
+
+from playwright.sync_api import expect
+
+SEARCH, DETAILS = "inventory.search_network_stock", "inventory.get_source_details"
+PREPARE, COMMIT, STATUS = "inventory.prepare_transfer", "inventory.commit_transfer", "inventory.get_transfer_status"
+
+TWO_SHOPS = """Name,SKU,Barcode,Quantity,Price,Location
+Oat milk 1 l,OAT-1,9520000000011,0,2.40,Market Street
+Oat milk 1 l,OAT-1,9520000000011,9,2.40,Harbour Kiosk
+Rye bread,RYE,9520000000028,4,3.10,Market Street
+"""
+
+
+def open_tab(tab, name):
+    tab.page.get_by_role("navigation", name="Stock").get_by_role("button", name=name).click()
+
+
+def prepare_best(tab, query, quantity):
+    found = tab.data(SEARCH, query=query, quantity=quantity)
+    best = found["candidates"][0]
+    return tab.data(
+        PREPARE,
+        sourceMerchantId=best["merchantId"],
+        destinationMerchantId=found["destinationMerchantId"],
+        productId=best["productId"],
+        quantity=quantity,
+    )["transferId"]
+
+
+def fill(scope, **by_label):
+    for label, value in by_label.items():
+        scope.get_by_label(label.replace("_", " "), exact=True).fill(value)
+
+
+def test_the_hardware_walk_through_with_an_agent(profile):
+    tab = profile.open("stock/#sample=hardware")
+    assert sorted(tab.tools()) == sorted([SEARCH, DETAILS, PREPARE, COMMIT, STATUS])
+    expect(tab.page.get_by_text("the neighbours consent at once")).to_be_visible()
+    candidates = tab.data(SEARCH, query="drill")["candidates"]
+    assert len(candidates) == 4
+    best = {key: candidates[0][key] for key in ("merchantId", "productId")}
+    before = tab.data(DETAILS, **best)["availableQuantity"]
+    transfer_id = prepare_best(tab, "drill", 2)
+    assert tab.call(COMMIT, transferId=transfer_id)["error"]["code"] == "HUMAN_APPROVAL_REQUIRED"
+
+    tab.button("Approve").evaluate("(button) => button.click()")
+    expect(tab.page.locator(".timeline")).to_contain_text("Refused: Approve")
+    assert tab.call(COMMIT, transferId=transfer_id)["error"]["code"] == "HUMAN_APPROVAL_REQUIRED"
+    assert tab.data(DETAILS, **best)["availableQuantity"] == before
+
+    tab.click("Approve")
+    receipt = tab.data(COMMIT, transferId=transfer_id)
+    assert receipt["duplicate"] is False
+    expect(tab.page.locator(".timeline")).to_contain_text(receipt["transactionId"])
+
+    tab.go_offline()
+    tab.reload()
+    again = tab.data(COMMIT, transferId=transfer_id)
+    assert (again["transactionId"], again["duplicate"]) == (receipt["transactionId"], True)
+    status = tab.data(STATUS, transferId=transfer_id)
+    assert (status["status"], status["receipt"]["id"]) == ("committed", receipt["transactionId"])
+    assert tab.data(DETAILS, **best)["availableQuantity"] == before - 2
+
+    plan = tab.data(SEARCH)["plan"]  # the solver loads offline too
+    assert len(tab.data(PREPARE, planId=plan["planId"])["transferIds"]) == plan["transferCount"] > 1
+
+
+def test_the_hardware_walk_through_with_no_agent(profile):
+    tab = profile.open("stock/#sample=hardware")
+    tab.click("Sources for Cordless drill 18 V")
+    expect(tab.page.locator(".stock-sources > li")).to_have_count(4)
+    tab.click("Prepare transfer from Birchwood Tools")
+    expect(tab.page.locator(".card")).to_contain_text("184.00 USD")
+    tab.click("Approve")
+    tab.click("Commit transfer")
+    tab.click("Follow it")
+    tab.click("Dispatch")
+    fill(tab.page, Accepted="1", Rejected="1")
+    tab.click("Receive")
+    expect(tab.page.locator(".stock-transfer .stock-legend")).to_have_text("1 accepted1 going back")
+    open_tab(tab, "Shortages")
+    expect(tab.page.locator(".stock-board > li").first).to_contain_text("Short 1")
+    tab.click("Plan the cheapest rescue")
+    expect(tab.page.locator("#stock-plan")).to_contain_text("Brass padlock 40 mm: no shop has any more to spare")
+    expect(tab.page.get_by_role("img", name="Map around Alder Street Hardware")).to_be_visible()
+
+
+def test_the_same_job_from_a_csv_file_and_by_hand(profile):
+    tab = profile.open("stock/#new")
+    tab.import_file("stock.csv", TWO_SHOPS)
+    transfer_id = prepare_best(tab, "oat milk", 3)
+    tab.click("Approve")
+    assert tab.data(COMMIT, transferId=transfer_id)["stage"] == "accepted"
+    open_tab(tab, "Transfers")
+    tab.click("Receive")
+    open_tab(tab, "Till and accounts")
+    assert tab.download("Download adjustment file")[1].decode().splitlines()[1:] == [
+        "Oat milk 1 l,OAT-1,9520000000011,3,2.40,Market Street",
+        "Oat milk 1 l,OAT-1,9520000000011,6,2.40,Harbour Kiosk",
+    ]
+
+    tab.open("stock/#new")
+    fill(tab.page, Shop_name="Corner Shop")
+    tab.click("Add shop")
+    fill(tab.page, Shop_name="Next Door")
+    tab.page.get_by_label("Whose", exact=True).select_option("false")
+    tab.click("Add shop")
+    expect(tab.page.get_by_text("By phone")).to_be_visible()
+    open_tab(tab, "Stock")
+    for shop, count in (("Corner Shop", "0"), ("Next Door", "7")):
+        tab.page.get_by_label("In shop", exact=True).select_option(label=shop)
+        fill(tab.page, Item_name="Candles", Count=count, Price="1.50")
+        tab.click("Add item")
+    transfer_id = prepare_best(tab, "candels", 2)
+    tab.click("Approve")
+    assert tab.data(COMMIT, transferId=transfer_id)["stage"] == "requested"
+    open_tab(tab, "Transfers")
+    tab.button("Agreed by phone").evaluate("(button) => button.click()")
+    expect(tab.page.locator(".timeline")).to_contain_text("Refused: Record answer")
+    assert tab.data(STATUS, transferId=transfer_id)["stage"] == "requested"
+    tab.click("Agreed by phone")
+    tab.go_offline()
+    tab.reload()
+    assert tab.data(STATUS, transferId=transfer_id)["stage"] == "accepted"
