@@ -119,14 +119,16 @@ class SearchNetworkStock(Tool[Network]):
 
     def _search(self, shelves: Shelves, destination: Shop) -> dict[str, Any]:
         found = search(shelves, self.query, destination)
-        ranked, without = [], []
+        ranked: dict[tuple[str, str], tuple[Source, list[Source], str]] = {}
+        without = []
         for item in found.items:
             short = shortage(shelves, destination.id, item.id)
             quantity = self.quantity or (short.quantity if short else 0) or 1
             rivals = [source for source in sources(shelves, item.id, destination, quantity) if source.line.available]
-            ranked += [(source, rivals, item.id) for source in rivals]
+            for source in rivals:  # one line can serve two of ours that share a barcode
+                ranked.setdefault((source.line.shop.id, source.line.item.id), (source, rivals, item.id))
             without += [] if rivals else [item]
-        shown, more = page_of(ranked, self.cursor, PER_PAGE)
+        shown, more = page_of(list(ranked.values()), self.cursor, PER_PAGE)
         lacking = [
             {"productId": item.id, "product": item.name}
             | _said(lookAlikesForTheMerchantToConfirm=len(suggestions(shelves, item)))

@@ -41,14 +41,15 @@ def _names(reading: TableImport, layout: Layout, fallback: list[str]) -> list[st
         handles = reading.texts(layout.key[0])
         titles = {handle: name for handle, name in zip(handles, names, strict=True) if name}
         names = [titles.get(handle, handle) for handle in handles]
-    if "" in names:
-        names = _either(names, fallback)
-        for at in [at for at, name in enumerate(names) if not name][:MOST_ROWS_NAMED]:
-            if "name" in reading.places:
-                reading.problem(at, "This row has no name, SKU or barcode.")
+    unnamed = [at for at, name in enumerate(names) if not name] if "" in names else []
+    names = _either(names, fallback) if unnamed else names
     for option in layout.options or [place for key, place in reading.places.items() if key == "variant"]:
         endings = values.each(lambda text: "" if text.lower() in _NO_VARIANT else f", {text}", reading.texts(option))
         names = list(map(str.__add__, names, endings)) if any(endings) else names
+    for at in unnamed:
+        names[at] = names[at].removeprefix(", ")
+    for at in [at for at in unnamed if not names[at]][:MOST_ROWS_NAMED]:
+        reading.problem(at, "This row has no name, SKU or barcode.")
     if "unit" in reading.places:
         names = list(map(str.__add__, names, values.each(_per, reading.texts("unit"))))
     return [name[:LONGEST_NAME] for name in names] if max(map(len, names), default=0) > LONGEST_NAME else names

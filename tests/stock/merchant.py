@@ -1,0 +1,81 @@
+"""A merchant at the Stock page, who names shops and items as a person would."""
+
+from countersign.stock.adjustments import ConfirmWritten, DownloadAdjustments, batches
+from countersign.stock.edits import SaveLine, SaveShop
+from countersign.stock.page import PAGE
+from countersign.stock.progress import Receive
+from countersign.stock.shelves import shelves_of
+from tests.support.visit import Visit, visit
+
+from .tills import rows_of
+
+SEARCH, DETAILS = "inventory.search_network_stock", "inventory.get_source_details"
+PREPARE, COMMIT, STATUS = "inventory.prepare_transfer", "inventory.commit_transfer", "inventory.get_transfer_status"
+
+
+class Merchant(Visit):
+    def shop(self, name):
+        return next(shop for shop in self.state.shops.values() if shop.name == name)
+
+    def lines(self, shop):
+        shelves, shop_id = shelves_of(self.record), self.shop(shop).id
+        return [shelves.line(shop_id, item_id) for item_id in shelves.item_ids(shop_id)]
+
+    def line(self, shop, item):
+        (found,) = [line for line in self.lines(shop) if line.item.name == item]
+        return found
+
+    def counts(self, shop):
+        return {line.item.name: line.count_in_words for line in self.lines(shop)}
+
+    async def edit_shop(self, name, **changes):
+        await self.do(SaveShop.of(self.state, self.shop(name)).but(**changes))
+
+    async def edit_line(self, shop, item, **changes):
+        await self.do(SaveLine(shop_id=self.shop(shop).id, item_id=self.line(shop, item).item.id, **changes))
+
+    async def sources(self, query, **more):
+        return [found["merchant"] for found in (await self.data(SEARCH, query=query, **more))["candidates"]]
+
+    async def ask(self, item, source, destination, quantity):
+        ids = {"sourceMerchantId": self.shop(source).id, "destinationMerchantId": self.shop(destination).id}
+        return await self.call(PREPARE, **ids, productId=self.line(source, item).item.id, quantity=quantity)
+
+    async def prepare(self, *terms):
+        result = await self.ask(*terms)
+        assert result["ok"], result
+        return result["data"]["transferId"]
+
+    async def commit(self, *terms):
+        transfer_id = await self.prepare(*terms)
+        await self.approve(transfer_id)
+        await self.data(COMMIT, transferId=transfer_id)
+        await self.app.settled()
+        return transfer_id
+
+    async def move(self, item, source, destination, quantity):
+        transfer_id = await self.commit(item, source, destination, quantity)
+        await self.do(Receive(transfer_id=transfer_id, accepted=quantity))
+        return transfer_id
+
+    async def refusal(self, tool, **arguments):
+        return (await self.call(tool, **arguments))["error"]["code"]
+
+    @property
+    def batch(self):
+        (found,) = batches(shelves_of(self.record))
+        return found
+
+    async def adjustments(self):
+        (download,) = await self.do(DownloadAdjustments(key=self.batch.key))
+        return rows_of(download.data)
+
+    async def confirm_written(self):
+        await self.do(ConfirmWritten(key=self.batch.key))
+
+
+async def merchant(*files, fragment="new", host=None, answers=None):
+    opened = Merchant((await visit(PAGE, fragment, host)).app)
+    for number, file in enumerate(files):
+        await opened.import_file(f"file{number}.csv", file, answers)
+    return opened

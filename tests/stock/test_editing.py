@@ -1,0 +1,101 @@
+"""Typing things in, and every view on awkward text."""
+
+import pytest
+
+from countersign.kernel.errors import Refusal
+from countersign.kernel.record import Actor
+from countersign.stock.edits import AddRequest, ChooseHome, RemoveShop, SaveLine, SaveShop, SetWeights
+from countersign.stock.exchange.offers import OfferEverything
+from countersign.stock.model import Weights
+from countersign.stock.views.shortages_tab import MakePlan
+from countersign.ui.form_data import read_intent
+
+from .merchant import SEARCH, merchant
+from .tills import KETTLE, plain
+
+FILE = plain(("Kettle", "K", KETTLE, 1, 5, "Shop"), ("Kettle", "K", KETTLE, 8, 5, "Depot"))
+
+
+async def test_shops_and_counts_can_be_typed_and_typing_an_item_again_recounts_it():
+    m = await merchant()
+    assert await m.refusal(SEARCH) == "NOT_FOUND"
+    for name in ("Shop", "Depot"):
+        await m.do(SaveShop(name=name))
+        await m.do(SaveLine(shop_id=m.shop(name).id, name="Candles", count=0))
+    await m.do(SaveLine(shop_id=m.shop("Depot").id, name="candles", count=6))
+    await m.move("Candles", "Depot", "Shop", 2)
+    assert (m.counts("Shop"), m.counts("Depot")) == ({"Candles": "2"}, {"Candles": "4"})
+    await m.assert_replays()
+
+
+async def test_what_arrives_on_an_uncounted_line_leaves_it_uncounted_until_someone_counts():
+    m = await merchant(FILE.replace(",1,", ",,"))
+    await m.move("Kettle", "Depot", "Shop", 2)
+    assert m.counts("Shop") == {"Kettle": "not counted"}
+    await m.edit_line("Shop", "Kettle", count=7)
+    assert (await m.adjustments())[1][3] == "7"
+
+
+async def test_each_edit_can_be_undone():
+    m = await merchant(FILE)
+    shop, item = m.shop("Depot"), m.line("Depot", "Kettle").item
+
+    def seen():
+        state = m.state
+        return (
+            state.shops,
+            state.distances,
+            state.weights,
+            state.requests,
+            m.lines(state.shops[shop.id].name),
+            dict(state.offers.get(shop.id, {})),
+        )
+
+    before = seen()
+    for command in (
+        SaveShop(name="Van"),
+        SaveShop(shop_id=shop.id, name="Barn", distance_km=3),
+        SaveLine(shop_id=shop.id, item_id=item.id, count=2, price=1),
+        SaveLine(shop_id=shop.id, name="Mug", count=2),
+        AddRequest(shop_id=shop.id, item_id=item.id, quantity=2),
+        SetWeights(weights=Weights(per_km=9)),
+        OfferEverything(shop_id=shop.id),
+    ):
+        await m.do(command)
+        assert seen() != before
+        await m.app.undo_stack.undo(Actor.PERSON)
+        assert seen() == before
+
+
+async def test_a_need_by_time_comes_from_a_form_without_a_zone():
+    m = await merchant(FILE)
+    line = m.line("Shop", "Kettle")
+    fields = {"shop_id": line.shop.id, "item_id": line.item.id, "quantity": "2", "need_by": "2027-01-05T10:00"}
+    await m.do(read_intent('{"type": "stock.AddRequest", "data": {}}', fields.items()))
+    assert (await m.data(SEARCH))["shortages"][0]["needBy"].startswith("2027-01-0")
+
+
+async def test_removing_a_shop_voids_its_cards_and_one_with_transfers_stays():
+    m = await merchant(FILE, plain(("Kettle", "K", KETTLE, 8, 5, "Van")))
+    await m.move("Kettle", "Depot", "Shop", 1)
+    transfer_id = await m.prepare("Kettle", "Van", "Shop", 1)
+    await m.do(RemoveShop(shop_id=m.shop("Van").id))
+    assert m.record.proposals[transfer_id].status == "stale"
+    with pytest.raises(Refusal, match="leave it out"):
+        await m.do(RemoveShop(shop_id=m.shop("Depot").id))
+    await m.do(ChooseHome(shop_id=m.shop("Depot").id))
+    assert await m.sources("kettle") == ["Shop"]
+
+
+async def test_every_view_keeps_markup_as_text():
+    m = await merchant(
+        FILE.replace("Kettle", "<i>K</i>").replace("Depot", "<i>D</i>").replace(",1,", ",-4,"),
+        answers={"shop:<i>D</i>": "own", "currency": "EUR"},
+    )
+    transfer_id = await m.move("<i>K</i>", "<i>D</i>", "Shop", 1)
+    await m.prepare("<i>K</i>", "<i>D</i>", "Shop", 1)
+    await m.do(MakePlan(shop_id=None))
+    views = [{"tab": tab} for tab in ("shortages", "stock", "transfers", "shops", "share", "out")]
+    views += [{"item": m.lines("Shop")[0].item.id, "tab": "stock"}, {"paper": "note", "of": transfer_id}]
+    for drawn in [await m.html("waiting"), *[await m.html(**params) for params in views]]:
+        assert "&lt;i&gt;" in drawn and "<i>" not in drawn

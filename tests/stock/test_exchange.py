@@ -1,0 +1,259 @@
+"""Two owners, each with a device of their own."""
+
+import asyncio
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from countersign.formats import envelopes
+from countersign.formats.envelopes import Sender
+from countersign.kernel.approval import Reject
+from countersign.kernel.errors import Refusal
+from countersign.stock.exchange.messages import KINDS
+from countersign.stock.exchange.offers import OfferEverything, SetOffer, ShareSheet
+from countersign.stock.model import Intake, Supply
+from countersign.stock.progress import Cancel, Dispatch, Receive, ReceiveBack, RecordAnswer
+from tests.support.hosts import make_host
+
+from . import tills
+from .merchant import COMMIT, STATUS, merchant
+
+HILL, QUAY, KETTLE = "Hill Store", "Quay Road", "Steel kettle"
+
+
+async def sheet_of(supplier):
+    await supplier.countersign(ShareSheet(shop=supplier.shop(HILL)))
+    return supplier.record.payloads[supplier.state.sheets[supplier.shop(HILL).id].token]
+
+
+async def two_owners():
+    supplier = await merchant(tills.SQUARE, answers={"currency": "EUR"})
+    buyer = await merchant(tills.SHOPIFY_CURRENT, tills.SHOPIFY_PRODUCTS, answers={"currency": "EUR"})
+    line = supplier.line(HILL, KETTLE)
+    await supplier.do(SetOffer(shop_id=line.shop.id, item_id=line.item.id, price=Decimal("25.50")))
+    await buyer.import_file("sheet.jws", await sheet_of(supplier))
+    return buyer, supplier
+
+
+def last(m):
+    return next(reversed(m.state.transfers.values()))
+
+
+async def post(sender, to):
+    await to.import_file("message.jws", last(sender).token)
+
+
+async def requested(quantity=5):
+    buyer, supplier = await two_owners()
+    await buyer.commit(KETTLE, HILL, QUAY, quantity)
+    await post(buyer, supplier)
+    return buyer, supplier
+
+
+async def agreed():
+    buyer, supplier = await requested()
+    await supplier.approve()
+    await post(supplier, buyer)
+    return buyer, supplier
+
+
+async def forged(m, token, *, host=None, sender=None, **changes):
+    genuine = envelopes.reread(token, *KINDS)
+    body = genuine.body.but(**changes)
+    return (await envelopes.seal(host or m.host, sender or genuine.sender, body, version=genuine.version)).token
+
+
+async def test_a_sheet_holds_only_what_was_chosen_and_never_costs():
+    buyer, supplier = await two_owners()
+    said = envelopes.reread(await sheet_of(supplier), *KINDS).body.model_dump_json()
+    assert not [secret for secret in ("17.77", "31", "Mug", "teapot", "TOKEN") if f'"{secret}' in said]
+    line = buyer.line(HILL, KETTLE)
+    assert (line.available, line.price, line.currency) == (10, Decimal("25.50"), "EUR")
+    assert await buyer.sources("kettle") == [HILL, "Depot"]
+
+
+async def test_a_sheet_must_name_its_currency():
+    supplier = await merchant(tills.SQUARE)
+    await supplier.do(OfferEverything(shop_id=supplier.shop(HILL).id))
+    with pytest.raises(Refusal, match="which currency"):
+        await sheet_of(supplier)
+
+
+async def test_from_request_to_receipt_and_both_tills():
+    buyer, supplier = await requested()
+    assert (last(buyer).stage, supplier.line(HILL, KETTLE).available) == ("requested", 10)
+    with pytest.raises(Refusal, match="not waiting for an answer by phone"):
+        await buyer.do(RecordAnswer(transfer_id=last(buyer).id, agreed=True))
+    with pytest.raises(Refusal, match="has not agreed"):
+        await supplier.do(Dispatch(transfer_id=last(supplier).id, quantity=5))
+    assert await supplier.refusal(COMMIT, transferId=supplier.record.live_ids[0]) == "NOT_FOUND"
+    await supplier.approve()
+    assert (supplier.line(HILL, KETTLE).count, supplier.line(HILL, KETTLE).available) == (12, 5)
+    await supplier.do(Dispatch(transfer_id=last(supplier).id, quantity=5))
+    await post(supplier, buyer)
+    assert not last(buyer).untold
+    await buyer.do(Receive(transfer_id=last(buyer).id, accepted=3, rejected=2))
+    await post(buyer, supplier)
+    await supplier.do(ReceiveBack(transfer_id=last(supplier).id, restocked=2))
+    await post(supplier, buyer)
+    for m in (buyer, supplier):
+        assert (await m.data(STATUS, transferId=last(m).id))["stage"] == "received"
+        await m.assert_replays()
+    assert (await buyer.adjustments())[1][-2:] == ["1", "4"]
+    assert (await supplier.adjustments())[1][8:10] == ["12", "9"]
+    assert "You owe Hill Store 76.50 EUR" in await buyer.html(tab="out")
+    assert "Quay Road owes you 76.50 EUR" in await supplier.html(tab="out")
+
+
+async def test_the_supplier_decides_against_their_own_counts():
+    buyer, supplier = await requested()
+    await supplier.edit_line(HILL, KETTLE, count=4)
+    with pytest.raises(Refusal, match="can spare 2, not 5"):
+        await supplier.approve()
+    (card,) = supplier.record.live()
+    await supplier.do(Reject(proposal_id=card.id, fingerprint=card.fingerprint))
+    await post(supplier, buyer)
+    assert (last(buyer).stage, last(supplier).stage, buyer.line(HILL, KETTLE).available) == ("declined", "declined", 10)
+
+
+async def test_a_new_sheet_does_not_take_a_transfer_off_twice_and_an_old_one_changes_nothing():
+    buyer, supplier = await requested()
+    before = await sheet_of(supplier)
+    await supplier.approve()
+    await post(supplier, buyer)
+    after = await sheet_of(supplier)
+    for sheet in (before, after, before, after):
+        await buyer.import_file("sheet.jws", sheet)
+        assert buyer.line(HILL, KETTLE).available == 5
+
+
+async def test_a_cancellation_that_overtakes_its_request_asks_nothing_of_the_supplier():
+    buyer, supplier = await two_owners()
+    await buyer.commit(KETTLE, HILL, QUAY, 5)
+    request = last(buyer).token
+    await buyer.do(Cancel(transfer_id=last(buyer).id))
+    await post(buyer, supplier)
+    await supplier.import_file("late.jws", request)
+    assert (last(supplier).stage, supplier.record.live()) == ("cancelled", [])
+
+
+async def test_goods_that_left_before_a_cancellation_arrived_are_still_in_transit():
+    buyer, supplier = await agreed()
+    await buyer.do(Cancel(transfer_id=last(buyer).id))
+    await supplier.do(Dispatch(transfer_id=last(supplier).id, quantity=3))
+    await post(buyer, supplier)
+    await post(supplier, buyer)
+    assert [(last(m).in_transit, last(m).unsent) for m in (buyer, supplier)] == [(3, 0), (3, 0)]
+
+
+async def test_a_late_request_has_expired():
+    buyer, supplier = await two_owners()
+    await buyer.commit(KETTLE, HILL, QUAY, 5)
+    supplier.host.now.advance(days=4)
+    await post(buyer, supplier)
+    assert (last(supplier).stage, supplier.record.live()) == ("expired", [])
+
+
+@settings(max_examples=12)
+@given(st.permutations([0, 1, 2, 0, 1, 2]))
+def test_answers_in_any_order_and_twice_give_the_same_transfer(order):
+    async def run():
+        buyer, supplier = await requested()
+        await supplier.approve()
+        answers = [last(supplier).token]
+        for command in (Dispatch(transfer_id=last(supplier).id, quantity=2), Cancel(transfer_id=last(supplier).id)):
+            await supplier.do(command)
+            answers.append(last(supplier).token)
+        for at in order:
+            await buyer.import_file("answer.jws", answers[at])
+        assert (last(buyer).supply, last(buyer).in_transit) == (last(supplier).supply, 2)
+
+    asyncio.run(run())
+
+
+async def test_receipts_in_any_order_move_the_suppliers_shelf_once():
+    buyer, supplier = await agreed()
+    receipts = []
+    for accepted in (2, 3):
+        await buyer.do(Receive(transfer_id=last(buyer).id, accepted=accepted))
+        receipts.append(last(buyer).token)
+    for token in (receipts[1], receipts[0], receipts[1]):
+        await supplier.import_file("receipt.jws", token)
+        assert supplier.line(HILL, KETTLE).count == 7
+
+
+@pytest.mark.parametrize(
+    ("changes", "why"),
+    [
+        ({"intake": Intake(accepted=5)}, "you agreed to send 0"),
+        ({"intake": Intake(accepted=5), "transfer_id": "another"}, "have not agreed"),
+        ({"intake": Intake(returned=1)}, "do not add up"),
+        ({"quantity": 9}, "changes the terms"),
+    ],
+)
+async def test_no_message_takes_anything_off_a_shelf_without_its_owners_approval(changes, why):
+    buyer, supplier = await requested()
+    preview = await supplier.preview("x.jws", await forged(buyer, last(buyer).token, **changes))
+    assert not preview.ready and why in preview.problems[0].message
+    await supplier.import_file("x.jws", await forged(buyer, last(buyer).token, supply=Supply(answer="agreed", sent=5)))
+    assert (last(supplier).stage, supplier.line(HILL, KETTLE).count) == ("requested", 12)
+
+
+async def test_a_price_that_the_buyer_made_up_is_pointed_out():
+    buyer, supplier = await two_owners()
+    await buyer.commit(KETTLE, HILL, QUAY, 1)
+    await supplier.import_file("x.jws", await forged(buyer, last(buyer).token, price=Decimal(1), item_name="Pin"))
+    card = await supplier.html("waiting")
+    assert "Your price is 25.50 EUR" in card and KETTLE in card and "Pin" not in card
+
+
+async def test_only_the_supplier_can_answer():
+    buyer, supplier = await requested()
+    await supplier.approve()
+    stranger = await forged(supplier, last(supplier).token, sender=Sender(id="someone", name=HILL))
+    assert not (await buyer.preview("x.jws", stranger)).ready
+
+
+async def test_a_changed_key_counts_for_nothing_until_it_is_trusted():
+    buyer, supplier = await requested()
+    await supplier.approve()
+    await buyer.import_file("x.jws", await forged(supplier, last(supplier).token, host=make_host()))
+    assert last(buyer).stage == "requested"
+    assert "Trust a new key for Hill Store" in await buyer.html("waiting")
+    await buyer.approve()
+    assert (last(buyer).stage, buyer.state.trusted) == ("accepted", {})
+
+
+def link_to(token):
+    return envelopes.link(token, "").removeprefix("#")
+
+
+async def test_a_link_finds_its_record_and_a_browser_that_lacks_it_says_so():
+    buyer, supplier = await two_owners()
+    await buyer.commit(KETTLE, HILL, QUAY, 5)
+    await merchant(host=supplier.host)
+    opened = await merchant(fragment=link_to(last(buyer).token), host=supplier.host)
+    assert (opened.record.id, len(opened.record.live())) == (supplier.record.id, 1)
+    assert "open" not in opened.window.address
+    elsewhere = await merchant(fragment=link_to(last(buyer).token))
+    assert "does not have the shop network" in await elsewhere.html()
+    assert elsewhere.state.transfers == {}
+
+
+async def test_a_sheet_by_link_never_takes_over_a_shop_of_the_same_name():
+    _, supplier = await two_owners()
+    other = await merchant(tills.SQUARE)
+    opened = await merchant(fragment=link_to(await sheet_of(supplier)), host=other.host)
+    assert [(shop.name, shop.own) for shop in opened.state.shops.values()] == [(HILL, True), (f"{HILL} (2)", False)]
+
+
+async def test_a_copy_of_a_record_does_not_speak_for_it():
+    _, supplier = await agreed()
+    copy = await merchant(
+        fragment=f"record={await supplier.app.library.duplicate(supplier.record)}", host=supplier.host
+    )
+    assert (copy.state.business, copy.state.sheets, last(copy).stage) == (None, {}, "cancelled")
+    assert envelopes.reread(await sheet_of(copy), *KINDS).sender.id != supplier.state.business
+    assert last(supplier).stage == "accepted"

@@ -1,0 +1,190 @@
+"""Shortages, ranking and the plan."""
+
+import asyncio
+import json
+from datetime import timedelta
+from decimal import Decimal
+from itertools import product
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from countersign.stock.allocation import Demand, Option, Problem, cheapest
+from countersign.stock.edits import AddRequest, SetWeights
+from countersign.stock.model import Weights
+from countersign.stock.progress import Receive
+from tests.support.hosts import make_host
+
+from .merchant import DETAILS, PREPARE, SEARCH, STATUS, merchant
+from .tills import KETTLE, MUG, plain
+
+HEADER = "Name,Barcode,Quantity,Price,Location,Reorder point"
+
+
+async def network(*rows):
+    codes = {"Kettle": KETTLE, "Mug": MUG}
+    return await merchant(plain(*((name, codes[name], *rest) for name, *rest in rows), header=HEADER))
+
+
+async def request(m, item, quantity, **within):
+    need_by = m.host.now() + timedelta(**within) if within else None
+    line = m.line("Home", item)
+    await m.do(AddRequest(shop_id=line.shop.id, item_id=line.item.id, quantity=quantity, need_by=need_by))
+
+
+async def short(m):
+    return {found["product"]: found["quantity"] for found in (await m.data(SEARCH))["shortages"]}
+
+
+async def test_shortages_come_from_reorder_points_and_requests_and_count_what_is_incoming():
+    m = await network(("Kettle", 1, 9, "Home", 4), ("Mug", 2, 3, "Home", ""), ("Kettle", 20, 9, "Depot", ""))
+    await request(m, "Mug", 5)
+    assert await short(m) == {"Mug": 3, "Kettle": 3}
+    transfer_id = await m.prepare("Kettle", "Depot", "Home", 2)
+    assert (await short(m))["Kettle"] == 3
+    await m.approve()
+    assert (await short(m))["Kettle"] == 1
+    await m.data("inventory.commit_transfer", transferId=transfer_id)
+    await m.do(Receive(transfer_id=transfer_id, accepted=1, lost=1))
+    assert (await short(m))["Kettle"] == 2
+
+
+async def test_what_is_uncounted_is_not_short_and_not_a_source():
+    m = await network(("Kettle", "", 9, "Home", 4), ("Kettle", "", 9, "Depot", ""))
+    assert (await short(m), await m.sources("kettle")) == ({}, [])
+
+
+async def test_a_source_keeps_back_its_level_and_is_never_its_own():
+    m = await network(("Kettle", 9, 9, "Home", ""), ("Kettle", 10, 9, "Depot", 3))
+    assert [(c["merchant"], c["availableQuantity"]) for c in (await m.data(SEARCH, query="kettle"))["candidates"]] == [
+        ("Depot", 7)
+    ]
+    await m.edit_line("Depot", "Kettle", keep_back=6)
+    assert "6 kept back" in (await m.ask("Kettle", "Depot", "Home", 5))["error"]["message"]
+    assert (await m.ask("Kettle", "Home", "Home", 1))["error"]["code"] == "INVALID_INPUT"
+
+
+async def test_the_weights_decide_and_the_parts_add_up():
+    m = await network(("Kettle", 0, 9, "Home", ""), ("Kettle", 5, 10, "Near", ""), ("Kettle", 5, 6, "Far", ""))
+    await m.edit_shop("Home", latitude=52.0, longitude=4.0)
+    await m.edit_shop("Near", distance_km=1, pickup_minutes=30)
+    await m.edit_shop("Far", latitude=52.09, longitude=4.0, pickup_minutes=30)
+    assert await m.sources("kettle") == ["Near", "Far"]
+    assert await m.sources("kettle", quantity=5) == ["Far", "Near"]
+    await m.do(SetWeights(weights=Weights(per_km=Decimal("0.1"))))
+    best = (await m.data(SEARCH, query="kettle"))["candidates"][0]
+    details = await m.data(DETAILS, merchantId=best["merchantId"], productId=best["productId"])
+    assert (best["merchant"], details["distanceKm"]) == ("Far", 10.0)
+    assert sum(map(Decimal, details["costOfOneUnit"].values())) == Decimal(best["cost"]) == 6 + 2 + 1 + 3 + 5
+
+
+async def test_what_is_unknown_never_ranks_as_zero():
+    rows = [
+        ("Kettle", 5, "" if shop == "No price" else 10, shop, "") for shop in ("No price", "No km", "No time", "All")
+    ]
+    m = await network(("Kettle", 0, "", "Home", ""), *rows)
+    await m.edit_shop("All", distance_km=80, pickup_minutes=600)
+    await m.edit_shop("No price", distance_km=80, pickup_minutes=600)
+    await m.edit_shop("No km", pickup_minutes=600)
+    await m.edit_shop("No time", distance_km=80)
+    assert (await m.sources("kettle"))[0] == "All"
+
+
+async def test_reliability_comes_from_past_transfers_and_the_counts_age_is_given():
+    m = await network(("Kettle", 0, 9, "Home", ""), ("Kettle", 20, 9, "A", ""), ("Kettle", 20, 9, "B", ""))
+    await m.move("Kettle", "B", "Home", 2)
+    await m.do(Receive(transfer_id=await m.commit("Kettle", "A", "Home", 4), accepted=1, rejected=1, lost=2))
+    m.host.now.advance(days=2)
+    assert await m.sources("kettle") == ["B", "A"]
+    details = await m.data(DETAILS, merchantId=m.shop("A").id, productId=m.line("A", "Kettle").item.id)
+    assert (details["reliability"], details["countAgeHours"]) == (0.25, 48)
+
+
+async def test_two_currencies_are_never_compared():
+    m = await network(("Kettle", 0, "€9", "Home", 9), ("Kettle", 9, "£1", "UK", ""), ("Kettle", 2, "€50", "EU", ""))
+    candidates = (await m.data(SEARCH, query="kettle", quantity=1))["candidates"]
+    assert [(c["merchant"], c["cost"] is None) for c in candidates] == [("EU", False), ("UK", True)]
+    assert (await m.data(SEARCH))["plan"]["uncovered"] == ["7 × Kettle: a source's price is in another currency"]
+
+
+async def test_the_plan_pays_each_trip_once_and_is_prepared_once():
+    m = await network(
+        *(("Kettle", 0, 9, "Home", 2), ("Mug", 0, 9, "Home", 2), ("Kettle", 5, 8, "Kettles", "")),
+        *(("Mug", 5, 8, "Mugs", ""), ("Kettle", 2, 9, "Both", ""), ("Mug", 2, 9, "Both", "")),
+    )
+    plan = (await m.data(SEARCH))["plan"]
+    assert plan["transfers"] == ["2 × Kettle from Both", "2 × Mug from Both"]
+    assert (plan["cost"], plan["costItemByItem"], plan["optimal"]) == ("59.00", "78.00", True)
+    results = await asyncio.gather(*(m.call(PREPARE, planId=plan["planId"]) for _ in range(2)))
+    assert [result["ok"] for result in results] == [True, False]
+    assert await m.refusal(PREPARE, planId=plan["planId"]) == "STALE_STOCK"
+    for transfer_id in results[0]["data"]["transferIds"]:
+        await m.approve(transfer_id)
+    for transfer_id in results[0]["data"]["transferIds"]:
+        await m.data("inventory.commit_transfer", transferId=transfer_id)
+    assert await short(m) == {"Kettle": 0, "Mug": 0}
+
+
+async def test_the_plan_splits_meets_need_by_times_and_says_what_it_cannot_cover():
+    m = await network(("Kettle", 0, 9, "Home", 4), ("Kettle", 2, 20, "Quick", ""), ("Kettle", 50, 5, "Slow", ""))
+    await m.edit_shop("Quick", distance_km=5, pickup_minutes=10)
+    await m.edit_shop("Slow", distance_km=5, pickup_minutes=55)
+    await request(m, "Kettle", 3, hours=1)
+    plan = (await m.data(SEARCH))["plan"]
+    assert plan["transfers"] == ["2 × Kettle from Quick", "4 × Kettle from Slow"]
+    assert plan["uncovered"] == ["1 × Kettle: a source cannot get it here in time"]
+
+
+async def test_a_plan_is_not_prepared_once_the_stock_has_changed():
+    m = await network(("Kettle", 0, 9, "Home", 4), ("Kettle", 9, 9, "Depot", ""))
+    plan_id = (await m.data(SEARCH))["plan"]["planId"]
+    await m.edit_line("Depot", "Kettle", count=3)
+    assert await m.refusal(PREPARE, planId=plan_id) == "STALE_STOCK"
+    assert await m.refusal(PREPARE, planId="nonsense") == "NOT_FOUND"
+
+
+async def test_every_result_on_the_sample_is_short_enough_for_a_model():
+    m = await merchant(fragment="sample=hardware")
+    results = [await m.call(SEARCH), await m.call(SEARCH, query="drill"), await m.call(SEARCH, query="paint")]
+    results.append(await m.call(PREPARE, planId=results[0]["data"]["plan"]["planId"]))
+    results += [await m.call(STATUS), await m.call(STATUS, transferId=next(iter(m.state.transfers)))]
+    assert all(result["ok"] for result in results)
+    assert max(len(json.dumps(result, separators=(",", ":"), ensure_ascii=False)) for result in results) <= 1500
+
+
+@st.composite
+def small_problems(draw):
+    """Two products at three shops, for two destinations, with some sources too slow for some demands."""
+    lots = {(shop, item): draw(st.integers(0, 3)) for shop in "ABC" for item in "xy"}
+    prices = {lot: Decimal(draw(st.integers(0, 900))) / 100 for lot in lots}
+    trips = {(shop, to): Decimal(draw(st.integers(0, 12))) for shop in "ABC" for to in "PQ"}
+    demands = []
+    for _ in range(draw(st.integers(1, 3))):
+        item, to = draw(st.sampled_from("xy")), draw(st.sampled_from("PQ"))
+        shops = [shop for shop in "ABC" if draw(st.integers(0, 3))]
+        options = [Option((shop, item), (shop, to), prices[shop, item]) for shop in shops]
+        demands.append(Demand(draw(st.integers(1, 3)), options))
+    return Problem(demands, lots, trips)
+
+
+def score(problem, allocation):
+    """None if it takes more than there is. Lower is better: coverage in order of urgency, then cost."""
+    taken = [(option, units) for takes in allocation for option, units in takes.items() if units]
+    if any(sum(units for option, units in taken if option.lot == lot) > most for lot, most in problem.lots.items()):
+        return None
+    cost = sum(option.unit_cost * units for option, units in taken)
+    cost += sum(problem.trips[trip] for trip in {option.trip for option, _ in taken})
+    return [-sum(takes.values()) for takes in allocation], cost
+
+
+def every_way(demand):
+    amounts = product(range(demand.quantity + 1), repeat=len(demand.options))
+    return [dict(zip(demand.options, each, strict=True)) for each in amounts if sum(each) <= demand.quantity]
+
+
+@settings(max_examples=80)
+@given(small_problems())
+def test_the_plan_equals_brute_force(problem):
+    allocation, could_save = asyncio.run(cheapest(problem, make_host().solver))
+    best = min(filter(None, (score(problem, way) for way in product(*map(every_way, problem.demands)))))
+    assert (score(problem, allocation), could_save) == (best, 0)

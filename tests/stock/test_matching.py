@@ -1,0 +1,124 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from countersign.stock import barcodes
+from countersign.stock.edits import DecideMatch
+from countersign.stock.search import suggestions
+from countersign.stock.shelves import shelves_of
+
+from .merchant import SEARCH, merchant
+from .tills import KETTLE, MUG, ean, plain
+
+
+@pytest.mark.parametrize(
+    "text", ["036000291452", "0036000291452", "36000291452", "'036000291452", "36000291452.0", "0 36000 29145 2"]
+)
+def test_one_barcode_however_it_was_saved(text):
+    assert barcodes.read(text).gtin == "00036000291452"
+
+
+def test_upc_e_is_its_upc_a():
+    assert barcodes.read("04252614").gtin == barcodes.read("042100005264").gtin is not None
+
+
+@pytest.mark.parametrize(
+    ("text", "remark"),
+    [
+        ("6.93217E+12", "digits are lost"),
+        ("6,93217E+12", "digits are lost"),
+        ("000000000000", "placeholder"),
+        ("036000291453", "check digit"),
+        ("814014029585003830441685", "not one barcode"),
+        ("2100000000012", "inside one shop"),
+    ],
+)
+def test_barcodes_that_match_nothing_say_why(text, remark):
+    assert barcodes.read(text).gtin is None
+    assert remark in barcodes.read(text).remark
+
+
+@given(st.lists(st.text("0129", min_size=7, max_size=15) | st.integers(0, 99999).map(ean) | st.text(max_size=14)))
+def test_a_whole_column_reads_like_its_cells(texts):
+    assert barcodes.read_all(texts) == [barcodes.read(text).gtin or "" for text in texts]
+
+
+async def two_tills(ours, theirs):
+    return await merchant(plain((*ours, 0, 5, "Ours")), plain((*theirs, 7, 5, "Theirs")))
+
+
+async def joined(ours, theirs):
+    m = await two_tills(ours, theirs)
+    item = m.lines("Ours")[0].item
+    return await m.sources(item.id), [found.because for found in suggestions(shelves_of(m.record), item)]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "sources", "suggested"),
+    [
+        (("Kettle", "", KETTLE), ("Wasserkocher", "", KETTLE[1:]), ["Theirs"], []),
+        (("Screws box of 200", "", MUG), ("Screws (200)", "", MUG), ["Theirs"], []),
+        (("Kettle", "", "6.93217E+12"), ("Toaster", "", "6.93217E+12"), [], []),
+        (("Kettle", "K-1", ""), ("Boiler", "k-1", ""), [], ["same SKU"]),
+        (("Kettle", "", ""), ("KETTLE", "", MUG), [], ["same name"]),
+        (("Kettle", "", KETTLE), ("Kettle", "", MUG), [], []),
+        (("Kettle", KETTLE, ""), ("Boiler", "", KETTLE), [], ["one's SKU is the other's barcode"]),
+        (("Olive oil 1 l", "", ""), ("Olive oil 1000ml", "", ""), [], ["similar name"]),
+        (("Olive oil 1 l", "OIL", ""), ("Olive oil 2 l", "OIL", ""), [], []),
+        (("Boots size 4", "", ""), ("Boots size 5", "", ""), [], []),
+        (("Dry gin 50cl", "GIN", ""), ("Dry gin (Box of 6 x 50cl)", "GIN", ""), [], []),
+        (("Dry gin", "", MUG), ("Dry gin case of 6", "", MUG), [], ["same barcode, but check the size and the pack"]),
+    ],
+)
+async def test_only_a_barcode_matches_and_the_rest_is_suggested(ours, theirs, sources, suggested):
+    assert await joined(ours, theirs) == (sources, suggested)
+
+
+async def test_a_suggestion_becomes_a_source_when_the_merchant_agrees_and_lands_on_their_own_line():
+    m = await two_tills(("Kettle", "K-1", ""), ("Boiler", "K-1", ""))
+    ours, theirs = m.lines("Ours")[0].item, m.lines("Theirs")[0].item
+    found = await m.data(SEARCH, query="kettle")
+    assert found["noOtherShopCanSpare"][0]["lookAlikesForTheMerchantToConfirm"] == 1
+    await m.do(DecideMatch(one_id=ours.id, other_id=theirs.id, same=True))
+    assert await m.sources("kettle") == ["Theirs"]
+    await m.move("Boiler", "Theirs", "Ours", 2)
+    assert m.counts("Ours") == {"Kettle": "2"}
+
+
+async def test_a_dismissed_suggestion_stays_away():
+    m = await two_tills(("Kettle", "", ""), ("Kettle", "", ""))
+    ours, theirs = m.lines("Ours")[0].item, m.lines("Theirs")[0].item
+    await m.do(DecideMatch(one_id=ours.id, other_id=theirs.id, same=False))
+    assert suggestions(shelves_of(m.record), ours) == []
+
+
+async def test_variants_that_share_a_barcode_are_not_mixed_up():
+    theirs = plain(("Mug red", "", MUG, 3, 5, "Theirs"), ("Mug blue", "", MUG, 9, 5, "Theirs"))
+    m = await merchant(plain(("Mug blue", "", MUG, 0, 5, "Ours"), ("Mug red", "", MUG, 0, 5, "Ours")), theirs)
+    assert (await m.data(SEARCH, query="mug red"))["candidates"][0]["availableQuantity"] == 3
+    await m.move("Mug red", "Theirs", "Ours", 1)
+    assert m.counts("Ours") == {"Mug blue": "0", "Mug red": "1"}
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("drill", ["Drill", "Drill bit 5 mm"]),
+        ("dirll bit", ["Drill bit 5 mm"]),
+        ("drills", ["Drill", "Drill bit 5 mm"]),
+        ("dri", ["Drill", "Drill bit 5 mm"]),
+        ("creme", ["Crème 1 l", "Crème 2 l"]),
+        ("CRÈME 2L", ["Crème 2 l"]),
+        ("creme 3 l", []),
+        ("молокко", ["Молоко"]),
+        ("db-5", ["Drill bit 5 mm"]),
+        (KETTLE[1:], ["Drill"]),
+        ("2100000000012", ["Молоко"]),
+        ("?", []),
+    ],
+)
+async def test_search_by_name_sku_or_barcode_forgives_a_typo(query, names):
+    items = [("Drill bit 5 mm", "DB-5", ""), ("Drill", "", KETTLE), ("Crème 1 l", "", ""), ("Crème 2 l", "", "")]
+    items.append(("Молоко", "", "2100000000012"))
+    m = await merchant(plain(("Other", "", "", 1, 1, "A"), *((*item, 5, 1, "B") for item in items)))
+    assert [found["product"] for found in (await m.data(SEARCH, query=query))["candidates"]] == names
