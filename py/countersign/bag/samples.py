@@ -44,7 +44,7 @@ async def ryanair_weekend(door: Door[Packing]) -> None:
         ("T-shirt", "Clothes", "150 g", 4, 30, {"worn": 1, "minimum": 3}),
         ("Socks and underwear", "Clothes", "110 g", 4, 80, {"worn": 1}),
         ("Wool jumper", "Clothes", "520 g", 1, 50, {}),
-        ("Walking boots", "Clothes", "1.25 kg", 1, 30, {}),
+        ("Walking boots", "Clothes", "1.25 kg", 1, 50, {}),
         ("Body lotion", "Toiletries", "170 g", 1, 30, {"ml": 150}),
         ("Toothpaste", "Toiletries", "95 g", 1, 80, {"ml": 75}),
         ("Hair dryer", "Toiletries", "480 g", 1, 10, {}),
@@ -92,8 +92,8 @@ async def wildfire_go_bag(door: Door[Packing]) -> None:
         SaveTrip(destination="Evacuation centre", days=3),
         SaveMember(member_id="me", name="Rosa"),
         SaveMember(name="Wen"),
-        SaveBag(bag_id="main", name="Rosa's pack", kind="go-bag", limit="7 kg", empty="1.1 kg"),
-        SaveBag(name="Wen's pack", kind="go-bag", limit="6 kg", empty="0.9 kg"),
+        SaveBag(bag_id="main", name="Rosa's pack", kind="go-bag", limit="6 kg", empty="1.1 kg"),
+        SaveBag(name="Wen's pack", kind="go-bag", limit="5 kg", empty="0.9 kg"),
         SaveBag(name="Wheeled crate", kind="water", limit="32 kg", empty="2.8 kg"),
     ]
     rosa: list[Line] = [

@@ -39,7 +39,8 @@ _KINDS: dict[Kind, str] = {
 #: Words that make it the holder, the accessory or the dry form of a thing, and not the thing.
 _NOT_ITSELF = (
     r"case|cover|sleeve|holder|strap|cable|charger|adapt[eo]r|clip|mount|stand|bag|wallet|sharpener|opener|glass"
-    r"|string|empty|solid|bar|stick|tablet|tab|powdered|wipe|tripod|sock|shirt|jacket|shoe"
+    r"|string|empty|solid|bar|stick|tablet|tab|powdered|wipe|tripod|sock|shirt|jacket|shoe|holster|sheath"
+    r"|jean|trouser|pant|dress|sweater|legging"
 )
 _ALWAYS_ITSELF: frozenset[Kind] = frozenset({"power-bank", "medicine", "document", "instrument", "baby-food"})
 _COVERS = {
@@ -79,8 +80,13 @@ def _figure(text: str, unit: str) -> float | None:
     return float(re.sub(r"[,. ](?=\d{3})" if grouped else " ", "", found[1]).replace(",", ".")) or None
 
 
+def _head(text: str) -> str:
+    """What it is, without what it comes with."""
+    return re.split(r"\(|, no | with | w/| for | in ", text)[0].strip()
+
+
 def _kind(text: str) -> Kind | None:
-    head = re.split(r"\(| with | w/| for ", text)[0].strip()
+    head = _head(text)
     if re.fullmatch(r"([\d.,]+ ?\w+ (of )?)?(bottled |drinking )?water\W*([\d.,]+ ?(us )?\w+)?", head):
         return "water"
     if _words("|".join(_KINDS.values())).search(head):
@@ -89,14 +95,14 @@ def _kind(text: str) -> Kind | None:
                 ends_as_accessory = re.search(r"\b(case|cover|holder|cable|strings?|stand|bag)$", head)
                 itself = not ends_as_accessory if kind in _ALWAYS_ITSELF else not _words(_NOT_ITSELF).search(head)
                 return kind if itself else None
-    return None
+    return "knife" if re.search(r"\bkit\b.*\bknife\b", text) else None
 
 
 @lru_cache(maxsize=4096)
 def _suggest(name: str, note: str, given: Kind | None) -> tuple[tuple[str, Any], ...]:
     short_note = note if len(note.split()) <= _MOST_WORDS_IN_A_TYPE else ""
     text = f"{name} {short_note}"
-    kind = given or _kind(name) or (None if _words(_NOT_ITSELF).search(name) else _kind(short_note))
+    kind = given or _kind(name) or (None if _words(_NOT_ITSELF).search(_head(name)) else _kind(short_note))
     found: dict[str, Any] = {}
     charge = _figure(text, "mah")
     rating = _figure(text, "wh") or (charge and round(charge * (_figure(text, "v") or _CELL_VOLTS) / 1000, 2))

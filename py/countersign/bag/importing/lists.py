@@ -11,6 +11,7 @@ from ..suggestions import suggest
 from .rows import Row
 
 _LONGEST_LINE = 400
+_MOST_WORDS = 8
 _BULLET = re.compile(r"(?:[-*+•◦▪–]\s+|[•◦▪]|\d{1,4}[.)]\s+)?(?:\[([ xX✓]?)\]|([☐☑☒✅✓✔]))?\s*")
 _HEADING = re.compile(r"#{1,6}\s*(.*?)[\s#]*|\*\*([^*]+?):?\*\*:?|([^:]+):")
 _RULE = re.compile(r"[-=*_|:\s]+|`{3}.*|<!--.*-->")
@@ -36,7 +37,7 @@ class TypedList:
 
 def is_marked_up(text: str) -> bool:
     """Whether most lines start as a list's do."""
-    lines = [line for line in map(str.strip, text.splitlines()[:200]) if line]
+    lines = [" ".join(words) for line in text.splitlines()[:200] if (words := line.split())]
     marked = [line for line in lines if line.startswith(("# ", "##")) or _bullet(line).end()]
     return len(marked) * 2 > len(lines)
 
@@ -95,7 +96,7 @@ def _read_item(text: str, row: Row, figures: str, listed: TypedList, mark: str |
 def read_list(text: str, figures: str = "") -> TypedList:
     """`figures` says what the number in "Tent: 1200" is: a unit of weight, `count`, or `name`."""
     listed, category, bulleted = TypedList(), "", is_marked_up(text)
-    lines = [line.strip() for line in text.splitlines()]
+    lines = [" ".join(line.split()) for line in text.splitlines()]
     mark = decimal_mark(lines)
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False), 1):
         if not line or _RULE.fullmatch(line):
@@ -109,8 +110,10 @@ def read_list(text: str, figures: str = "") -> TypedList:
             category = heading[1] or heading[2] or heading[3] or ""
         elif not bullet.end() and re.fullmatch(r"={3,}|-{3,}", following):
             category = line
-        elif bulleted and not bullet.end():
-            listed.problems.append(Problem(f"“{line[:60]}” has no bullet, so it is left out.", number, blocks=False))
+        elif bulleted and not bullet.end() and (line.endswith((".", "!", "?")) or len(line.split()) > _MOST_WORDS):
+            listed.problems.append(
+                Problem(f"“{line[:60]}” reads as a remark, so it is left out.", number, blocks=False)
+            )
         elif rest:
             row = Row(number, {"category": category}, ticked=(bullet[1] or bullet[2] or " ") not in " ☐")
             try:

@@ -28,7 +28,8 @@ from .tables import read_table
 
 LARGEST_LIST = 5_000_000
 _MOST_SUGGESTIONS_ASKED = 48
-_DESTINATIONS = [("both", "This trip and my gear"), ("trip", "This trip only"), ("gear", "My gear only")]
+_OPTIONS = "Options"
+_DESTINATIONS = [("both", "Trip and gear"), ("trip", "This trip only"), ("gear", "My gear only")]
 _FIGURES = [("count", "How many"), *((unit, f"Weight in {unit}") for unit in ("g", "kg", "oz", "lb")), ("name", "Name")]
 
 
@@ -42,7 +43,7 @@ class _Assembly:
         self.bags = {bag.name.casefold(): bag for bag in self.packing.bags}
         self.members = {member.name.casefold(): member for member in self.packing.members}
 
-    def ask(self, key: str, label: str, options: Sequence[tuple[str, str]], group: str = "Import") -> str:
+    def ask(self, key: str, label: str, options: Sequence[tuple[str, str]], group: str = _OPTIONS) -> str:
         answer = self.answers.get(key, "")
         answer = answer if answer in dict(options) else options[0][0]
         self.questions[key] = Question(key, label, answer, options, group=group)
@@ -132,13 +133,13 @@ async def _read(request: ImportRequest[Packing], assembly: _Assembly) -> tuple[l
         text = scratch["text"]
         if text.count("\n") > MOST_ITEMS * 10:
             raise too_large(f"A trip holds {MOST_ITEMS:,} items at most. Split the list.")
-        shapes = [("table", "A table with columns"), ("list", "A list, one item a line")]
+        shapes = [("table", "A table"), ("list", "A plain list")]
         if assembly.ask("shape", "Read it as", shapes if scratch["tabular"] else shapes[::-1]) == "list":
             listed = lists.read_list(text, figures := request.answers.get("figures", ""))
             assembly.problems += listed.problems
             if listed.has_bare_figures:
                 label = "A number after a name is"
-                assembly.questions["figures"] = Question("figures", label, figures, _FIGURES, group="Import")
+                assembly.questions["figures"] = Question("figures", label, figures, _FIGURES, group=_OPTIONS)
             return listed.rows, Preview
         request = replace(request, upload=replace(upload, typed=text))
     reading = await TableImport.open(request, USUAL + FURTHER)
@@ -168,16 +169,18 @@ async def preview(request: ImportRequest[Packing]) -> Preview:
             guard(packing, change)
     except Refusal as refusal:
         assembly.problems.append(Problem(refusal.message))
-    if not change.items and not assembly.problems:
-        assembly.problems.append(Problem("There is nothing to import."))
+
     imperial = request.door.beside(GEAR_RULES).state.imperial
     confirm = ImportList(
         change=change, source=request.upload.name[:200], to_trip=into != "gear", to_gear=into != "trip"
     )
-    return finish(
+    shown = finish(
         _summary(change.items, imperial),
         confirm,
         questions=sorted(assembly.questions.values(), key=lambda question: question.group),
         problems=assembly.problems,
         body=imported(change.items, imperial),
     )
+    if shown.ready and not change.items:
+        return replace(shown, problems=[*shown.problems, Problem("There is nothing to import.")])
+    return shown

@@ -27,7 +27,7 @@ class Obstacle:
 def _held(packing: Packing, item: Item) -> str:
     if item.id in packing.pins:
         return "pinned"
-    return "never dropped" if item.kind in NEVER_DROPPED else f"keep {item.minimum}"
+    return "never dropped" if item.kind in NEVER_DROPPED else f"kept at {item.minimum} or more"
 
 
 def _release(packing: Packing, item: Item) -> str:
@@ -41,6 +41,8 @@ def stranded(packing: Packing, items: Sequence[Item]) -> Iterator[Obstacle]:
     for item in items:
         reason = next((p for p in problems if item.id in p.item_ids and p.unit != "g"), problems[0])
         message = f"{item.name} is {_held(packing, item)}, and no bag here may take it. {reason.message}"
+        if reason.amount and reason.unit in ("ml", "Wh", "cm"):
+            message += f" It is {amount(reason.amount, reason.unit)} over."
         yield Obstacle(f"{message} {reason.way_out} To leave it, {_release(packing, item)}.", [item])
 
 

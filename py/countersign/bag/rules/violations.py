@@ -58,7 +58,8 @@ def _restricted(seen: Survey, item: Item, place: str) -> Iterator[Violation]:
     by_code: dict[str, list[Restriction]] = {}
     for rule in [rule for rule in broken if rule.blocks] or broken:
         by_code.setdefault(rule.code, []).append(rule)
-    for rule, *alike in by_code.values():
+    for rules in by_code.values():
+        rule, *alike = sorted(rules, key=lambda one: seen.screening.legs.index(seen.screening.legs_of(one)[0]))
         legs = [leg.name for one in (rule, *alike) if one.regions for leg in seen.screening.legs_of(one) if leg.name]
         measured, unit = (item.measured(rule.measure), MEASURES[rule.measure][1]) if rule.measure else (None, "")
         name = item.name if measured is None else f"{item.name} ({amount(measured, unit)})"
@@ -80,7 +81,7 @@ def _uncovered(seen: Survey) -> Iterator[Violation]:
         if unmeasured := [seen.packing.items[key].name for key, each in covered.per_unit.items() if not each]:
             message += f" It is not known how much {some(unmeasured)} provides."
         way_out = "Pack it, or repack to list it as to get."
-        way_out += "" if need.required else " The person can say that none is needed."
+        way_out += "" if need.required else " Or choose None needed, which an agent cannot."
         code = f"MISSING_{need.id.upper().replace('-', '_')}"
         yield Violation(code, True, message, way_out, need.source, list(covered.per_unit), covered.short, need.unit)
 
@@ -109,7 +110,7 @@ def violations(packing: Packing, imperial: bool = False) -> list[Violation]:
         return _found(seen, imperial)
     grams = sum(item.grams_on_scale for item in lacking)
     message = f"Still to get: {some(item.name for item in lacking)}; about {weight(grams, imperial)}."
-    way_out = "The person ticks each on the checklist once it is really packed."
+    way_out = "Tick each on the checklist once it is really packed, which an agent cannot."
     ids = [item.id for item in lacking]
     return [Violation(TO_GET, True, message, way_out, OWN_SOURCE, ids, len(ids), "items"), *_found(seen, imperial)]
 

@@ -28,7 +28,7 @@ _FEW_ENOUGH_TO_SCAN = 10
 
 @remembered(2)
 def grouped(items: dict[str, Item], bags: tuple[Bag, ...]) -> tuple[list[Item], dict[str, str], dict[str, float]]:
-    """The items in order; each one's group, by id; and each group's weight on the scale."""
+    """The items in order; each one's group, by id; and each group's weight. With several bags, each is a group."""
     names = {bag.id: bag.name if len(bags) > 1 else "" for bag in bags}
     by_bag: dict[str, dict[str, list[Item]]] = {bag.id: {} for bag in bags}
     for item in items.values():
@@ -36,21 +36,22 @@ def grouped(items: dict[str, Item], bags: tuple[Bag, ...]) -> tuple[list[Item], 
             by_bag[item.bag_id].setdefault(item.category, []).append(item)
     ordered: list[Item] = []
     headings: dict[str, str] = {}
-    grams = {}
+    grams: dict[str, float] = {}
     for bag_id, categories in by_bag.items():
         for category, listed in categories.items():
-            heading = " · ".join(filter(None, [names[bag_id], category or "No category" * (len(categories) > 1)]))
+            heading = names[bag_id] or category or "No category" * (len(categories) > 1)
             ordered += listed
             headings |= {item.id: heading for item in listed}
-            grams[heading] = sum(item.grams_on_scale for item in listed)
+            grams[heading] = grams.get(heading, 0) + sum(item.grams_on_scale for item in listed)
     left = [item for item in items.values() if not item.quantity]
     return ordered + left, headings | {item.id: "Left at home" for item in left}, grams
 
 
 @remembered(4 * ROWS_PER_PAGE)
-def _cells(item: Item, members: tuple[Member, ...], imperial: bool, weighing: bool) -> Markup:
+def _cells(item: Item, members: tuple[Member, ...], imperial: bool, weighing: bool, heading: str) -> Markup:
     owner = next((member.name for member in members if member.id == item.owner_id), "")
     notes = [
+        item.category != heading and item.category,
         properties_in_words(item),
         item.worn and ("worn" if item.quantity == 1 else f"{item.worn} worn"),
         item.minimum and f"keep {item.minimum}",
@@ -119,7 +120,7 @@ def _rows(screen: Screen[Packing], shown: Sequence[Item], imperial: bool) -> Ite
             yield _ROW.format(
                 item.id,
                 "pinned" if pinners else "" if item.quantity else "left",
-                _cells(item, packing.members, imperial, weighing),
+                _cells(item, packing.members, imperial, weighing, heading),
                 Markup(h.fragment[_pins(screen, item)]) if pinners else "",
                 "" if packing.sealed else _buttons(item, pin_as, may_pin),
             )

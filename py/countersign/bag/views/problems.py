@@ -101,4 +101,4 @@ def coverage(packing: Packing) -> h.Node:
 
     heading = f"Enough for {count(packing.trip.days, 'day')}?"
     needs = h.ul(".bag-needs")[[_need(one, to_get(one), packing.sealed) for one in covered]]
-    return panel(heading, needs, id="coverage", class_="no-print")
+    return h.div(".no-print")[panel(heading, needs, id="coverage")]

@@ -98,7 +98,7 @@ def scale(packing: Packing, imperial: bool) -> h.Element:
     legend = [("shell", "empty bag"), ("pinned", "pinned"), ("load", "the rest"), ("excess", "over the limit")]
     return h.section("#scale.panel", aria_label="The scale")[
         h.div(".bag-scale")[
-            h.div(".bag-reading")[
+            h.div(class_=["bag-reading", {"over": "over" in seen.verdicts.values()}])[
                 dial(seen.total_grams, total_limit(seen), imperial),
                 h.div[
                     h.p(".bag-total")[

@@ -27,7 +27,7 @@ _AIRPORT = "An IATA code such as STN; or US, EU or UK for any airport there."
 
 
 @remembered()
-def trip_form(trip: Trip) -> Markup:
+def trip_form(trip: Trip, evacuates: bool) -> Markup:
     """Also the tool `fill_trip_form`, whose schema is read from these fields: their options must never vary."""
     airlines = {airline.id: airline.name for airline in book().airlines} | {OWN_AIRLINE: "One that I added"}
     airport = {"list": "airports", "placeholder": "Code or name", "toolparamdescription": _AIRPORT}
@@ -36,7 +36,6 @@ def trip_form(trip: Trip) -> Markup:
         h.div(".bag-name")[controls.field("Destination", "destination", trip.destination, maxlength=200)],
         controls.field("Start", "start", trip.start, type="date"),
         controls.field("End", "end", trip.end, type="date"),
-        number_field("Days a go-bag must last", "days", trip.days, min="1", max=str(MOST_DAYS), step="1"),
         h.div(".bag-name")[
             controls.choice(
                 "Airline",
@@ -49,6 +48,9 @@ def trip_form(trip: Trip) -> Markup:
         h.div(hidden=True)[controls.field("Fare", "fare", toolparamdescription="A fare id from get_trip.")],
         controls.field("Departure airport", "departureAirport", trip.departure_airport, **airport),
         controls.field("Return airport", "returnAirport", trip.return_airport, **airport),
+        h.div(hidden=not evacuates)[
+            number_field("Days of supplies", "days", trip.days, min="1", max=str(MOST_DAYS), step="1")
+        ],
         controls.submit("Save trip"),
     ]
     return Markup(form)

@@ -36,7 +36,7 @@ def workspace(screen: Screen[Packing]) -> h.Node:
         h.section("#lists.panel", aria_label="The trip’s lists")[
             controls.tabs("tab", tabs, tab, label="Bag", resets=("page", "edit", "only")),
             # It is a tool as well, and a tool that came and went with the tab would spend the budget of changes.
-            not packing.sealed and h.div("#trip", hidden=tab != "trip")[trip_form(packing.trip)],
+            not packing.sealed and h.div("#trip", hidden=tab != "trip")[trip_form(packing.trip, packing.evacuates)],
             h.div(".stack", id=f"tab-{tab or 'items'}")[_open_tab(screen, tab, imperial)],
         ],
     ]

@@ -1,0 +1,175 @@
+import pytest
+
+from countersign.bag.gear import KIND
+from countersign.bag.importing.export import lighterpack_csv
+from countersign.bag.item_edits import SaveItem
+from countersign.bag.page import PAGE
+from countersign.bag.rules.survey import survey
+from countersign.bag.suggestions import suggest
+from countersign.formats.writers import write_xlsx
+from countersign.kernel.record import Actor
+from tests.bag.packings import HUT_TO_HUT, HUT_TO_HUT_GRAMS, named
+from tests.support.visit import visit
+
+HEADER, BODY = HUT_TO_HUT.split("\n", 1)
+
+
+def listed(page, *fields):
+    return [tuple(getattr(item, field) for field in ("name", *fields)) for item in page.state.items.values()]
+
+
+def portable(packing):
+    """The items without the ids, which each trip makes afresh."""
+    return [
+        item.but(id="", bag_id=len(packing.bags) > 1 and packing.bag(item.bag_id).name, owner_id=None)
+        for item in packing.items.values()
+    ], [item.owner_id and packing.member(item.owner_id).name for item in packing.items.values()]
+
+
+@pytest.mark.parametrize("text", [HUT_TO_HUT, BODY, f"My list\n\n{HUT_TO_HUT}".replace("\n", "\r\n")])
+async def test_lighterpack_with_or_without_its_header(trip, text):
+    await trip.import_file("list.csv", text)
+    assert round(survey(trip.state).total_grams, 1) == HUT_TO_HUT_GRAMS
+    socks, can = named(trip, "Wool Socks"), named(trip, "Bear Can")
+    assert (socks.quantity, socks.worn, socks.price, can.quantity) == (3, 1, 14.5, 0)
+    assert named(trip, "Water 2 Liters").consumable
+
+
+async def test_six_columns_with_a_weight_never_entered_and_half_a_quantity(trip):
+    await trip.import_file("list.csv", "Shoes,Clothes,,1,0,ounce\nOats,Food,,0.5,1.125,kg\n")
+    assert listed(trip, "quantity", "grams") == [("Shoes", 1, None), ("Oats", 1, 562.5)]
+
+
+async def test_packstack_whose_value_is_money_and_whose_false_is_no(trip):
+    await trip.import_file(
+        "list.csv",
+        "category,name,product,quantity,worn,checked,weight,unit,kcal,value,consumable,product_url,notes\n"
+        "Shelter,Tent,Dome 2,1,false,true,1.2,kg,,$450.00,false,,\nClothes,Cap,,1,true,false,,oz,,$20.00,false,,",
+    )
+    assert listed(trip, "grams", "worn", "value", "price") == [("Tent", 1200, 0, 50, 450), ("Cap", None, 1, 50, 20)]
+    assert list(trip.state.ticked) == [named(trip, "Tent").id]
+
+
+async def test_packstack_inventory_has_no_quantity(trip):
+    header = "name,manufacturer,product,category,weight,unit,price,consumable,product_url,notes"
+    await trip.import_file("gear.csv", f"{header}\nStove,Emberly,Mini,Kitchen,3,oz,40,,,Loud")
+    assert listed(trip, "quantity", "note") == [("Stove", 1, "Emberly Mini Loud")]
+
+
+async def test_a_workbook_with_values_in_figures_and_in_words(trip):
+    rows = [["Item", "Weight (lb)", "Value"], ["Tent", 2, 90], ["Mug", 0.25, "nice to have"]]
+    await trip.import_file("list.xlsx", await write_xlsx(rows, trip.host))
+    assert listed(trip, "grams", "value") == [("Tent", 907.185, 90), ("Mug", 113.398, 30)]
+
+
+async def test_a_sheet_with_a_quantity_column_for_each_trip(trip):
+    sheet = "Name,Weight (g),Alps,Coast\nSkis,3200,1,\n,,,\nSocks,60,3,2\n"
+    assert "Alps and Coast" in (await trip.preview("gear.csv", sheet)).problems[0].message
+    await trip.import_file("gear.csv", sheet, {"column:quantity": "Coast"})
+    assert listed(trip, "quantity") == [("Skis", 0), ("Socks", 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        ("Item,Weight\nTent,2\n", {"unit:Weight": "kg"}),
+        ("Tent: 2\n", {"figures": "kg"}),
+        ("Item,Gewicht (kg)\nTent,2\n", {"column:grams": "Gewicht (kg)"}),
+    ],
+)
+async def test_what_a_number_means_is_asked_and_never_guessed(trip, text, answers):
+    assert not (await trip.preview("list.txt", text)).ready
+    await trip.import_file("list.txt", text, answers)
+    assert listed(trip, "grams") == [("Tent", 2000)]
+
+
+@pytest.mark.parametrize(
+    "row", ["Tent,heavy,1,50", "Tent,-5 g,1,50", "Tent,5 g,-1,50", "Tent,5 g,1,450", "Tent,2 t,1,5"]
+)
+async def test_one_bad_row_stops_the_whole_import_and_is_named(trip, row):
+    preview = await trip.preview("list.csv", f"Item,Weight,Qty,Value\nCap,50 g,1,5\n{row}\n")
+    assert (preview.ready, [problem.row for problem in preview.problems]) == (False, [3])
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("8 x socks", ("socks", 8, None)),
+        ("- [\xa0]\xa02\xa0×\xa0socks", ("socks", 2, None)),
+        ("3x socks", ("socks", 3, None)),
+        ("socks x3", ("socks", 3, None)),
+        ("* 3 socks (40 g each)", ("socks", 3, 40)),
+        ("1. Tent, 1.2 kg", ("Tent", 1, 1200)),
+        ("Tent - 2 lb 3 oz", ("Tent", 1, 992.233)),
+        ("12 inch cable", ("12 inch cable", 1, None)),
+        ("3 x 3 m tarp", ("3 x 3 m tarp", 1, None)),
+        ("Shampoo 3 oz", ("Shampoo 3 oz", 1, None)),
+        ("- [Tent](https://example.test/tent)", ("Tent", 1, None)),
+        ("| Item | Qty | Weight |\n|---|--:|---|\n| Tent | 2 | 1 kg |", ("Tent", 2, 1000)),
+    ],
+)
+async def test_a_typed_line(trip, line, expected):
+    await trip.import_file("list.md", line)
+    assert listed(trip, "quantity", "grams") == [expected]
+
+
+async def test_markdown_headings_are_categories_and_ticks_carry_over(trip):
+    await trip.import_file("list.md", "# Packing\n\n## Clothes\n- [x] Hat\n\n- [ ] Belt\nCoat\n\nWash bag:\n- Comb\n")
+    assert listed(trip, "category") == [
+        ("Hat", "Clothes"),
+        ("Belt", "Clothes"),
+        ("Coat", "Clothes"),
+        ("Comb", "Wash bag"),
+    ]
+    assert list(trip.state.ticked) == [named(trip, "Hat").id]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("power bank 20000 mAh", {"kind": "power-bank", "watt_hours": 74}),
+        ("Voltine 26,800mAh", {"kind": "power-bank", "watt_hours": 99.16}),
+        ("Camera battery 7.2V 2280mAh", {"kind": "spare-battery", "watt_hours": 16.42}),
+        ("shampoo 250 ml", {"kind": "liquid", "ml": 250}),
+        ("Lotion 3.4 oz", {"kind": "liquid", "ml": 100}),
+        ("Rum 0,7 l 40%", {"kind": "alcohol", "ml": 700, "alcohol_percent": 40}),
+        ("Knife in a case", {"kind": "knife"}),
+        ("Head torch", {"covers": "light"}),
+        *(
+            (name, {})
+            for name in ("Laptop case", "Toothpaste tablets", "Water filter", "Lighter jacket", "Flare jeans")
+        ),
+    ],
+)
+def test_properties_are_suggested_from_the_name(name, expected):
+    assert suggest(name) == expected
+
+
+async def test_the_person_can_turn_a_suggestion_down(trip):
+    await trip.import_file("list.txt", "Shampoo 250 ml\nHoney", {"suggested:honey": "no"})
+    assert listed(trip, "kind") == [("Shampoo 250 ml", "liquid"), ("Honey", "ordinary")]
+
+
+async def test_an_import_joins_the_persons_gear_once_and_can_be_undone(trip):
+    for _ in range(2):
+        await trip.import_file("list.csv", HUT_TO_HUT)
+    assert (len(trip.state.items), len(trip.app.companions[KIND].record.state.gear)) == (22, 11)
+    await trip.app.undo_stack.undo(Actor.PERSON)
+    assert len(trip.state.items) == 11
+
+
+async def test_a_lighterpack_list_exports_as_the_same_ten_columns(trip):
+    await trip.import_file("list.csv", HUT_TO_HUT)
+    header, first, *_ = lighterpack_csv(trip.state).decode().split("\n")
+    assert header == "Item Name,Category,desc,qty,weight,unit,url,price,worn,consumable"
+    assert first == "Ridge 40 Pack,Pack,Fell & Field,1,609.5150,gram,https://example.test/ridge?size=m&c=2,240,,"
+
+
+@pytest.mark.parametrize("sample", [sample.slug for sample in PAGE.samples])
+async def test_our_own_export_imports_back_unchanged(trip, sample):
+    page = await visit(PAGE, f"sample={sample}")
+    await page.import_file("list.csv", HUT_TO_HUT)
+    await page.do(SaveItem(name='=SUM(1) "x", y', note="a\nb", quantity=3, worn=2, litres=0.125, estimated=True))
+    await page.do(SaveItem(name="Shampoo", kind="ordinary", weight="1.125 kg", price=1.125, consumable=True))
+    await trip.import_file("export.csv", lighterpack_csv(page.state))
+    assert portable(trip.state) == portable(page.state)
