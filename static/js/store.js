@@ -6,22 +6,37 @@ const NAME = `countersign ${new URL(globalThis.countersign.root).pathname}`;
 const PER_RECORD = ["rows", "payloads"];
 let connection;
 
-function connect() {
-  const forget = () => (connection = undefined);
-  connection ??= openDB(NAME, 1, {
-    upgrade(db) {
-      for (const name of ["listings", "snapshots", "settings", "keys", ...PER_RECORD]) db.createObjectStore(name);
-    },
-    blocking(_, __, event) {
-      event.target.close();
-      forget();
-    },
-    terminated: forget,
-  }).catch((error) => {
-    forget();
-    throw error;
+const forget = () => (connection = undefined);
+const MILLISECONDS_TO_OPEN = 15_000;
+
+function open() {
+  return new Promise((resolve, reject) => {
+    // Behind another tab's upgrade, a request gets no event at all.
+    setTimeout(() => reject(new DOMException("The database did not open.", "BlockedError")), MILLISECONDS_TO_OPEN);
+    openDB(NAME, 1, {
+      upgrade(db) {
+        for (const name of ["listings", "snapshots", "settings", "keys", ...PER_RECORD]) db.createObjectStore(name);
+      },
+      blocking(_, __, event) {
+        event.target.close();
+        forget();
+      },
+      terminated: forget,
+    }).then(resolve, reject);
   });
-  return connection;
+}
+
+async function connect() {
+  try {
+    const db = await (connection ??= open());
+    // Throws if the connection has been dropped without a word, as iOS does in the background.
+    db.transaction("settings");
+    return db;
+  } catch (error) {
+    forget();
+    if (error.name === "InvalidStateError") return (connection = open());
+    throw error;
+  }
 }
 
 // Opened while Python starts. A failure is reported by the first real use, which tries again.
@@ -48,9 +63,10 @@ export async function listings() {
 export function append(json) {
   const change = JSON.parse(json);
   const { id } = change.listing;
-  return write(["listings", "rows", "payloads"], async (listings, rows, payloads) => {
-    if (change.rows[0].seq !== ((await listings.get(id))?.seq ?? 0) + 1) return false;
+  return write(["listings", "snapshots", ...PER_RECORD], async (listings, snapshots, rows, payloads) => {
+    if (change.follows !== ((await listings.get(id))?.head ?? "")) return false;
     await Promise.all([
+      ...(change.rows[0].seq === 1 ? [snapshots.delete(id), rows.delete(within(id)), payloads.delete(within(id))] : []),
       listings.put(change.listing, id),
       ...change.rows.map((row) => rows.add(row, [id, row.seq])),
       ...Object.entries(change.payloads).map(([hash, text]) => payloads.put(text, [id, hash])),
@@ -67,6 +83,10 @@ export async function rows(id, first, last) {
 
 export async function payload(id, hash) {
   return (await connect()).get("payloads", [id, hash]);
+}
+
+export async function payloadHashes(id) {
+  return (await (await connect()).getAllKeys("payloads", within(id))).map(([, hash]) => hash);
 }
 
 export async function snapshot(id) {
@@ -91,6 +111,14 @@ export async function setting(key) {
 
 export function saveSetting(key, value) {
   return write(["settings"], async (settings) => void (await settings.put(value, key)));
+}
+
+export function swapSetting(key, old, value) {
+  return write(["settings"], async (settings) => {
+    if ((await settings.get(key)) !== old) return false;
+    await settings.put(value, key);
+    return true;
+  });
 }
 
 export async function keys() {

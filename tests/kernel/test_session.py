@@ -77,7 +77,7 @@ async def test_opening_reads_only_what_follows_the_snapshot(library, person, mon
 
     monkeypatch.setattr(library.host.store, "rows", watched)
     assert (await library.open(RULES, person.record.id)).record == person.record
-    assert len(read) == 1
+    assert [row.seq for row in read] == [person.record.seq - 1, person.record.seq]
 
 
 async def test_a_damaged_snapshot_is_passed_over(library, person):
@@ -117,3 +117,25 @@ async def test_a_payload_is_erasable_once_superseded_and_the_record_still_opens(
     assert reopened.record.stored[mistake].erased
     for record in (person.record, reopened.record):
         assert await library.host.store.payloads(record.id, [mistake]) == {}
+
+
+async def test_damage_behind_a_snapshot_is_found_and_a_duplicate_goes_on_from_before_it(library, person):
+    for count in range(ENTRIES_PER_SNAPSHOT + 1):
+        await person.execute(Count(name="figs", count=count))
+    await person.session.snapshot_if_due()
+    sound = await library.open(RULES, person.record.id)
+    await sound.verify_history()
+    assert sound.fault is None
+    rows_of(person)[9] = rows_of(person)[9].but(text="{}")
+    session = await library.open(RULES, person.record.id)
+    await session.verify_history()
+    assert "Entry 10 is damaged" in session.fault.message
+    copy = await library.open(RULES, await library.duplicate(session.record))
+    assert (copy.fault, copy.record.state.jars) == (None, {"jam": 3, "figs": 6})
+
+
+async def test_a_damaged_payload_is_not_used(library, person):
+    await person.execute(ImportList(text="figs"))
+    library.host.store.records[person.record.id].payloads[person.state.list_hash] = "fogs"
+    session = await library.open(RULES, person.record.id)
+    assert (session.record.payloads, session.fault.code) == ({}, "RECORD_UNREADABLE")

@@ -13,11 +13,17 @@ CALL = """async ([name, input]) => {
   if (!tool) throw new Error(`${name} is not registered`);
   return document.modelContext.executeTool(tool, input);
 }"""
+FINISHED = """() => !(document.querySelector("dialog[open]") ?? document).querySelector("[aria-busy]")"""
 RUN_PYTHON = """async (code) => {
   const { js } = JSON.parse(countersign.config).assets;
   const pyodide = await (await import(`${countersign.root}${js}interpreter.js`)).loadPyodide();
   return pyodide.runPythonAsync(code);
 }"""
+# As if the person had chosen so on an earlier visit, from another tab.
+DECLINE_LOCK = """
+from countersign.browser.store import IndexedDbStore
+await IndexedDbStore().swap_setting("lock", None, '{"declined": true}')
+"""
 
 
 def installed_chromium():
@@ -63,6 +69,8 @@ class Tab:
     def started(self):
         self.page.wait_for_selector("html[data-started], #failed:not([hidden])", state="attached")
         assert self.page.locator("#failed").is_hidden(), (self.page.inner_text("#failed"), self.profile.console)
+        if self.profile.declined_lock:
+            self.python(DECLINE_LOCK)
         return self
 
     def reload(self):
@@ -103,9 +111,9 @@ class Tab:
         return (within or self.page).get_by_role("button", name=name, exact=True)
 
     def click(self, name, *, within=None):
-        """A real click. Returns once what it started has finished."""
+        """A real click. Returns once what it started has finished, or is asking for the lock."""
         self.button(name, within=within).click()
-        self.page.wait_for_selector("[aria-busy]", state="detached")
+        self.page.wait_for_function(FINISHED)
 
     def choose_file(self, name, content):
         data = content.encode() if isinstance(content, str) else content
@@ -140,8 +148,9 @@ class Tab:
 class Profile:
     """One person's browser, with storage of its own."""
 
-    def __init__(self, browser, server, **options):
+    def __init__(self, browser, server, *, declined_lock=True, **options):
         self.server = server
+        self.declined_lock = declined_lock
         self.errors, self.console = [], []
         self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}, **options})
         self.context.set_default_timeout(PATIENCE_MS)

@@ -4,11 +4,13 @@ from datetime import UTC, datetime, timedelta
 
 from countersign.kernel.highs import HighsSolver
 from countersign.kernel.host import Host
+from countersign.kernel.lock_state import SETTING, LockState
 from countersign.kernel.memory import MemoryStore
 
 from .networks import LoopbackNetwork
 from .signers import MemorySigner
 from .solvers import run_highspy
+from .vaults import SoftwareVault
 
 SITE = "https://example.test/site/"
 
@@ -28,10 +30,21 @@ async def already_installed(library):
     __import__(library)
 
 
-def make_host(**parts):
-    defaults = {"store": MemoryStore(), "now": Clock(), "site": SITE, "build": "test", "load": already_installed}
-    return Host(
-        **defaults
-        | {"solver": HighsSolver(run_highspy), "signer": MemorySigner(), "network": LoopbackNetwork()}
+def make_host(*, declined_lock=True, **parts):
+    host = Host(
+        **{
+            "store": MemoryStore(),
+            "solver": HighsSolver(run_highspy),
+            "signer": MemorySigner(),
+            "network": LoopbackNetwork(),
+            "vault": SoftwareVault(most_rounds=10),
+            "now": Clock(),
+            "site": SITE,
+            "build": "test",
+            "load": already_installed,
+        }
         | parts
     )
+    if declined_lock:
+        host.store.settings.setdefault(SETTING, LockState(declined=True).model_dump_json())
+    return host

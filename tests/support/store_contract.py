@@ -7,15 +7,10 @@ from countersign.kernel.store import Append, Listing, Row
 
 
 def change(record_id, *seqs, **more):
-    listing = Listing(
-        id=record_id,
-        kind="k",
-        name=f"at {seqs[-1]}",
-        sample=None,
-        updated=datetime(2027, 1, 1, tzinfo=UTC),
-        seq=seqs[-1],
-    )
-    return Append(listing=listing, rows=[Row(seq=seq, hash="h", text=f'"é😀<{seq}>"') for seq in seqs], **more)
+    now = datetime(2027, 1, 1, tzinfo=UTC)
+    listing = Listing(id=record_id, kind="k", name="n", sample=None, updated=now, seq=seqs[-1], head=f"h{seqs[-1]}")
+    rows = [Row(seq=seq, hash=f"h{seq}", text=f'"é😀<{seq}>"') for seq in seqs]
+    return Append(listing=listing, rows=rows, **{"follows": f"h{seqs[0] - 1}" if seqs[0] > 1 else ""} | more)
 
 
 async def listed(store, record_id):
@@ -64,6 +59,23 @@ async def deleting_takes_all_of_one_record_and_nothing_else(store):
     assert (await store.payloads(other, ["a"]), await store.snapshot(other)) == ({"a": "one"}, snapshot)
 
 
+async def rows_from_the_start_replace_only_the_journal_that_was_seen(store):
+    record = new_id("r")
+    await store.append(change(record, 1, 2, 3, payloads={"a": "old"}))
+    await store.save_snapshot(record, Row(seq=1, hash="h", text="state"))
+    assert not await store.append(change(record, 1, 2))
+    assert not await store.append(change(record, 1, 2, follows="h2"))
+    assert await store.append(change(record, 1, 2, follows="h3", payloads={"b": "new"}))
+    assert len(await store.rows(record, 1, 9)) == 2
+    assert (await store.payload_hashes(record), await store.snapshot(record)) == (["b"], None)
+
+
+async def a_setting_is_swapped_only_from_the_value_that_was_seen(store):
+    key = new_id("key")
+    swaps = [await store.swap_setting(key, old, new) for old, new in [(None, "a"), (None, "b"), ("x", "c"), ("a", "d")]]
+    assert (swaps, await store.setting(key)) == ([True, False, False, True], "d")
+
+
 async def a_setting_is_absent_until_saved(store):
     key = new_id("key")
     assert await store.setting(key) is None
@@ -72,6 +84,8 @@ async def a_setting_is_absent_until_saved(store):
 
 
 CHECKS = [
+    rows_from_the_start_replace_only_the_journal_that_was_seen,
+    a_setting_is_swapped_only_from_the_value_that_was_seen,
     rows_come_back_in_order_and_unchanged,
     a_taken_or_skipped_number_writes_nothing,
     a_payload_is_kept_by_record_until_erased,

@@ -1,6 +1,7 @@
 """A whole page on CPython: the real app and tools behind a window that only records what it is told."""
 
 import json
+from dataclasses import replace
 from urllib.parse import parse_qsl
 
 from countersign.formats.uploads import Upload
@@ -9,6 +10,7 @@ from countersign.kernel.approval import Approve, Countersign, as_drawn
 from countersign.kernel.library import Library
 from countersign.kernel.record import Actor
 from countersign.kernel.session import Session
+from countersign.kernel.unlocking import Asker
 from countersign.ui.app import App
 from countersign.ui.import_flow import AnswerImport, ConfirmImport
 from countersign.ui.opening import open_page
@@ -94,7 +96,7 @@ class Visit:
 
 
 async def visit(page, fragment="", host=None):
-    library = Library(host or make_host())
+    library = Library(replace(host, asker=Asker()) if host else make_host())
     opened = await open_page(page, library, dict(parse_qsl(fragment.lstrip("#"), keep_blank_values=True)))
     app = App(page, library, RecordingWindow(), opened)
     await app.start()

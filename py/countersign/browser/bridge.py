@@ -8,6 +8,8 @@ import js
 from pydantic import BaseModel
 from pyodide.ffi import create_proxy
 
+from ..kernel.errors import Refusal
+
 
 class _Bridge:
     """Looked up at each use, since a memory snapshot cannot hold a JavaScript object."""
@@ -44,3 +46,9 @@ def listen(target: Any, event: str, handler: Callable[[Any], object]) -> None:
         handler(happened)
 
     target.addEventListener(event, create_proxy(handle))
+
+
+def subtle() -> Any:
+    if not js.isSecureContext:
+        raise Refusal("INSECURE_PAGE", "Browsers do cryptography only over HTTPS or on localhost. Open the site there.")
+    return js.crypto.subtle

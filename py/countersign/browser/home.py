@@ -6,6 +6,7 @@ from typing import Any
 import htpy as h
 import js
 
+from ..kernel import lock_state
 from ..kernel.library import Library
 from ..ui import home, status
 from .bridge import bridge, listen
@@ -26,6 +27,7 @@ async def start() -> None:
         listings = await library.listings()
         regions = {slot["id"]: home.own_records(slot, listings) for slot in slots}
         regions |= {"badges": status.badges(window.conditions), "connecting": status.how_to_connect(window.conditions)}
+        regions["warning"] = home.reset_warning(await lock_state.read(library.host), slots[0]["address"])
         window.paint({region: str(h.fragment[node]) for region, node in regions.items()})
 
     def redraw(_: Any = None) -> asyncio.Task[None]:

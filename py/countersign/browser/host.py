@@ -10,6 +10,7 @@ from .network import FetchNetwork
 from .signer import WebCryptoSigner
 from .solver import WorkerEngine
 from .store import IndexedDbStore
+from .vault import WebCryptoVault
 
 
 def make_host(store: IndexedDbStore) -> Host:
@@ -18,6 +19,7 @@ def make_host(store: IndexedDbStore) -> Host:
         solver=HighsSolver(WorkerEngine()),
         signer=WebCryptoSigner(),
         network=FetchNetwork(),
+        vault=WebCryptoVault(),
         now=lambda: datetime.now(UTC),
         site=ROOT,
         build=CONFIG.build,

@@ -1,23 +1,14 @@
 """The signer in WebCrypto, with its keys in IndexedDB. They are extractable, or no backup could carry them."""
 
 import json
-from typing import Any
 
-import js
 from pyodide.ffi import to_js
 
-from ..kernel.errors import Refusal
 from ..kernel.signer import PrivateKey, public_point
-from .bridge import bridge, plain
+from .bridge import bridge, plain, subtle
 from .store import completed
 
 _ES256 = {"name": "ECDSA", "namedCurve": "P-256", "hash": "SHA-256"}
-
-
-def _subtle() -> Any:
-    if not js.isSecureContext:
-        raise Refusal("INSECURE_PAGE", "Browsers sign and verify only over HTTPS or on localhost. Open the site there.")
-    return js.crypto.subtle
 
 
 class WebCryptoSigner:
@@ -26,15 +17,15 @@ class WebCryptoSigner:
 
     async def sign(self, name: str, data: bytes) -> bytes:
         jwk = plain((await self._key(name)).model_dump())
-        key = await _subtle().importKey("jwk", jwk, plain(_ES256), False, plain(["sign"]))
-        return bytes((await _subtle().sign(plain(_ES256), key, to_js(data))).to_bytes())
+        key = await subtle().importKey("jwk", jwk, plain(_ES256), False, plain(["sign"]))
+        return bytes((await subtle().sign(plain(_ES256), key, to_js(data))).to_bytes())
 
     async def verify(self, did: str, data: bytes, signature: bytes) -> bool:
         point = public_point(did)
         if point is None:
             return False
-        key = await _subtle().importKey("raw", to_js(point), plain(_ES256), False, plain(["verify"]))
-        return bool(await _subtle().verify(plain(_ES256), key, to_js(signature), to_js(data)))
+        key = await subtle().importKey("raw", to_js(point), plain(_ES256), False, plain(["verify"]))
+        return bool(await subtle().verify(plain(_ES256), key, to_js(signature), to_js(data)))
 
     async def keys(self) -> dict[str, PrivateKey]:
         kept = json.loads(await completed(bridge.store.keys()))
@@ -46,8 +37,8 @@ class WebCryptoSigner:
     async def _key(self, name: str) -> PrivateKey:
         if key := (await self.keys()).get(name):
             return key
-        pair = await _subtle().generateKey(plain(_ES256), True, plain(["sign", "verify"]))
-        made = await _subtle().exportKey("jwk", pair.privateKey)
+        pair = await subtle().generateKey(plain(_ES256), True, plain(["sign", "verify"]))
+        made = await subtle().exportKey("jwk", pair.privateKey)
         return await self._keep(name, PrivateKey(x=made.x, y=made.y, d=made.d))
 
     async def _keep(self, name: str, key: PrivateKey) -> PrivateKey:

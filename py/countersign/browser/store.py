@@ -13,19 +13,29 @@ from .bridge import ROOT, bridge, listen
 
 _LISTINGS = TypeAdapter(list[Listing])
 _ROWS = TypeAdapter(list[Row])
+_FAULTS = {
+    "QuotaExceededError": (
+        "STORAGE_FULL",
+        "This device is out of space, so nothing was saved. Free some, or erase stored files under Diagnostics.",
+    ),
+    "VersionError": (
+        "NEWER_FORMAT",
+        "Your records were saved by a newer Countersign and are untouched. Go online, close its tabs, and reopen it.",
+    ),
+    "BlockedError": ("STORAGE_BLOCKED", "Another tab is holding the storage. Close this site's other tabs and retry."),
+    "SecurityError": (
+        "STORAGE_FORBIDDEN",
+        "This browser does not let the site keep data. Allow site data, or leave private mode.",
+    ),
+}
 
 
 async def completed(transaction: Awaitable[Any]) -> Any:
     try:
         return await transaction
     except JsException as error:
-        if error.name == "QuotaExceededError":
-            raise Refusal("STORAGE_FULL", "This device is out of space, so nothing was saved. Free some.") from None
-        raise Refusal(
-            "STORAGE_FAILED",
-            f"The browser's storage failed ({error.name}), so nothing was saved. "
-            "Allow this site to keep data, leave private mode, or reload.",
-        ) from None
+        unknown = "STORAGE_FAILED", f"The browser's storage failed ({error.name}), so nothing was saved. Try again."
+        raise Refusal(*_FAULTS.get(error.name, unknown)) from None
 
 
 class IndexedDbStore:
@@ -53,6 +63,9 @@ class IndexedDbStore:
         found = {wanted: await completed(request) for wanted, request in asked.items()}
         return {wanted: text for wanted, text in found.items() if text is not None}
 
+    async def payload_hashes(self, record_id: str) -> list[str]:
+        return list(await completed(self._js.payloadHashes(record_id)))
+
     async def snapshot(self, record_id: str) -> Row | None:
         text = await completed(self._js.snapshot(record_id))
         try:
@@ -73,3 +86,9 @@ class IndexedDbStore:
 
     async def save_setting(self, key: str, value: str) -> None:
         await completed(self._js.saveSetting(key, value))
+        self._other_tabs.postMessage(key)
+
+    async def swap_setting(self, key: str, old: str | None, new: str) -> bool:
+        swapped = bool(await completed(self._js.swapSetting(key, old, new)))
+        self._other_tabs.postMessage(key)
+        return swapped

@@ -6,11 +6,12 @@ Nothing imported here may hold a JavaScript object, a time, an id or a person's 
 import gc
 from collections.abc import Iterator
 from importlib import import_module
+from typing import Any
 
 from . import modules
 
 
-def _descendants(base: type) -> Iterator[type]:
+def _descendants(base: type[Any]) -> Iterator[Any]:
     for child in base.__subclasses__():
         yield child
         yield from _descendants(child)
@@ -28,7 +29,6 @@ def warm(page_module: str) -> None:
     for tool in pages.load(page_module).tools if page_module else ():
         descriptor(tool)
     for model in _descendants(Frozen):
-        assert issubclass(model, Frozen)
         model.model_rebuild()
     digest({"loads": "its codec"})
     gc.collect()

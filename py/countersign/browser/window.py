@@ -59,6 +59,16 @@ def _reveal(element_id: str) -> None:
         element.scrollIntoView(plain({"block": "nearest"}))
 
 
+def _show_dialog(wanted: bool) -> None:
+    dialog = js.document.getElementById("unlock")
+    if not wanted:
+        dialog.close()
+        return
+    if not dialog.open:
+        dialog.showModal()
+    dialog.querySelector("[autofocus]").focus()
+
+
 class BrowserWindow:
     registrar: Registrar
 
@@ -76,6 +86,8 @@ class BrowserWindow:
         for region, html in changed.items():
             bridge.page.paint(region, html)
         self._painted |= changed
+        if "unlock" in changed:
+            _show_dialog(bool(changed["unlock"]))
         if changed:
             self.careful.survey()
 

@@ -1,5 +1,6 @@
 """Starts a workspace's page and connects it to the window."""
 
+import asyncio
 from typing import Any
 
 import js
@@ -18,6 +19,7 @@ from .webmcp import Registrar
 from .window import BrowserWindow, address_params
 
 MILLISECONDS_BETWEEN_UPKEEPS = 30_000
+SECONDS_BEFORE_VERIFYING = 2
 
 
 def _follow_address(app: App[Any]) -> None:
@@ -33,16 +35,24 @@ def _follow_address(app: App[Any]) -> None:
 
 
 def _follow_other_tabs(app: App[Any], store: IndexedDbStore) -> None:
-    sessions = {session.record.id: session for session in (app.session, *app.companions.values())}
-
-    def catch_up(*record_ids: str) -> None:
-        for record_id in sessions.keys() & record_ids:
-            app.in_background(sessions[record_id].catch_up())
-
-    store.on_change_elsewhere(catch_up)
+    store.on_change_elsewhere(lambda changed: app.in_background(app.catch_up(changed)))
     # A frozen tab misses messages.
-    listen(js.document, "visibilitychange", lambda _: None if js.document.hidden else catch_up(*sessions))
-    catch_up(*sessions)
+    listen(js.document, "visibilitychange", lambda _: None if js.document.hidden else app.in_background(app.catch_up()))
+    app.in_background(app.catch_up())
+
+
+def _ask_to_persist(app: App[Any]) -> None:
+    """At the first change to a record of the person's own, since some browsers put the question to them."""
+
+    def changed() -> None:
+        record = app.session.record
+        if record.seq > opened_at and not record.sample:
+            app.session.listeners.remove(changed)
+            if storage := getattr(js.navigator, "storage", None):
+                storage.persist()
+
+    opened_at = app.session.record.seq
+    app.session.listeners.append(changed)
 
 
 def _watch_cards() -> None:
@@ -71,8 +81,13 @@ async def start() -> None:
     await app.start()
     accept_files(app)
     _follow_other_tabs(app, store)
+    _ask_to_persist(app)
     _watch_cards()
+    listen(js.document.getElementById("unlock"), "cancel", lambda _: app.safety.cancel())
     listen(js.window, "online", lambda _: app.keep_up_soon())
     listen(js.document, "visibilitychange", lambda _: app.in_background(clicks.send_edits()))
-    js.setInterval(create_proxy(app.keep_up_soon), MILLISECONDS_BETWEEN_UPKEEPS)
+    js.setInterval(create_proxy(app.tick), MILLISECONDS_BETWEEN_UPKEEPS)
     window.watcher.watch(app.draw_soon)
+    asyncio.get_running_loop().call_later(
+        SECONDS_BEFORE_VERIFYING, lambda: app.in_background(app.session.verify_history())
+    )

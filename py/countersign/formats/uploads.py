@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 LARGEST_UPLOAD = 50_000_000
+BACKUP_START = b'{"countersign_backup":'
 
 
 @dataclass(frozen=True)

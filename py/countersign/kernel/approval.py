@@ -1,6 +1,7 @@
 """The one mechanism of authority: an action takes effect once, and only as the person saw it when approving."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -8,10 +9,22 @@ from .approval_events import Approved, Committed, Ended, Proposed
 from .digests import digest
 from .errors import Denied, Refusal
 from .models import Id, Prose
-from .record import PERSON_OR_AGENT, Action, Actor, AnyAction, Command, Context, Proposal, Receipt, Record, RecordEvent
+from .record import (
+    PERSON_OR_AGENT,
+    Action,
+    Actor,
+    AnyAction,
+    Command,
+    Context,
+    Proposal,
+    Receipt,
+    Record,
+    RecordEvent,
+    Stamp,
+)
+from .unlocking import Unlocking
 
 MOST_LIVE_PROPOSALS = 200
-WITHOUT_A_LOCK = "approved without a lock"
 
 
 def propose(
@@ -60,17 +73,23 @@ def _commit(proposal: Proposal, record: Record[Any], context: Context) -> Iterat
     action = proposal.action
     receipt_id = context.new_id(action.receipt_prefix).upper()
     effects = action.commit(record, context, proposal, receipt_id)
-    receipt = Receipt(id=receipt_id, at=context.now, approval=WITHOUT_A_LOCK, details=dict(effects.details))
+    receipt = Receipt(
+        id=receipt_id, at=context.now, approval=f"approved {proposal.approved_how}", details=dict(effects.details)
+    )
     yield from effects.events
     yield Committed(id=proposal.id, title=action.describe(), receipt=receipt)
 
 
-def _approve(proposal: Proposal, record: Record[Any], context: Context) -> Iterator[RecordEvent[Any]]:
-    action = proposal.action
+def _approve(
+    proposal: Proposal, record: Record[Any], context: Context, unlocking: Unlocking
+) -> Iterator[RecordEvent[Any]]:
+    action, how = proposal.action, unlocking.how
     expires_at = context.now + action.approval_lasts if action.approval_lasts else None
-    yield Approved(id=proposal.id, title=action.describe(), fingerprint=proposal.fingerprint, expires_at=expires_at)
+    yield Approved(
+        id=proposal.id, title=action.describe(), fingerprint=proposal.fingerprint, how=how, expires_at=expires_at
+    )
     if action.commits_on_approval:
-        yield from _commit(proposal, record, context)
+        yield from _commit(proposal.but(approved_how=how), record, context)
 
 
 def _changed_since_drawn() -> Denied:
@@ -91,16 +110,40 @@ class Approve(Command[Any]):
     proposal_id: Id
     fingerprint: Id
 
-    def decide(self, record: Record[Any], context: Context) -> Iterator[RecordEvent[Any]]:
+    def still_to_approve(self, record: Record[Any], now: datetime) -> Proposal | None:
         proposal = record.proposal(self.proposal_id)
         if proposal.fingerprint != self.fingerprint:
             raise _changed_since_drawn()
         if proposal.status in ("approved", "committed"):
-            return
+            return None
         if proposal.status != "pending":
             raise why_not_committed(proposal)
-        proposal.action.check(record, context.now)
-        yield from _approve(proposal, record, context)
+        proposal.action.check(record, now)
+        return proposal
+
+    def decide(self, record: Record[Any], context: Context) -> Iterator[RecordEvent[Any]]:
+        if proposal := self.still_to_approve(record, context.now):
+            unlocking = context.unlocked(record, proposal.fingerprint, proposal.action.describe())
+            yield from _approve(proposal, record, context, unlocking)
+
+
+class ApproveAll(Command[Any]):
+    """Several cards that are on the page together, under one unlocking: all of them or none."""
+
+    guarded = True
+    approvals: tuple[Approve, ...]
+
+    def decide(self, record: Record[Any], context: Context) -> Iterator[RecordEvent[Any]]:
+        titles = "; ".join(record.proposal(one.proposal_id).action.describe() for one in self.approvals)
+        unlocking = context.unlocked(record, digest(self.approvals), f"Approve all {len(self.approvals)}: {titles}")
+        for approval in self.approvals:
+            if any(lapse.id == approval.proposal_id for lapse in lapses(record, context.now)):
+                raise Denied("PROPOSAL_STALE", "One of these changes what another relies on. Decide them one by one.")
+            if proposal := approval.still_to_approve(record, context.now):
+                for event in list(_approve(proposal, record, context, unlocking)):
+                    yield event
+                    record = event.applied_to(record, Stamp(record.seq + 1, context.now, context.actor))
+                    record = replace(record, seq=record.seq + 1)
 
 
 class Countersign(Command[Any]):
@@ -122,8 +165,9 @@ class Countersign(Command[Any]):
             yield from Approve(proposal_id=asked.id, fingerprint=asked.fingerprint).decide(record, context)
             return
         proposed = propose(self.action, record, context)
+        unlocking = context.unlocked(record, self.drawn, self.action.describe())
         yield proposed
-        yield from _approve(Proposal(**dict(proposed), history=()), record, context)
+        yield from _approve(Proposal(**dict(proposed), history=()), record, context, unlocking)
 
 
 class Commit(Command[Any]):

@@ -47,10 +47,12 @@ class Approved(RecordEvent[Any]):
     id: str
     title: str
     fingerprint: str
+    how: str
     expires_at: datetime | None
 
     def applied_to(self, record: Record[Any], stamp: Stamp) -> Record[Any]:
-        return _moved(record, record.proposals[self.id].but(expires_at=self.expires_at), "approved", stamp)
+        proposal = record.proposals[self.id].but(approved_how=self.how, expires_at=self.expires_at)
+        return _moved(record, proposal, "approved", stamp)
 
     def describe(self) -> str:
         return f"Approved: {self.title}"
@@ -88,3 +90,15 @@ class Ended(RecordEvent[Any]):
             "expired": "The approval ran out",
         }
         return f"{words[self.ending]}: {self.title}"
+
+
+class Restored(RecordEvent[Any]):
+    """What was open in a backup may have been committed since, here or elsewhere, so none of it stays open."""
+
+    def applied_to(self, record: Record[Any], stamp: Stamp) -> Record[Any]:
+        for proposal in record.live():
+            record = _moved(record, proposal, "withdrawn", stamp)
+        return record
+
+    def describe(self) -> str:
+        return "Restored from a backup"

@@ -1,13 +1,15 @@
 """Everything impure that the kernel and the workspaces may use. The browser provides one; tests provide another."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from .network import Network
 from .signer import Signer
 from .solver import Solver
 from .store import Store
+from .unlocking import Asker
+from .vault import Vault
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,7 @@ class Host:
     solver: Solver
     signer: Signer
     network: Network
+    vault: Vault
     now: Callable[[], datetime]
     """The time, in UTC."""
     site: str
@@ -23,3 +26,4 @@ class Host:
     build: str
     load: Callable[[str], Awaitable[None]]
     """Makes a library that is not part of start-up importable, by its import name."""
+    asker: Asker = field(default_factory=Asker)

@@ -57,3 +57,8 @@ def advance(record: Record[S], entry: Entry, row: Row) -> Record[S]:
         raise Unreadable(f"Entry {record.seq + 1} of this record is missing or out of place.")
     applied = entry.event.applied_to(record, Stamp(entry.seq, entry.at, entry.actor))
     return replace(applied, seq=entry.seq, head=row.hash)
+
+
+def follows(row: Row, previous: str) -> bool:
+    """Whether the row is a sound link of the chain. Far cheaper than reading it."""
+    return digest_text(row.text) == row.hash and row.text.endswith(f'"previous":"{previous}"}}')

@@ -14,6 +14,7 @@ from .record import Actor, Record, Rules, S, new_id
 from .session import Session
 from .store import Append, Listing
 from .transaction import Transaction, listing_of
+from .unlocking import Asker
 
 LONGEST_NAME = 200
 
@@ -47,29 +48,39 @@ class Library:
         If `record_id` is taken, that record is opened instead.
         """
         scratch = MemoryStore()
-        draft = Session(replace(self.host, store=scratch), Record(rules, record_id or new_id("r"), rules.empty))
+        draft = Session(
+            replace(self.host, store=scratch, asker=Asker()), Record(rules, record_id or new_id("r"), rules.empty)
+        )
         created = Created(kind=rules.kind, name=name[:LONGEST_NAME], sample=sample)
         await draft.transact(lambda transaction: transaction.add([created], actor))
         if fill:
             await fill(Door(draft, actor))
         record, kept = draft.record, scratch.records[draft.record.id]
-        whole = Append(listing=listing_of(record, self.host.now()), rows=tuple(kept.rows), payloads=kept.payloads)
+        whole = Append(
+            listing=listing_of(record, self.host.now()), follows="", rows=tuple(kept.rows), payloads=kept.payloads
+        )
         if await self.host.store.append(whole):
             return Session(self.host, record)
         return await self.open(rules, record.id)
 
     async def companion(self, rules: Rules[S], name: str) -> Session[S]:
         """The one record of a kind that all others share, such as a gear library."""
+        if any(listing.id == rules.kind for listing in await self.host.store.listings()):
+            return await self.open(rules, rules.kind)
         return await self.create(rules, name, record_id=rules.kind, actor=Actor.SYSTEM)
 
     async def duplicate(self, original: Record[S]) -> str:
-        """Copy a record with its history. No approval carries over."""
+        """Copy a record with its history, as far as that is sound. No approval carries over."""
         store, rules = self.host.store, original.rules
         rows = await store.rows(original.id, 1, original.seq)
-        if len(rows) != original.seq:
+        if not rows:
             raise Refusal("RECORD_GONE", "This record has been deleted, so it cannot be copied.")
         copy = Transaction(Record(rules, new_id("r"), rules.empty), self.host.now())
-        for entry in map(journal.read, rows):
+        previous = ""
+        for row in rows:
+            if not journal.follows(row, previous):
+                break
+            entry, previous = journal.read(row), row.hash
             copy.add([entry.event], entry.actor, entry.at)
         suffix = " (copy)"
         name = original.name[: LONGEST_NAME - len(suffix)] + suffix

@@ -119,4 +119,5 @@ class ErasePayload(Command[Any]):
             return
         if self.hash in set(record.rules.needs(record.state)):
             raise Refusal("IN_USE", f"{stored.label} is still in use. Remove or replace it first.")
+        context.unlocked(record, digest_text(f"erase {record.id} {self.hash}"), f"Erase {stored.label}")
         yield PayloadErased(hash=self.hash, label=stored.label)

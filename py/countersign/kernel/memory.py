@@ -23,9 +23,10 @@ class MemoryStore:
 
     async def append(self, change: Append) -> bool:
         kept = self.records.get(change.listing.id)
-        if change.rows[0].seq != (kept.listing.seq if kept else 0) + 1:
+        if change.follows != (kept.listing.head if kept else ""):
             return False
-        kept = self.records.setdefault(change.listing.id, _Kept(change.listing))
+        if kept is None or change.rows[0].seq == 1:
+            kept = self.records[change.listing.id] = _Kept(change.listing)
         kept.listing = change.listing
         kept.rows.extend(change.rows)
         kept.payloads.update(change.payloads)
@@ -40,6 +41,9 @@ class MemoryStore:
     async def payloads(self, record_id: str, hashes: list[str]) -> dict[str, str]:
         there = self.records[record_id].payloads if record_id in self.records else {}
         return {wanted: there[wanted] for wanted in hashes if wanted in there}
+
+    async def payload_hashes(self, record_id: str) -> list[str]:
+        return sorted(self.records[record_id].payloads) if record_id in self.records else []
 
     async def snapshot(self, record_id: str) -> Row | None:
         return self.records[record_id].snapshot if record_id in self.records else None
@@ -56,3 +60,9 @@ class MemoryStore:
 
     async def save_setting(self, key: str, value: str) -> None:
         self.settings[key] = value
+
+    async def swap_setting(self, key: str, old: str | None, new: str) -> bool:
+        if self.settings.get(key) != old:
+            return False
+        self.settings[key] = new
+        return True

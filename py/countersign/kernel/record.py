@@ -14,6 +14,7 @@ from pydantic import JsonValue
 
 from .errors import Refusal
 from .models import Frozen, Tagged, WithTag
+from .unlocking import Challenge, NeedsUnlocking, Unlocking
 
 S = TypeVar("S", bound=Frozen)
 A = TypeVar("A", bound="Action[Any]")
@@ -50,7 +51,14 @@ class Context:
 
     actor: Actor
     now: datetime
+    unlocking: Unlocking | None = None
     new_id: Callable[[str], str] = new_id
+
+    def unlocked(self, record: Record[Any], fingerprint: str, title: str) -> Unlocking:
+        """Every guarded effect is decided behind this."""
+        if self.unlocking is None or self.unlocking.fingerprint != fingerprint:
+            raise NeedsUnlocking(Challenge(fingerprint, title, sample=record.sample is not None))
+        return self.unlocking
 
 
 class RecordEvent(Tagged, Generic[S]):
@@ -161,6 +169,7 @@ class Proposal(Frozen):
     key: str
     fingerprint: str
     history: tuple[Step, ...]
+    approved_how: str = ""
     expires_at: datetime | None = None
     receipt: Receipt | None = None
 

@@ -4,13 +4,16 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Generic, TypeVar
 
-from . import journal, snapshots
+from . import journal, lock_state, snapshots
+from .digests import digest_text
 from .errors import Refusal
 from .host import Host
 from .record import Actor, Command, Record, RecordEvent, Rules, S
 from .transaction import Transaction
+from .unlocking import NeedsUnlocking
 
 E = TypeVar("E")
 
@@ -30,6 +33,13 @@ class Outcome(Generic[S]):
         return next(event for event in self.events if isinstance(event, kind))
 
 
+def _unreadable(what: str) -> Refusal:
+    return Refusal(
+        "RECORD_UNREADABLE",
+        f"{what}, and cannot be changed. A backup keeps all of it, and Duplicate goes on from its sound part.",
+    )
+
+
 class Session(Generic[S]):
     def __init__(self, host: Host, record: Record[S]) -> None:
         self.host = host
@@ -39,19 +49,31 @@ class Session(Generic[S]):
         self.listeners: list[Callable[[], None]] = []
         self._turn = asyncio.Lock()
         self._recent: deque[journal.Entry] = deque(maxlen=ENTRIES_AT_HAND)
-        self._snapshot_seq = record.seq
+        self._snapshot_seq = self._opened_from = record.seq
 
     @classmethod
     async def open(cls, host: Host, rules: Rules[S], record_id: str) -> "Session[S]":
         session = cls(host, snapshots.restore(await host.store.snapshot(record_id), rules, record_id, host.build))
         await session.catch_up()
+        if session.fault and session.fault.code == "RECORD_REPLACED":  # the snapshot is not of this journal
+            session = cls(host, Record(rules, record_id, rules.empty))
+            await session.catch_up()
         return session
 
     async def execute(self, command: Command[S], actor: Actor) -> Outcome[S]:
-        transaction = await self.transact(lambda transaction: transaction.run(command, actor))
-        if transaction.refusal:
-            raise transaction.refusal
-        return Outcome(transaction.before, self.record, transaction.decided)
+        unlocking = None
+        while True:
+            try:
+                transaction = await self.transact(
+                    partial(Transaction.run, command=command, actor=actor, unlocking=unlocking)
+                )
+            except NeedsUnlocking as needed:
+                # The record may change while the person types, so the command is decided again afterwards.
+                unlocking = await lock_state.unlock(self.host, needed.challenge)
+                continue
+            if transaction.refusal:
+                raise transaction.refusal
+            return Outcome(transaction.before, self.record, transaction.decided)
 
     async def end_lapsed(self) -> None:
         if self.record.live_ids and not self.fault:
@@ -79,7 +101,11 @@ class Session(Generic[S]):
         first, last = max(first, 1), min(last, self.record.seq)
         if self._recent and self._recent[0].seq <= first:
             return [entry for entry in self._recent if first <= entry.seq <= last]
-        entries = [journal.read(row) for row in await self.host.store.rows(self.record.id, first, last)]
+        try:
+            entries = [journal.read(row) for row in await self.host.store.rows(self.record.id, first, last)]
+        except journal.Unreadable as unreadable:
+            self.fault = self.fault or _unreadable(f"{unreadable} It is shown as it was last saved")
+            return []
         if last == self.record.seq:
             self._recent = deque(entries, maxlen=ENTRIES_AT_HAND)
         return entries
@@ -90,11 +116,28 @@ class Session(Generic[S]):
             self._snapshot_seq = record.seq
             await self.host.store.save_snapshot(record.id, snapshots.take(record, self.host.build))
 
+    async def verify_history(self) -> None:
+        """Checks the entries that the snapshot let opening skip, a slice at a time."""
+        previous = ""
+        for first in range(1, self._opened_from + 1, ROWS_PER_READ):
+            last = min(first + ROWS_PER_READ - 1, self._opened_from)
+            rows = {row.seq: row for row in await self.host.store.rows(self.record.id, first, last)}
+            for seq in range(first, last + 1):
+                if seq not in rows or not journal.follows(rows[seq], previous):
+                    await self.catch_up()  # it may only have been deleted meanwhile
+                    self.fault = self.fault or _unreadable(f"Entry {seq} is damaged. This is shown as last saved")
+                    await self._move_to(self.record, [])
+                    return
+                previous = rows[seq].hash
+
     async def _read_on(self) -> None:
         store, record = self.host.store, self.record
         entries: deque[journal.Entry] = deque(maxlen=ENTRIES_AT_HAND)
         listing = next((listing for listing in await store.listings() if listing.id == record.id), None)
         try:
+            if listing and record.seq and record.head != listing.head and not await self._still_holds(record):
+                self.fault = Refusal("RECORD_REPLACED", "This record was restored from a backup. Reload the page.")
+                listing = listing.but(seq=0)
             while listing and record.seq < listing.seq:
                 rows = await store.rows(record.id, record.seq + 1, record.seq + ROWS_PER_READ)
                 if not rows:
@@ -103,18 +146,28 @@ class Session(Generic[S]):
                     entry = journal.read(row)
                     record = journal.advance(record, entry, row)
                     entries.append(entry)
+            if listing and record.seq == listing.seq and record.head != listing.head:
+                raise journal.Unreadable(f"Entry {record.seq} of this record is not the one that was written.")
         except journal.Unreadable as unreadable:
-            self.fault = Refusal("RECORD_UNREADABLE", f"{unreadable} It is shown up to there and cannot be changed.")
+            self.fault = _unreadable(f"{unreadable} It is shown up to there")
         if listing is None:
             self.fault = Refusal("RECORD_GONE", "This record has been deleted. Open another one.")
         await self._move_to(record, list(entries))
+
+    async def _still_holds(self, record: Record[S]) -> bool:
+        return [row.hash for row in await self.host.store.rows(record.id, record.seq, record.seq)] == [record.head]
 
     async def _move_to(self, record: Record[S], entries: list[journal.Entry]) -> None:
         needed = set(record.rules.needs(record.state))
         if needed != record.payloads.keys():
             payloads = {key: text for key, text in record.payloads.items() if key in needed}
             if missing := sorted(needed - payloads.keys()):
-                payloads |= await self.host.store.payloads(record.id, missing)
+                found = await self.host.store.payloads(record.id, missing)
+                payloads |= {key: text for key, text in found.items() if digest_text(text) == key}
+                if lost := needed - payloads.keys():
+                    self.fault = self.fault or _unreadable(
+                        f"{record.stored[min(lost)].label} is damaged. The rest is shown"
+                    )
             record = replace(record, payloads=payloads)
         self.record = record
         self._recent.extend(entries)

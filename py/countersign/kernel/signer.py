@@ -29,12 +29,7 @@ class PrivateKey(Frozen):
 
     @property
     def did(self) -> str:
-        x, y = (base64.urlsafe_b64decode(part + "=") for part in (self.x, self.y))
-        number, digits = int.from_bytes(_P256_MULTICODEC + bytes([2 + y[-1] % 2]) + x), ""
-        while number:
-            number, digit = divmod(number, 58)
-            digits = _BASE58[digit] + digits
-        return _DID_START + digits
+        return did_of(*(base64.urlsafe_b64decode(part + "=") for part in (self.x, self.y)))
 
 
 class Signer(Protocol):
@@ -54,6 +49,14 @@ class Signer(Protocol):
 
     async def adopt(self, name: str, key: PrivateKey) -> bool:
         """Take a key from a backup. Returns False, and changes nothing, if the name has a different key."""
+
+
+def did_of(x: bytes, y: bytes) -> str:
+    number, digits = int.from_bytes(_P256_MULTICODEC + bytes([2 + y[-1] % 2]) + x), ""
+    while number:
+        number, digit = divmod(number, 58)
+        digits = _BASE58[digit] + digits
+    return _DID_START + digits
 
 
 def public_point(did: str) -> bytes | None:

@@ -23,12 +23,15 @@ class Listing(Frozen):
     sample: str | None
     updated: datetime
     seq: int
+    head: str
 
 
 class Append(Frozen):
-    """One transaction. `listing.seq` is that of the last row."""
+    """One transaction. Rows that start at 1 take the place of whatever the record held."""
 
     listing: Listing
+    follows: str
+    """The hash of the last entry that the writer has seen; empty for a new record."""
     rows: tuple[Row, ...]
     payloads: dict[str, str] = {}
     erase: tuple[str, ...] = ()
@@ -40,12 +43,14 @@ class Store(Protocol):
     async def listings(self) -> list[Listing]: ...
 
     async def append(self, change: Append) -> bool:
-        """Write all of it, or nothing and return False if the first row does not follow the last one stored."""
+        """Write all of it, or nothing and return False if the record's last entry is not `change.follows`."""
 
     async def rows(self, record_id: str, first: int, last: int) -> list[Row]: ...
 
     async def payloads(self, record_id: str, hashes: list[str]) -> dict[str, str]:
         """Those of the payloads that are there."""
+
+    async def payload_hashes(self, record_id: str) -> list[str]: ...
 
     async def snapshot(self, record_id: str) -> Row | None: ...
 
@@ -57,3 +62,6 @@ class Store(Protocol):
     async def setting(self, key: str) -> str | None: ...
 
     async def save_setting(self, key: str, value: str) -> None: ...
+
+    async def swap_setting(self, key: str, old: str | None, new: str) -> bool:
+        """Saves only if the value is still `old`."""

@@ -10,6 +10,7 @@ from .errors import Denied, Refusal
 from .lifecycle import AttemptRefused, PayloadErased, PayloadStored
 from .record import Actor, Command, Context, Intent, Record, RecordEvent, S
 from .store import Append, Listing, Row
+from .unlocking import Unlocking
 
 
 def require_actor(intent: Intent, actor: Actor) -> None:
@@ -37,12 +38,12 @@ class Transaction(Generic[S]):
     def end_lapsed(self) -> None:
         self.add(list(lapses(self.record, self.now)), Actor.SYSTEM)
 
-    def run(self, command: Command[S], actor: Actor) -> None:
+    def run(self, command: Command[S], actor: Actor, unlocking: Unlocking | None = None) -> None:
         if command.guarded:
             self.end_lapsed()
         try:
             require_actor(command, actor)
-            self.decided = list(command.decide(self.record, Context(actor, self.now)))
+            self.decided = list(command.decide(self.record, Context(actor, self.now, unlocking)))
         except Refusal as refusal:
             self.refusal = refusal
             if command.guarded or isinstance(refusal, Denied):
@@ -58,6 +59,7 @@ class Transaction(Generic[S]):
         events: list[Any] = [entry.event for entry in self.entries]
         return Append(
             listing=listing_of(self.record, self.now),
+            follows=self.before.head,
             rows=tuple(self.rows),
             payloads={e.hash: e.text for e in events if isinstance(e, PayloadStored) and e.text is not None},
             erase=tuple(e.hash for e in events if isinstance(e, PayloadErased) and self.record.stored[e.hash].erased),
@@ -66,5 +68,11 @@ class Transaction(Generic[S]):
 
 def listing_of(record: Record[Any], updated: datetime) -> Listing:
     return Listing(
-        id=record.id, kind=record.rules.kind, name=record.name, sample=record.sample, updated=updated, seq=record.seq
+        id=record.id,
+        kind=record.rules.kind,
+        name=record.name,
+        sample=record.sample,
+        updated=updated,
+        seq=record.seq,
+        head=record.head,
     )

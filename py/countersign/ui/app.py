@@ -18,6 +18,7 @@ from .form_data import Fields, read_intent
 from .opening import Opened
 from .page import Page, Screen
 from .replies import Reply, Reveal, Say, Show
+from .safety import Safety
 from .shell_task import ShellTask
 from .tasks import Task
 from .undo import UndoStack
@@ -38,6 +39,8 @@ class App(Generic[S]):
         self.notice = opened.notice
         self.toolbox = Toolbox(page.tools, self.session, self.companions)
         self.undo_stack = UndoStack()
+        self.safety = Safety(library.host, self.session.record.id, self.draw_soon)
+        library.host.asker.ask = self.safety.ask
         self.drafts: list[import_flow.Draft] = []
         self.last_call: LastCall | None = None
         self._drawing = asyncio.Lock()
@@ -50,8 +53,17 @@ class App(Generic[S]):
             session.listeners.append(self._changed)
 
     async def start(self) -> None:
+        await self.safety.refresh()
         await self.draw()
         self.keep_up_soon()
+
+    async def catch_up(self, changed: str | None = None) -> None:
+        """Another tab has written the record or setting of this name; None means that anything may have changed."""
+        for session in (self.session, *self.companions.values()):
+            if changed in (None, session.record.id):
+                await session.catch_up()
+        if changed != self.session.record.id:
+            await self.safety.refresh()
 
     def door(self, actor: Actor) -> Door[S]:
         return Door(self.session, actor, self.companions)
@@ -151,6 +163,11 @@ class App(Generic[S]):
         if not self._draw_due:
             self._draw_due = True
             self.in_background(unless_drawn())
+
+    def tick(self) -> None:
+        """Time has passed: an approval may have run out, or a reset of the lock come due."""
+        self.keep_up_soon()
+        self.in_background(self.safety.refresh())
 
     def keep_up_soon(self) -> None:
         """End what has lapsed, let the workspace do its own chores, and snapshot."""

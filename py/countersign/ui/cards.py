@@ -4,7 +4,7 @@ from typing import Any
 
 import htpy as h
 
-from ..kernel.approval import Approve, Commit, Reject, Withdraw
+from ..kernel.approval import Approve, ApproveAll, Commit, Reject, Withdraw
 from ..kernel.record import Proposal
 from .controls import careful_button, paged
 from .page import Page, Screen
@@ -51,7 +51,11 @@ def card(page: Page[Any], screen: Screen[Any], proposal: Proposal) -> h.Element:
 
 def waiting(page: Page[Any], screen: Screen[Any]) -> h.Node:
     shown, pager = paged(screen.record.live(), screen.params, param="cards", size=CARDS_PER_PAGE)
-    return [[card(page, screen, proposal) for proposal in shown], pager]
+    pending = [Approve(proposal_id=p.id, fingerprint=p.fingerprint) for p in shown if p.status == "pending"]
+    together = len(pending) > 1 and careful_button(
+        f"Allow these {len(pending)} together", ApproveAll(approvals=tuple(pending))
+    )
+    return [[card(page, screen, proposal) for proposal in shown], together and h.div(".row")[together], pager]
 
 
 def announcement(screen: Screen[Any]) -> str:

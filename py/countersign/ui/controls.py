@@ -74,6 +74,11 @@ def field(label: str, name: str, value: object = None, *, type: str = "text", **
     return h.label(".field")[h.span[label], h.input(name=name, type=type, value=shown, **attributes)]
 
 
+def secret_field(label: str, name: str, **attributes: h.Attribute) -> h.Element:
+    # As a one-time code, no password manager saves it and then fills it in for whoever holds the mouse.
+    return field(label, name, type="password", autocomplete="one-time-code", **attributes)
+
+
 def text_area(label: str, name: str, value: str = "", **attributes: h.Attribute) -> h.Element:
     return h.label(".field.wide")[h.span[label], h.textarea(name=name, **attributes)[value]]
 

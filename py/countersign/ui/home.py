@@ -5,8 +5,10 @@ from typing import Any
 
 import htpy as h
 
+from ..kernel.lock_state import LockState
 from ..kernel.record import Actor
 from ..kernel.store import Listing
+from .lock_views import reset_banner
 from .page import Page
 from .parts import actor_badge
 from .record_list import record_links
@@ -43,6 +45,7 @@ def _workspace(page: Page[Any], pages: Sequence[Page[Any]]) -> h.Element:
 
 def introduction(pages: Sequence[Page[Any]]) -> h.Node:
     return [
+        h.div("#warning.region"),
         h.div(".hero")[
             h.h1[TAGLINE],
             h.p["Bring your own files. There is no account and no server, and everything also works without an agent."],
@@ -50,6 +53,7 @@ def introduction(pages: Sequence[Page[Any]]) -> h.Node:
         h.ol(".steps.grid")[[h.li(class_=actor.value)[actor_badge(actor), text] for actor, text in _STEPS]],
         h.div(".stack")[
             h.div(".grid")[[_workspace(page, pages) for page in pages if not page.received]],
+            h.p[h.a(href=f"{pages[0].address}#menu=safety")["Back up, restore, or set the approval lock"]],
             h.div("#connecting.region"),
         ],
     ]
@@ -58,3 +62,7 @@ def introduction(pages: Sequence[Page[Any]]) -> h.Node:
 def own_records(slot: Mapping[str, str], listings: Sequence[Listing]) -> h.Node:
     own = [listing for listing in listings if slot["id"] == f"records-{listing.kind}" and not listing.sample]
     return bool(own) and [h.h3[f"Your {slot['noun']}s"], h.ul(".records")[record_links("", slot["address"], own)]]
+
+
+def reset_warning(lock: LockState, address: str) -> h.Node:
+    return reset_banner(lock, h.a(".button.small", href=address)["Go and cancel it"])

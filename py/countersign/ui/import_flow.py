@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import htpy as h
 
-from ..formats.uploads import Upload
+from ..formats.uploads import BACKUP_START, Upload
 from ..kernel.errors import Refusal
 from ..kernel.record import PERSON_OR_AGENT, Actor, new_id
 from . import controls
@@ -50,7 +50,12 @@ async def _preview(app: App[Any], draft: Draft) -> None:
     request = ImportRequest(app.door(Actor.PERSON), draft.upload, dict(draft.answers), progress, draft.scratch)
     preview = Preview("This cannot be imported.", problems=[Problem("Countersign failed while reading it.")])
     try:
-        preview = await app.page.importer.preview(request)
+        if draft.upload.data.startswith(BACKUP_START):
+            from . import restore_preview
+
+            preview = await restore_preview.preview(request)
+        else:
+            preview = await app.page.importer.preview(request)
     except Refusal as refusal:
         preview = Preview("This cannot be imported.", problems=[Problem(refusal.message)])
     finally:
@@ -141,6 +146,8 @@ def _question(draft: Draft, question: Question) -> h.Element:
     if question.options:
         options = list(question.options) if question.answer else [("", "Choose…"), *question.options]
         control = controls.choice(question.label, "answer", options, question.answer)
+    elif question.input_type == "password":
+        control = controls.secret_field(question.label, "answer")
     else:
         control = controls.field(question.label, "answer", question.answer, type=question.input_type)
     return controls.form(AnswerImport, {"draft_id": draft.id, "key": question.key}, live=True)[control]

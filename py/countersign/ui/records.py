@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import htpy as h
 
 from ..kernel.lifecycle import Rename
+from ..kernel.lock import Lock
 from ..kernel.record import Actor, Record
 from ..kernel.store import Listing
 from . import import_flow
@@ -30,7 +31,9 @@ class DuplicateRecord(ShellTask):
 
 class DeleteRecord(ShellTask):
     async def run(self, app: App[Any], actor: Actor) -> Sequence[Reply]:
-        await app.library.delete(app.session.record.id)
+        record = app.session.record
+        await Lock(app.library.host).allow(f"Delete {record.name}", sample=record.sample is not None)
+        await app.library.delete(record.id)
         return [Go("" if app.page.received else app.page.address)]
 
 
@@ -38,6 +41,7 @@ class ResetSample(ShellTask):
     async def run(self, app: App[Any], actor: Actor) -> Sequence[Reply]:
         used = app.session.record
         sample = next(sample for sample in app.page.samples if sample.slug == used.sample)
+        await Lock(app.library.host).allow(f"Reset {used.name}", sample=True)
         fresh = await make_sample(app.page, app.library, sample)
         await app.library.delete(used.id)
         return [Go(record_address(app.page.address, fresh.record.id))]
@@ -89,14 +93,18 @@ def _opened_below(page: Page[Any], screen: Screen[Any], listings: Sequence[Listi
     return None
 
 
-def record_bar(page: Page[Any], screen: Screen[Any], listings: Sequence[Listing], undoable: str | None) -> h.Node:
+def record_bar(
+    page: Page[Any], screen: Screen[Any], listings: Sequence[Listing], undoable: str | None, standing: h.Node
+) -> h.Node:
     def toggle(text: str, menu: str) -> h.Element:
         is_open = screen.params.get("menu") == menu
         return show_button(text, {"menu": "" if is_open else menu}, aria_expanded=str(is_open).lower())
 
     return [
         h.div(".record-bar")[
-            h.div(".row")[h.h1[screen.record.name], screen.record.sample and badge("Sample")],
+            h.div(".row")[
+                h.h1[screen.record.name], screen.record.sample and badge("Sample"), h.div(".row.no-print")[standing]
+            ],
             h.div(".row.no-print")[
                 button("Undo", Undo(), disabled=undoable is None, title=undoable and f"Undo: {undoable}"),
                 import_flow.file_input(page.importer),

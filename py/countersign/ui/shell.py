@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import logging
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import htpy as h
+from markupsafe import Markup
 
 from ..kernel.record import PERSON_OR_AGENT, Actor
-from . import cards, import_flow, status
+from . import cards, import_flow, lock_views, safety_views, status
 from .console import console
 from .controls import button, tabs
 from .page import Screen
@@ -55,25 +58,39 @@ def _notice(app: App[Any]) -> h.Node:
     return h.div(class_=f"notice {app.notice.tone}")[h.p[app.notice.text], dismiss]
 
 
+def _apart(view: Callable[[], h.Node]) -> h.Node:
+    """A workspace's view that fails must not take the way to a backup or another record with it."""
+    try:
+        return Markup(h.fragment[view()])
+    except Exception:
+        logging.getLogger(__name__).exception("A view failed")
+        return callout("This part could not be drawn. Your record is untouched, and can still be backed up.", "bad")
+
+
 async def regions(app: App[Any]) -> dict[str, str]:
     page, screen, conditions = app.page, app.screen(), app.window.conditions
     panel = screen.params["panel"] if screen.params.get("panel") in _PANELS else "timeline"
     listings = await app.library.listings(page.rules.kind) if screen.params.get("menu") == "records" else []
     pending = sum(proposal.status == "pending" for proposal in screen.record.live())
-    fault = app.session.fault
+    side = await _panel(app, screen, panel)
+    fault = next((s.fault for s in (app.session, *app.companions.values()) if s.fault), None)
     drawn: dict[str, h.Node] = {
         "badges": status.badges(conditions),
         "record": [
-            record_bar(page, screen, listings, app.undo_stack.next),
+            record_bar(page, screen, listings, app.undo_stack.next, safety_views.standing(app.safety, screen)),
+            lock_views.reset_banner(app.safety.lock),
+            await safety_views.settings(app.safety, page, screen),
             fault is not None and callout(h.p(role="alert")[fault.message], "bad"),
         ],
-        "waiting": cards.waiting(page, screen),
+        "waiting": _apart(lambda: cards.waiting(page, screen)),
         "announcement": cards.announcement(screen),
         "reminder": pending > 0 and button(f"{count(pending, 'request')} waiting for you", GoToCards(), look="primary"),
         "import": import_flow.view(app.drafts, screen),
-        "workspace": page.view(screen),
+        "workspace": _apart(lambda: page.view(screen)),
         "side-tabs": [status.how_to_connect(conditions), tabs("panel", _PANELS, panel, label="Activity", resets=())],
-        "side": await _panel(app, screen, panel),
+        "side": side,
+        "advice": safety_views.advice(app.safety, page, screen),
+        "unlock": lock_views.dialog(app.safety.asking, app.safety.lock),
         "notice": _notice(app),
     }
     return {region: str(h.fragment[node]) for region, node in drawn.items()}

@@ -1,0 +1,55 @@
+"""The lock and the backup, where the shell shows them."""
+
+from typing import Any
+
+import htpy as h
+
+from ..kernel.lock import Lock
+from . import backing_up, lock_views
+from .controls import show_button
+from .page import Page, Screen
+from .parts import callout
+from .safety import Safety
+
+LOCK_HISTORY_SHOWN = 20
+CHANGES_BEFORE_REMINDING = 50
+
+
+def _unsaved(safety: Safety, screen: Screen[Any]) -> int:
+    """Entries of the person's own record that no backup holds. The first only names it."""
+    return 0 if screen.record.sample else screen.record.seq - max(safety.backed_up, 1)
+
+
+def standing(safety: Safety, screen: Screen[Any]) -> h.Node:
+    """Always in sight, and the way to the settings."""
+    is_open = screen.params.get("menu") == "safety"
+    toggle = {"menu": "" if is_open else "safety"}
+    locked = safety.lock.secret is not None
+    return [
+        show_button("Lock on" if locked else "No lock", toggle, look=f"badge {'good' if locked else 'warn'}"),
+        show_button("Not backed up", toggle, look="badge warn")
+        if _unsaved(safety, screen) > 0
+        else show_button("Backup", toggle, look="badge plain"),
+    ]
+
+
+async def settings(safety: Safety, page: Page[Any], screen: Screen[Any]) -> h.Node:
+    if screen.params.get("menu") != "safety":
+        return None
+    return h.div(".grid.no-print")[
+        h.div(".panel")[lock_views.section(safety.lock, await Lock(safety.host).history(LOCK_HISTORY_SHOWN))],
+        h.div(".panel")[backing_up.section(screen.record, page.noun, safety.backed_up)],
+    ]
+
+
+def advice(safety: Safety, page: Page[Any], screen: Screen[Any]) -> h.Node:
+    if screen.params.get("menu") == "safety" or safety.asking:
+        return None
+    if safety.lock.undecided and not screen.record.sample and not page.received:
+        return lock_views.offer()
+    if _unsaved(safety, screen) >= CHANGES_BEFORE_REMINDING:
+        reminder = h.p[f"Much of this {page.noun} exists only in this browser, which may clear it."]
+        return callout(
+            h.div(".row.spread")[reminder, show_button("Make a backup", {"menu": "safety"}, look="small")], "warn"
+        )
+    return None

@@ -1,0 +1,166 @@
+import zlib
+
+import pytest
+
+from countersign.formats import backups
+from countersign.kernel.approval import Commit
+from countersign.kernel.library import Library
+from countersign.kernel.record import Actor, Rules
+from countersign.ui.backing_up import BackUp
+from countersign.ui.import_flow import ConfirmImport
+from countersign.ui.lock_tasks import SetLock
+from tests.support.locks import SECRET, unlocked
+from tests.support.pantry import PAGE, Count, GiveAway, ImportList, Pantry
+from tests.support.refusals import refused
+from tests.support.visit import visit
+
+SHARED = Rules("shared-shelf", "1", Pantry())
+
+
+@pytest.fixture
+async def home():
+    v = await visit(PAGE)
+    await v.do(ImportList(text="figs"))
+    await v.do(Count(name="jam", count=3))
+    return v
+
+
+async def backup_of(v, passphrase="", scope="everything"):
+    download, _ = await v.do(BackUp(scope=scope, passphrase=passphrase, again=passphrase))
+    return download.data
+
+
+async def restore(host, file, answers=None):
+    await (await visit(PAGE, "", host)).import_file("backup.countersign", file, answers)
+
+
+async def jars_by_name(host):
+    library = Library(host)
+    sessions = [await library.open(PAGE.rules, listing.id) for listing in await library.listings("pantry")]
+    assert [session.fault for session in sessions if session.fault] == []
+    return {session.record.name: session.record.state.jars for session in sessions if session.record.state.jars}
+
+
+async def test_everything_arrives_on_another_device_and_only_an_encrypted_file_carries_the_keys(home):
+    did = await home.host.signer.did("shop")
+    for passphrase in ("", "a long passphrase"):
+        other = await visit(PAGE)
+        file = await backup_of(home, passphrase)
+        await restore(other.host, file, passphrase and {"passphrase": passphrase})
+        arrived = await visit(PAGE, f"record={home.record.id}", other.host)
+        assert (arrived.state, arrived.record.payloads) == (home.state, home.record.payloads)
+        assert [key.did for key in (await other.host.signer.keys()).values()] == [did] * bool(passphrase)
+    assert "Not backed up" not in await home.html("record")
+    await home.do(Count(name="jam", count=1))
+    assert "Not backed up" in await home.html("record")
+
+
+async def test_one_records_backup_holds_no_other_record_or_key(home):
+    await visit(PAGE, "sample=jam", home.host)
+    await home.host.signer.did("another-shop")
+    backup = await backups.read(
+        await backup_of(home, "a long passphrase", "record"), "a long passphrase", home.host.vault
+    )
+    assert ([kept.listing.id for kept in backup.records], backup.keys) == ([home.record.id], {})
+
+
+async def test_a_wrong_passphrase_is_asked_again(home):
+    preview = await home.preview("b", await backup_of(home, "a long passphrase"), {"passphrase": "another"})
+    assert (preview.ready, preview.questions[0].key) == (False, "passphrase")
+    assert "another" not in await home.html("import")
+
+
+async def test_a_restore_never_revives_an_approval(home):
+    proposal = await home.app.door(Actor.AGENT).propose(GiveAway(name="jam"))
+    await home.approve()
+    other = await visit(PAGE)
+    await restore(other.host, await backup_of(home))
+    with refused("PROPOSAL_WITHDRAWN"):
+        await (await visit(PAGE, f"record={home.record.id}", other.host)).do(Commit(proposal_id=proposal.id))
+
+
+async def test_an_older_backup_leaves_newer_work_alone(home):
+    file = await backup_of(home)
+    await home.do(Count(name="jam", count=9))
+    await restore(home.host, file)
+    assert await jars_by_name(home.host) == {"My pantry list": {"figs": 1, "jam": 9}}
+
+
+async def test_a_newer_backup_updates_and_a_diverged_one_becomes_a_copy(home):
+    other = await visit(PAGE)
+    for count in (4, 5):
+        await home.do(Count(name="jam", count=count))
+        await restore(other.host, await backup_of(home))
+        assert await jars_by_name(other.host) == {"My pantry list": {"figs": 1, "jam": count}}
+    await (await visit(PAGE, f"record={home.record.id}", other.host)).do(Count(name="jam", count=7))
+    await home.do(Count(name="jam", count=6))
+    await restore(other.host, await backup_of(home))
+    assert await jars_by_name(other.host) == {
+        "My pantry list": {"figs": 1, "jam": 7},
+        "My pantry list (from backup)": {"figs": 1, "jam": 6},
+    }
+
+
+async def test_a_tab_that_missed_a_restore_cannot_write_over_it(home):
+    other = await visit(PAGE)
+    await restore(other.host, await backup_of(home))
+    asleep = await visit(PAGE, f"record={home.record.id}", other.host)
+    await home.do(Count(name="jam", count=4))
+    await restore(other.host, await backup_of(home))
+    with refused("RECORD_REPLACED"):
+        await asleep.do(Count(name="jam", count=0))
+
+
+async def test_work_done_after_the_preview_is_not_overwritten(home):
+    other = await visit(PAGE)
+    await restore(other.host, await backup_of(home))
+    await home.do(Count(name="jam", count=4))
+    there = await visit(PAGE, f"record={home.record.id}", other.host)
+    await there.preview("b", await backup_of(home))
+    await there.do(Count(name="plums", count=1))
+    with refused("CARD_CHANGED"):
+        await there.do(ConfirmImport(revision=there.app.drafts[0].revision))
+    assert (await jars_by_name(other.host))["My pantry list"]["plums"] == 1
+
+
+async def test_a_shared_record_changed_on_both_sides_is_replaced_only_on_request(home):
+    other = await visit(PAGE)
+    for host, name in ((home.host, "theirs"), (other.host, "ours")):
+        await (await Library(host).companion(SHARED, "Shared")).execute(Count(name=name, count=1), Actor.PERSON)
+    for answers, name in (({}, "ours"), ({SHARED.kind: "replace"}, "theirs")):
+        await restore(other.host, await backup_of(home), answers)
+        assert list((await Library(other.host).companion(SHARED, "Shared")).record.state.jars) == [name]
+
+
+async def test_a_sound_backup_rescues_a_damaged_record_and_a_damaged_one_is_exported_whole(home):
+    file = await backup_of(home)
+    rows = home.host.store.records[home.record.id].rows
+    rows[-1] = rows[-1].but(text="{")
+    damaged = await visit(PAGE, "", home.host)
+    assert (await backups.read(await backup_of(damaged, scope="record"), "", None)).records[0].rows == tuple(rows)
+    await restore(home.host, file)
+    [copy] = [listing for listing in await home.app.library.listings("pantry") if listing.id != home.record.id]
+    assert (await visit(PAGE, f"record={copy.id}", home.host)).state == home.state
+
+
+async def test_restoring_needs_the_lock_and_leaves_it_as_it_is(home):
+    other = await visit(PAGE)
+    await other.do(SetLock(secret=SECRET, again=SECRET))
+    await other.preview("b", await backup_of(home))
+    await unlocked(other, ConfirmImport(revision=other.app.drafts[0].revision))
+    assert (await visit(PAGE, "", other.host)).app.safety.lock == other.app.safety.lock
+    assert other.app.safety.lock.secret
+
+
+async def test_a_file_that_is_cut_changed_newer_or_a_bomb_is_refused_by_name(home, monkeypatch):
+    file = await backup_of(home)
+    header = file.partition(b"\n")[0]
+    monkeypatch.setattr(backups, "LARGEST_EXPANDED", 1_000_000)
+    for bad, cause in [
+        (file[:-9], "damaged"),
+        (file[:-30] + bytes([file[-30] ^ 1]) + file[-29:], "damaged"),
+        (file.replace(b'backup":1', b'backup":2'), "newer"),
+        (header + b"\n" + zlib.compress(b"[" * 100_000, wbits=31), "damaged"),
+        (header + b"\n" + zlib.compress(bytes(2_000_000), wbits=31), "at most"),
+    ]:
+        assert cause in (await home.preview("b", bad)).problems[0].message
