@@ -238,7 +238,7 @@ async def test_a_link_finds_its_record_and_a_browser_that_lacks_it_says_so():
     assert (opened.record.id, len(opened.record.live())) == (supplier.record.id, 1)
     assert "open" not in opened.window.address
     elsewhere = await merchant(fragment=link_to(last(buyer).token))
-    assert "does not have the shop network" in await elsewhere.html()
+    assert "does not have the network" in await elsewhere.html()
     assert elsewhere.state.transfers == {}
 
 

@@ -44,7 +44,7 @@ async def _fill_hardware(door: Door[Network]) -> None:
 PAGE = Page(
     address="stock/",
     title="Stock",
-    noun="shop network",
+    noun="network",
     blurb="Get what is missing from a nearby shelf, and take the corrected counts back to your till.",
     rules=RULES,
     tools=TOOLS,

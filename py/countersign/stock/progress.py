@@ -147,7 +147,7 @@ class Receive(CountedStep):
         total, was = self.accepted + self.rejected + self.lost, transfer.intake
         if not total:
             raise invalid("Say how many were accepted, rejected or lost.")
-        _within(total, transfer.in_transit + transfer.unsent, "are still to come")
+        _within(total, transfer.in_transit or transfer.unsent, "are on their way")
         intake = was.but(
             accepted=was.accepted + self.accepted, rejected=was.rejected + self.rejected, lost=was.lost + self.lost
         )

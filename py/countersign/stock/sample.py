@@ -19,18 +19,18 @@ from .transfers import PrepareTransfer
 # Name, latitude, longitude, pickup minutes. The first is ours.
 SHOPS = [
     ("Alder Street Hardware", 44.9500, -93.1000, 10),
-    ("Birchwood Tools", 44.9590, -93.0870, 15),
-    ("Canal Supply", 44.9190, -93.1460, 45),
-    ("Dunmore DIY", 44.9545, -93.1130, 90),
-    ("Eastgate Trade Counter", 44.9400, -93.0420, 20),
-    ("Fenwick Paint", 44.9730, -93.1260, 15),
-    ("Greenway Garden", 44.9280, -93.0910, 30),
-    ("Hilltop Electrical", 44.9830, -93.0660, 25),
+    ("Birchwood Tools", 44.9625, -93.0840, 15),
+    ("Canal Supply", 44.9230, -93.1480, 45),
+    ("Dunmore DIY", 44.9520, -93.1220, 90),
+    ("Eastgate Trade Counter", 44.9380, -93.0460, 20),
+    ("Fenwick Paint", 44.9740, -93.1240, 15),
+    ("Greenway Garden", 44.9260, -93.0880, 30),
+    ("Hilltop Electrical", 44.9790, -93.0560, 25),
 ]
 
 # Name, our reorder point, then count@price at each shop in the order above.
 STOCK = """
-Cordless drill 18 V          | 0 | 0@119 6@92 9@87 3@89 5@96 - - -
+Cordless drill 18 V          | 0 | 0@119 6@91 9@87 3@89 5@96 - - -
 Claw hammer 16 oz            | 4 | 9@18.5 7@13 12@12.4 4@14 - - - -
 Tape measure 5 m             | 6 | 2@9.9 11@6.8 20@6.2 6@7.1 15@6.5 - - -
 Spirit level 60 cm           | 2 | 4@21 3@15.5 - 2@16 8@14.9 - - -

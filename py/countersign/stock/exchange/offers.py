@@ -26,7 +26,9 @@ class OffersChanged(Event[Network]):
     def apply(self, state: Network, stamp: Stamp) -> Network:
         merged = {**state.offers.get(self.shop_id, {}), **self.prices}
         offers = {item_id: price for item_id, price in merged.items() if price is not None}
-        return state.but(offers={**state.offers, self.shop_id: offers})
+        # A sheet made before this could show what is no longer meant to be seen, so it is no longer handed out.
+        sheets = {shop_id: sheet for shop_id, sheet in state.sheets.items() if shop_id != self.shop_id}
+        return state.but(offers={**state.offers, self.shop_id: offers}, sheets=sheets)
 
     def describe(self) -> str:
         return self.words

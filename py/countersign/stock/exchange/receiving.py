@@ -30,7 +30,7 @@ from .messages import KINDS, StockSheet, Word
 from .posting import StraySet
 
 ADDRESS = "stock/"
-NOUN = "shop network"
+NOUN = "network"
 OFFERS_SHOWN = 10
 
 

@@ -14,7 +14,7 @@ from ..shelves import Shelves
 from ..tills import TILLS
 from .reading import Location
 
-NEW = {"own": "A new shop of mine", "neighbour": "A new neighbour", "out": "Left out of the network"}
+NEW = {"own": "Mine (new)", "neighbour": "Neighbour (new)", "out": "Leave out"}
 NOT_STATED = "none"
 KEYS_COMPARED = 500
 DUMMY_COUNT = "9999"
@@ -73,7 +73,7 @@ def _likeliest(shelves: Shelves, location: Location, till: str, file_name: str, 
 def place(shelves: Shelves, locations: Sequence[Location], till: str, file_name: str, asking: Asking) -> list[Shop]:
     state = shelves.state
     existing = [shop for shop in state.shops.values() if shop.peer is None]
-    options = [*NEW.items(), *((shop.id, f"{shop.name}: replace its counts") for shop in existing)]
+    options = [*NEW.items(), *((shop.id, shop.name) for shop in existing)]
     shops: list[Shop] = []
     for location in locations:
         likeliest = _likeliest(shelves, location, till, file_name, [shop for shop in existing if shop not in shops])

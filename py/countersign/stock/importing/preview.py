@@ -26,7 +26,7 @@ from .reading import Location, read_locations
 
 CHANGES_SHOWN = 30
 MOST_QUESTIONS = 24
-_TRANSFERS = "Transfers since the last import"
+_TRANSFERS = "Are the transfers since the last import already in this file?"
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ def _carried(job: _Job, moved: list[Moved], *, same_counts: bool) -> dict[str, d
     lines.sort(key=lambda each: each[1] is not None)
     for_all = ""
     if sum(taken is None for _, taken in lines) > 1:
-        options = [("all", "The file has them"), ("none", "The file does not have them")]
+        options = [("all", "Already in"), ("none", "Not yet in")]
         for_all = asking.ask("in-doubt", "For every line in doubt", options, "", _TRANSFERS)
     carried: dict[str, dict[str, tuple[Movement, ...]]] = {}
     for at, (line, taken) in enumerate(lines):
@@ -145,8 +145,8 @@ def _carried(job: _Job, moved: list[Moved], *, same_counts: bool) -> dict[str, d
 def _option(line: Moved, taken: int) -> str:
     carried = line.carried(taken)
     result = count_after(line.now, carried)
-    makes = "" if result is None else f", so {result.normalize():,f}"
-    return f"Not in the file: {sum(m.change for m in carried):+,f}{makes}" if carried else f"In the file{makes}"
+    makes = "" if result is None else f" = {result.normalize():,f}"
+    return f"File {sum(m.change for m in carried):+,f}{makes}" if carried else f"Already in{makes}"
 
 
 def _counted_at(job: _Job) -> datetime:

@@ -6,15 +6,19 @@ from datetime import datetime
 import htpy as h
 
 from ...formats.money import CURRENCIES, currencies_of
+from ...kernel.door import Door
+from ...kernel.record import PERSON_OR_AGENT
 from ...ui import controls
 from ...ui.page import Screen
 from ...ui.parts import callout, count
+from ...ui.replies import Reply, Reveal, Show
+from ...ui.tasks import Task
 from ..edits import ChooseCurrency
 from ..model import Item, Network, Shop
 
 View = Screen[Network]
 
-DETAILS = ("page", "item", "qty", "paper", "of", "transfer", "edit", "qr", "shop", "q")
+DETAILS = ("page", "item", "to", "qty", "sources", "counts", "paper", "of", "transfer", "edit", "qr", "shop", "q")
 """The parameters that belong to one tab, and go when it is left."""
 
 
@@ -22,8 +26,28 @@ def go(tab: str, **params: str) -> dict[str, str]:
     return {**dict.fromkeys(DETAILS, ""), "tab": tab, **params}
 
 
-def item_link(item: Item, **params: str) -> h.Element:
-    return controls.show_button(item.name, {"item": item.id, "qty": "", "edit": "", **params}, look="link")
+class Look(Task[Network]):
+    """Shows something that replaces a list, and brings its top into sight."""
+
+    by = PERSON_OR_AGENT
+    params: dict[str, str]
+    element_id: str
+
+    async def run(self, door: Door[Network]) -> Sequence[Reply]:
+        return [Show(self.params), Reveal(self.element_id)]
+
+
+def look_at_item(item: Item, destination_id: str = "") -> Look:
+    return Look(params={"item": item.id, "to": destination_id, "qty": "", "edit": ""}, element_id="stock-item")
+
+
+def item_link(item: Item, destination_id: str = "") -> h.Element:
+    return controls.button(item.name, look_at_item(item, destination_id), look="link")
+
+
+def paper_button(text: str, kind: str, key: str, **attributes: h.Attribute) -> h.Element:
+    look = Look(params={"paper": kind, "of": key}, element_id="stock-paper")
+    return controls.button(text, look, look="small", **attributes)
 
 
 def chosen_shop(screen: View, param: str, shops: Sequence[Shop]) -> Shop | None:
@@ -65,7 +89,7 @@ def pickup(minutes: int | None) -> str:
 
 
 def reliable(share: float | None, transfers: int) -> str:
-    return "reliability unknown" if share is None else f"{share:.0%} delivered in {count(transfers, 'transfer')}"
+    return "reliability unknown" if share is None else f"{share:.0%} reliable ({count(transfers, 'transfer')})"
 
 
 def dotted(*parts: h.Node) -> h.Element:

@@ -44,7 +44,8 @@ def _source(screen: View, source: Source, rivals: list[Source], item: Item) -> h
     return h.li(class_={"best": is_best})[
         h.div(".row.spread")[
             h.h3[line.shop.name, " ", line.shop.own and badge("Yours")],
-            source.cost is not None and h.strong(".num")[priced(source.cost, source.currency)],
+            source.cost is not None
+            and h.span(".num")[h.span(".muted")["overall "], h.strong[priced(source.cost, source.currency)]],
         ],
         dotted(
             line.item.name != item.name and f"as “{line.item.name}”",
@@ -73,10 +74,13 @@ def _sources(screen: View, shelves: Shelves, item: Item, destination: Shop) -> h
     quantity = min(controls.number_param(screen.params, "qty") or (short.quantity if short else 0) or 1, MOST_UNITS)
     rivals = [source for source in sources(shelves, item.id, destination, quantity) if source.line.available]
     shown, pager = controls.paged(rivals, screen.params, param="sources", size=SOURCES_PER_PAGE)
-    asked = h.div(".fields")[
+    asked = h.div(".fields.stock-wanted")[
         number_field("Quantity", "qty", quantity, least=1, id="wanted", data_param="qty", data_resets="sources"),
         shop_chooser(
-            "For", "to", [shop for shop in screen.state.shops.values() if shop.active and not shop.peer], destination
+            "Deliver to",
+            "to",
+            [shop for shop in screen.state.shops.values() if shop.active and not shop.peer],
+            destination,
         ),
     ]
     if not rivals:
@@ -89,7 +93,7 @@ def _sources(screen: View, shelves: Shelves, item: Item, destination: Shop) -> h
     listed = h.ol(".stock-sources")[[_source(screen, source, rivals, item) for source in shown]]
     drawn = network_map(screen.state, destination, [(rivals[0].line.shop.id, destination.id)])
     return panel(
-        "Sources", h.div(".stock-beside")[h.div(".stack")[listed, pager], h.div(".stack")[asked, drawn, explained]]
+        "Sources", [asked, h.div(".stock-beside")[h.div(".stack")[listed, pager], h.div(".stack")[drawn, explained]]]
     )
 
 
@@ -133,7 +137,7 @@ def _holding(screen: View, shelves: Shelves, line: Line, item: Item) -> h.Elemen
             h.strong[line.count_in_words],
             dotted(
                 *(f"{units:,} {why}" for why, units in spoken_for.items() if units),
-                line.reorder_point is not None and f"reorder point {line.reorder_point:,}",
+                bool(line.reorder_point) and f"reorder point {line.reorder_point:,}",
                 line.count is not None and age(line.counted_at, screen.now),
             ),
         ],
@@ -195,7 +199,7 @@ def view(screen: View, home: Shop, item: Item) -> h.Node:
     remark, alike = barcodes.read(item.barcode).remark, suggestions(shelves, item)[:MOST_SUGGESTIONS]
     short = shortage(shelves, destination.id, item.id)
     return [
-        h.div(".row")[
+        h.div("#stock-item.row", tabindex="-1")[
             controls.show_button("← Back", {"item": "", "qty": "", "edit": "", "to": "", "sources": ""}, look="small"),
             h.h2[item.name],
             short is not None

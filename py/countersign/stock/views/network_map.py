@@ -1,6 +1,6 @@
 """The shops around one of them, drawn from coordinates or typed distances. It needs no tiles."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from math import cos, floor, hypot, log10, pi, radians, sin
 
 import htpy as h
@@ -45,18 +45,28 @@ def _lay_out(state: Network, centre: Shop) -> tuple[dict[str, Point], set[str], 
     return drawn, set(guessed), scale
 
 
-def _labels(names: dict[str, str], spots: dict[str, Point], important: Collection[str]) -> Iterator[h.Element]:
-    """Each goes in the first free place around its dot. An unimportant one with no free place is left out."""
-    taken: list[Box] = [(x - 5, y - 5, x + 5, y + 5) for x, y in spots.values()]
+def _overlaps(box: Box, others: Sequence[Box]) -> int:
+    return sum(box[0] < t[2] and t[0] < box[2] and box[1] < t[3] and t[1] < box[3] for t in others)
+
+
+def _labels(
+    names: dict[str, str], spots: dict[str, Point], important: Collection[str], roads: Sequence[tuple[Point, Point]]
+) -> Iterator[h.Element]:
+    """Each goes in the free place around its dot that hides least road. An unimportant one may be left out."""
+    taken: list[Box] = [(0, HEIGHT - 26, 50, HEIGHT), *((x - 5, y - 5, x + 5, y + 5) for x, y in spots.values())]
+    along = [
+        (a[0] + (b[0] - a[0]) * step / 10, a[1] + (b[1] - a[1]) * step / 10) for a, b in roads for step in range(10)
+    ]
+    crossed = [(x - 3, y - 3, x + 3, y + 3) for x, y in along]
     for key in sorted(names, key=lambda key: key not in important):
         name = names[key] if len(names[key]) <= LONGEST_LABEL else names[key][: LONGEST_LABEL - 1] + "…"
         (x, y), width = spots[key], len(name) * _LETTER_WIDTH
         centred = min(max(x - width / 2, 2), WIDTH - width - 2)
         corners = [(centred, y + 8), (centred, y - 8 - _LINE_HEIGHT), (x + 9, y - 7), (x - 9 - width, y - 7)]
         boxes = [(left, top, left + width, top + _LINE_HEIGHT) for left, top in corners if 0 <= left <= WIDTH - width]
-        free = [b for b in boxes if not any(b[0] < t[2] and t[0] < b[2] and b[1] < t[3] and t[1] < b[3] for t in taken)]
+        free = [box for box in boxes if not _overlaps(box, taken)]
         if free or key in important:
-            taken.append(box := (free or boxes)[0])
+            taken.append(box := min(free or boxes, key=lambda box: _overlaps(box, crossed)))
             middle = f"{(box[0] + box[2]) / 2:.0f}"
             yield text(x=middle, y=f"{box[3] - 3:.0f}", class_={"chosen": key in important})[name]
 
@@ -85,12 +95,13 @@ def network_map(state: Network, centre: Shop, routes: Collection[tuple[str, str]
         kinds = {"own": shops[key].own, "chosen": key in ends, "guessed": key in guessed}
         return circle(class_=kinds, cx=f"{x:.0f}", cy=f"{y:.0f}", r=7 if key == centre.id else 5)
 
+    roads = [(spots[source], spots[to]) for source, to in routes if source in spots and to in spots]
     said = "; ".join(f"{shops[source].name} to {shops[to].name}" for source, to in routes)
     return h.figure(".stock-map")[
         h.svg(viewBox=f"0 0 {WIDTH} {HEIGHT}", role="img", aria_label=f"Map around {centre.name}. {said}".strip())[
-            [road(spots[source], spots[to]) for source, to in routes if source in spots and to in spots],
+            [road(*each) for each in roads],
             [dot(key, *spot) for key, spot in spots.items()],
-            list(_labels({key: shops[key].name for key in spots}, spots, ends)),
+            list(_labels({key: shops[key].name for key in spots}, spots, ends, roads)),
             measured and _scale_bar(scale),
         ],
         bool(guessed) and h.figcaption(".muted")["A hollow dot has no coordinates, so its direction is made up."],

@@ -9,7 +9,7 @@ from ..accounts import Account, DownloadAuditTrail, Settle, accounts
 from ..adjustments import Batch, ConfirmWritten, DownloadAdjustments, PrintAdjustments, batches
 from ..shelves import shelves_of
 from ..tills import TILLS
-from .common import View, dotted
+from .common import View, dotted, paper_button
 from .papers import balance, changes_table
 
 ROWS_PER_PAGE = 8
@@ -47,10 +47,10 @@ def _account(account: Account) -> h.Element:
     return h.li[
         h.div[[h.div[line] for line in balance(account)], dotted(count(len(account.transfers), "transfer"))],
         h.div(".row")[
-            controls.show_button(
+            paper_button(
                 "Statement",
-                {"paper": "statement", "of": shop.id},
-                look="small",
+                "statement",
+                shop.id,
                 aria_label=f"Statement for {shop.name}",
             ),
             controls.button("Settled", Settle(shop_id=shop.id), look="small", aria_label=f"Settled with {shop.name}"),

@@ -110,7 +110,7 @@ def _contents(screen: View, kind: str, key: str) -> h.Node:
 def view(screen: View) -> h.Node:
     contents = _contents(screen, screen.params.get("paper", ""), screen.params.get("of", ""))
     return contents and [
-        h.div(".row.no-print")[
+        h.div("#stock-paper.row.no-print", tabindex="-1")[
             controls.show_button("← Back", {"paper": "", "of": ""}),
             controls.button("Print", PrintView(), look="primary"),
         ],

@@ -62,7 +62,7 @@ def _sheet(screen: View, shelves: Shelves, shop: Shop) -> h.Element:
         ],
         actions=[
             bool(offers) and controls.button("Remove all", OfferNothing(shop_id=shop.id)),
-            currency in CURRENCIES and bool(offers or sheet) and share,
+            currency in CURRENCIES and shop.id in screen.state.offers and share,
         ],
     )
 

@@ -20,7 +20,7 @@ from ..search import suggestions
 from ..shelves import Shelves, shelves_of
 from ..shortages import Shortage, board
 from ..tools import prepare_plan
-from .common import View, chosen_shop, dotted, go, item_link, kilometres, pickup, shop_chooser
+from .common import View, chosen_shop, dotted, go, item_link, kilometres, look_at_item, pickup, shop_chooser
 from .drawings import bar
 from .network_map import network_map
 
@@ -54,7 +54,7 @@ def _best_source(shelves: Shelves, short: Shortage) -> h.Node:
         return badge(f"{count(alike, 'look-alike')} to check", "warn") if alike else badge("No source", "bad")
     best = found[0].line
     price = "price unknown" if best.price is None else f"{priced(best.price, best.currency)} each"
-    return h.div[best.shop.name, dotted(f"{best.available:,} to spare", price)]
+    return h.div[h.span(".muted")["Best: "], best.shop.name, dotted(f"{best.available:,} to spare", price)]
 
 
 def _row(shelves: Shelves, short: Shortage, name_shop: bool) -> h.Element:
@@ -62,7 +62,7 @@ def _row(shelves: Shelves, short: Shortage, name_shop: bool) -> h.Element:
     fill = {"on hand": max(int(line.count or 0), 0), "incoming": short.incoming, "short": short.quantity}
     return h.li(id=f"short-{line.shop.id}-{line.item.id}")[
         h.div[
-            item_link(line.item, to=line.shop.id),
+            item_link(line.item, line.shop.id),
             dotted(
                 name_shop and line.shop.name,
                 line.count_in_words + " on hand" * (line.count is not None),
@@ -80,9 +80,9 @@ def _row(shelves: Shelves, short: Shortage, name_shop: bool) -> h.Element:
         ],
         h.div[bool(short.needs) and _best_source(shelves, short)],
         bool(short.needs)
-        and controls.show_button(
+        and controls.button(
             "Sources",
-            {"item": line.item.id, "to": line.shop.id, "qty": ""},
+            look_at_item(line.item, line.shop.id),
             look="small",
             aria_label=f"Sources for {line.item.name}" + f" at {line.shop.name}" * name_shop,
         ),
@@ -100,7 +100,7 @@ def _folded(lines: Sequence[h.Element]) -> h.Node:
 def _run(run: Run, name_shop: bool) -> h.Element:
     trip = run.trip
     lines = [
-        h.li(".row.spread")[
+        h.li(".stock-figure")[
             f"{terms.quantity:,} × {terms.item.name}", h.span(".num")[priced(terms.total, terms.currency)]
         ]
         for terms in run.transfers
@@ -115,7 +115,7 @@ def _run(run: Run, name_shop: bool) -> h.Element:
 def _comparison(plan: Plan) -> h.Node:
     def row(label: str, cost: Decimal, trips: int, part: str) -> h.Element:
         figure = h.strong(".num")[priced(cost, plan.currency)]
-        return h.div[h.div(".row.spread")[f"{label}, {count(trips, 'trip')}", figure], bar({part: cost}, dearer)]
+        return h.div[h.div(".stock-figure")[f"{label}, {count(trips, 'trip')}", figure], bar({part: cost}, dearer)]
 
     dearer = max(plan.cost, plan.one_by_one_cost)
     by_hand = "Best source item by item" + " (covers less)" * plan.one_by_one_covers_less
@@ -139,7 +139,7 @@ def _plan(screen: View, plan: Plan, centre: Shop, name_shop: bool) -> h.Element:
         ]
         if plan.runs
         else h.p["There is nothing more to fetch."],
-        bool(gaps) and callout([h.strong[f"Cannot be covered: {len(plan.gaps):,}"], _folded(gaps)], "warn"),
+        bool(gaps) and callout([h.strong["Cannot be covered"], _folded(gaps)], "warn"),
         plan.left_out > 0 and h.p(".muted")[f"{count(plan.left_out, 'more shortage')} must wait for the next plan."],
     ]
     prepare = bool(plan.runs) and controls.button(label, PreparePlan(plan_id=plan.id), look="primary")

@@ -14,7 +14,7 @@ from ..shelves import Line, Shelves, shelves_of
 from ..tills import TILLS
 from .common import View, age, chosen_shop, decimal_field, dotted, item_link, number_field, shop_chooser
 
-LINES_PER_PAGE = 20
+LINES_PER_PAGE = 15
 
 
 def _name(item: Item) -> h.Element:
@@ -33,9 +33,7 @@ def _found(screen: View, shelves: Shelves, query: str, home: Shop) -> h.Node:
         return empty("Nothing matches", "Try fewer words, a SKU or a barcode, or add the item below.")
     return [
         found.forgave_typo and h.p(".muted")["Nothing is spelt that way. These are one letter off."],
-        table(
-            ["Item", f"#At {home.name}", "#To spare elsewhere"], [row(item) for item in found.items], label="Matches"
-        ),
+        table(["Item", "#At the main shop", "#Elsewhere"], [row(item) for item in found.items], label="Matches"),
         found.more and h.p(".muted")["More match. Add a word to narrow it."],
     ]
 
@@ -43,8 +41,11 @@ def _found(screen: View, shelves: Shelves, query: str, home: Shop) -> h.Node:
 def _line(line: Line) -> h.Element:
     return h.tr[
         _name(line.item),
-        h.td(".num")[badge(line.count_in_words) if line.count is None else line.count_in_words],
-        h.td(".num")["–" if line.count is None else f"{line.available:,}"],
+        h.td(".num")[
+            badge(line.count_in_words)
+            if line.count is None
+            else [h.strong[line.count_in_words], dotted(f"{line.available:,} to spare")]
+        ],
         h.td(".num")[priced(line.price, line.currency)],
     ]
 
@@ -57,9 +58,7 @@ def _shelf(screen: View, shelves: Shelves, shop: Shop) -> h.Node:
     lines = filter(None, (shelves.line(shop.id, item_id) for item_id in shown))
     return [
         file and dotted(shop.name, TILLS[file.layout].title, file.name, age(file.counted_at, screen.now)),
-        table(
-            ["Item", "#Count", "#To spare", "#Price"], [_line(line) for line in lines], label=f"Stock of {shop.name}"
-        ),
+        table(["Item", "#Count", "#Price"], [_line(line) for line in lines], label=f"Stock of {shop.name}"),
         pager,
     ]
 
@@ -83,7 +82,7 @@ def view(screen: View, home: Shop) -> h.Node:
     shop = chosen_shop(screen, "shop", shops) or home
     return [
         h.section(".panel", aria_label="Stock")[
-            h.div(".fields")[
+            h.div(".fields.stock-search")[
                 controls.search_box("Search every shop by name, SKU or barcode", "q", screen.params),
                 not query and shop_chooser("Shelf of", "shop", shops, shop),
             ],

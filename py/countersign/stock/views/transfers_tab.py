@@ -9,7 +9,7 @@ from ..model import Transfer
 from ..money import priced
 from ..progress import Cancel, Dispatch, Receive, ReceiveBack, RecordAnswer, Return
 from ..shelves import shelves_of
-from .common import View, dotted, go, number_field
+from .common import Look, View, dotted, go, number_field, paper_button
 from .drawings import route, steps, whereabouts
 
 OPEN_PER_PAGE = 5
@@ -69,7 +69,7 @@ def _awaited_answer(screen: View, transfer: Transfer) -> h.Node:
 def _next_steps(transfer: Transfer) -> h.Node:
     bound, agreed = {"transfer_id": transfer.id}, transfer.supply.answer == "agreed"
     sends, receives = transfer.side != "buyer", transfer.side != "supplier"
-    to_come = transfer.in_transit + transfer.unsent
+    to_come = transfer.in_transit or transfer.unsent
     return h.div(".stock-next")[
         agreed
         and sends
@@ -82,7 +82,7 @@ def _next_steps(transfer: Transfer) -> h.Node:
         and receives
         and to_come > 0
         and controls.form(Receive, bound)[
-            number_field("Accepted", "accepted", transfer.in_transit or to_come, max=to_come),
+            number_field("Accepted", "accepted", to_come, max=to_come),
             number_field("Rejected", "rejected", max=to_come),
             number_field("Lost", "lost", max=to_come),
             controls.submit("Receive", look="primary" if transfer.in_transit else ""),
@@ -105,7 +105,7 @@ def _transfer(screen: View, transfer: Transfer) -> h.Element:
     ]
     history = h.ol(".plain")[[h.li[moment(note.at), " ", note.text] for note in transfer.history[-30:]]]
     can_cancel = transfer.unsent > 0 and (transfer.side, transfer.stage) != ("supplier", "requested")
-    return h.section(".panel.stock-transfer", id=f"transfer-{transfer.id}", aria_labelledby=heading_id)[
+    return h.section(".panel.stock-transfer", id=f"transfer-{transfer.id}", aria_labelledby=heading_id, tabindex="-1")[
         h.header[
             h.div[
                 h.h2(id=heading_id)[f"{terms.quantity:,} × {terms.item.name}"],
@@ -121,7 +121,7 @@ def _transfer(screen: View, transfer: Transfer) -> h.Element:
             h.details[h.summary["History"], history],
             transfer.kept > 0 and transfer.side != "supplier" and h.details[h.summary["Return goods"], returning],
             h.div(".row")[
-                controls.show_button("Transfer note", {"paper": "note", "of": transfer.id}, look="small"),
+                paper_button("Transfer note", "note", transfer.id),
                 can_cancel
                 and controls.careful_button(
                     "Cancel the rest" if transfer.sent else "Cancel transfer",
@@ -135,11 +135,10 @@ def _transfer(screen: View, transfer: Transfer) -> h.Element:
 
 def _closed(transfer: Transfer) -> h.Element:
     terms = transfer.terms
+    look = Look(params={"transfer": transfer.id, "page": ""}, element_id=f"transfer-{transfer.id}")
     return h.li[
         h.div[
-            controls.show_button(
-                f"{terms.quantity:,} × {terms.item.name}", {"transfer": transfer.id, "page": ""}, look="link"
-            ),
+            controls.button(f"{terms.quantity:,} × {terms.item.name}", look, look="link"),
             dotted(
                 f"{terms.source_name} → {terms.destination_name}",
                 0 < transfer.kept < terms.quantity and f"{transfer.kept:,} kept",

@@ -43,7 +43,7 @@ def _stray(token: str) -> h.Node:
     from ...ui.sharing import elsewhere
 
     dismiss = controls.button("Put it away", PutStrayAway(), look="small")
-    return h.div(".stack.no-print")[elsewhere(token, page="stock/", noun="shop network"), h.div[dismiss]]
+    return h.div(".stack.no-print")[elsewhere(token, page="stock/", noun="network"), h.div[dismiss]]
 
 
 def _tab(screen: View, tab: str, home: Shop | None) -> h.Node:
