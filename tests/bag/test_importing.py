@@ -2,9 +2,10 @@ import pytest
 
 from countersign.bag.gear import KIND
 from countersign.bag.importing.export import lighterpack_csv
-from countersign.bag.item_edits import SaveItem
+from countersign.bag.item_edits import SaveGear, SaveItem
 from countersign.bag.page import PAGE
 from countersign.bag.rules.survey import survey
+from countersign.bag.stocking import EstimateWeights
 from countersign.bag.suggestions import suggest
 from countersign.formats.writers import write_xlsx
 from countersign.kernel.record import Actor
@@ -171,5 +172,20 @@ async def test_our_own_export_imports_back_unchanged(trip, sample):
     await page.import_file("list.csv", HUT_TO_HUT)
     await page.do(SaveItem(name='=SUM(1) "x", y', note="a\nb", quantity=3, worn=2, litres=0.125, estimated=True))
     await page.do(SaveItem(name="Shampoo", kind="ordinary", weight="1.125 kg", price=1.125, consumable=True))
+    await page.do(SaveItem(name="E-ticket", weight="0"))
     await trip.import_file("export.csv", lighterpack_csv(page.state))
     assert portable(trip.state) == portable(page.state)
+
+
+async def test_a_list_with_no_weights_can_take_the_persons_own_and_typical_ones(trip):
+    await trip.do(SaveGear(name="Violin", weight="2 kg"))
+    await trip.import_file("list.txt", "violin\nblue wool socks\nLaptop case")
+    await trip.do(EstimateWeights())
+    expected = [("violin", 2000, False), ("blue wool socks", 85, True), ("Laptop case", None, False)]
+    assert listed(trip, "grams", "estimated") == expected
+
+
+@pytest.mark.parametrize("text", ["Item,Qty\nŻółty płaszcz,1\n", "- Żółty płaszcz\n"])
+async def test_the_person_can_say_which_encoding_a_file_is_in(trip, text):
+    await trip.import_file("list.txt", text.encode("cp1250"), {"encoding": "cp1250"})
+    assert listed(trip) == [("Żółty płaszcz",)]

@@ -164,12 +164,12 @@ class Altering:
 OVERWEIGHT = packing(item("a", 600), item("b", 600, value=20), bags=(bag("cabin", 1000),), pins=["a"])
 
 
-@pytest.mark.parametrize(("answer", "code"), [((1, 1), "REPACK_UNSOUND"), ((0, 1), "ITEM_PINNED")])
+@pytest.mark.parametrize(("answer", "code"), [((1, 1, 0, 0), "REPACK_UNSOUND"), ((0, 1, 1, 0), "ITEM_PINNED")])
 async def test_a_wrong_answer_from_the_solver_is_not_shown(answer, code):
     assert (await refusal_of(OVERWEIGHT, Altering(lambda solution: replace(solution, values=answer)))).code == code
 
 
 async def test_what_is_not_proven_is_not_called_optimal():
-    unproven = Altering(lambda solution: replace(solution, status="feasible", levels=(Level(20, 14.2), Level(1, 0))))
+    unproven = Altering(lambda solution: replace(solution, status="feasible", levels=(Level(61, 46),)))
     plan = await repack(OVERWEIGHT, unproven)
     assert (plan.optimal, plan.least_loss, plan.gap) == (False, 15, 0.25)

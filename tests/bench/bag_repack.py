@@ -1,4 +1,4 @@
-"""The repack in Chromium, through `propose_repack`, beside greedy dropping: `python -m tests.bench.bag_repack [SEED]`."""
+"""`propose_repack` in Chromium, beside greedy dropping: `python -m tests.bench.bag_repack [SEED]`."""
 
 import random
 import sys

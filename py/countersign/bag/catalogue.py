@@ -11,6 +11,27 @@ from ..kernel.memo import remembered
 from .gear import Cupboard
 from .model import Gear
 
+_ALSO_CALLED = {
+    "Trousers": ["chinos", "pants", "slacks"],
+    "Underwear": ["briefs", "boxers", "knickers"],
+    "Long-sleeved shirt": ["shirt", "henley"],
+    "Sweater": ["jumper", "pullover", "cardigan"],
+    "Trainers": ["sneakers", "running shoes"],
+    "Smart shoes": ["shoes", "oxfords"],
+    "Walking boots": ["boots"],
+    "Winter coat": ["coat", "overcoat"],
+    "Rain jacket": ["jacket", "raincoat"],
+    "Swimsuit": ["bathing suit", "swim suit"],
+    "Pyjamas": ["pajamas"],
+    "Paperback": ["book", "novel"],
+    "Phone charger": ["charger"],
+    "Charging cable": ["cable"],
+    "Deodorant stick": ["deodorant"],
+    "Torch": ["flashlight"],
+    "Head torch": ["headlamp"],
+    "Bath towel": ["towel"],
+}
+
 
 @cache
 def catalogue() -> dict[str, Gear]:
@@ -39,3 +60,23 @@ def find(cupboard: Cupboard, gear_id: str) -> Gear:
     if found := cupboard.gear.get(gear_id) or catalogue().get(gear_id):
         return found
     raise Refusal("NOT_FOUND", "No item has that id. get_manifest and search_products give ids; or give a name.")
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(word.removesuffix("s") for word in re.findall(r"[\w-]+", name.casefold()))
+
+
+@cache
+def _by_ending() -> dict[tuple[str, ...], Gear]:
+    things = reversed(catalogue().values())
+    return {
+        _words(name): thing
+        for thing in things
+        for name in (thing.name.partition(",")[0], *_ALSO_CALLED.get(thing.name, ()))
+    }
+
+
+def typical(name: str) -> Gear | None:
+    """The entry for what a name ends in: "blue wool socks" are wool socks, and a "laptop case" is no laptop."""
+    words = _words(name)
+    return next((found for start in range(len(words)) if (found := _by_ending().get(words[start:]))), None)

@@ -11,9 +11,11 @@ from ..kernel.record import Context
 from ..ui.parts import count
 from ..ui.replies import Download, Print, Reply, Say, Show
 from ..ui.tasks import Task
+from .catalogue import typical
 from .changes import Change, Edit, MakeChange, guard
 from .gear import GEAR_RULES, Kit, StoreGear
 from .model import Count, Gear, Item, Packing, built
+from .rules.survey import survey
 
 
 class PackGear(Edit):
@@ -51,6 +53,21 @@ class PackKit(Task[Packing]):
             raise invalid("Nothing of that kit is left in your gear.")
         await door.execute(PackGear(things=tuple(things), bag_id=self.bag_id, what=kit.name))
         return [Say(f"Added {count(len(things), 'item')} from {kit.name}.")]
+
+
+class EstimateWeights(Task[Packing]):
+    """Gives what has no weight the one in the person's gear, or else a typical one, marked as an estimate."""
+
+    undoable = True
+
+    async def run(self, door: Door[Packing]) -> Sequence[Reply]:
+        owned = {gear.key: gear for gear in door.beside(GEAR_RULES).state.gear.values() if gear.grams is not None}
+        unweighed = survey(door.state).unweighed
+        likes = [(item, owned.get(item.key) or typical(item.name)) for item in unweighed]
+        items = tuple(item.but(grams=like.grams, estimated=like.estimated) for item, like in likes if like)
+        summary = f"Found a weight for {len(items):,} of {count(len(unweighed), 'item')}"
+        await door.execute(MakeChange(made=Change(items=items), summary=summary))
+        return [Say(f"{summary}. A typical weight is only an estimate.")]
 
 
 class SaveToGear(Task[Packing]):

@@ -1,17 +1,21 @@
 """LighterPack's ten columns, which it reads by position, then only those that our own import needs besides."""
 
+from decimal import Decimal
+
 from ...formats.writers import Cell, write_csv
 from ..kinds import USUAL_VALUE
 from ..model import Item, Packing
 from ..suggestions import PROPERTIES, suggest
 from .columns import FURTHER, LIGHTERPACK
 
+_WEIGHTLESS = Decimal("0.0001")  # not 0, and yet 0 to the milligram
 _HEADINGS = {"value": "Value"} | {column.key: column.label for column in FURTHER}
 
 
 def _lighterpack(item: Item) -> list[Cell]:
     # LighterPack skips a row with no weight. Its own mark for "not weighed" is 0, which we read back as unknown.
-    weighed: list[Cell] = [item.name, item.category, item.note, item.quantity, item.grams or 0, "gram"]
+    grams = _WEIGHTLESS if item.grams == 0 else item.grams or 0
+    weighed: list[Cell] = [item.name, item.category, item.note, item.quantity, grams, "gram"]
     return [*weighed, item.url, item.price, "Worn" * bool(item.worn), "Consumable" * item.consumable]
 
 

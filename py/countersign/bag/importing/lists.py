@@ -96,7 +96,7 @@ def _read_item(text: str, row: Row, figures: str, listed: TypedList, mark: str |
 def read_list(text: str, figures: str = "") -> TypedList:
     """`figures` says what the number in "Tent: 1200" is: a unit of weight, `count`, or `name`."""
     listed, category, bulleted = TypedList(), "", is_marked_up(text)
-    lines = [" ".join(line.split()) for line in text.splitlines()]
+    lines = [" ".join(line.removeprefix("\ufeff").split()) for line in text.splitlines()]
     mark = decimal_mark(lines)
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False), 1):
         if not line or _RULE.fullmatch(line):

@@ -1,13 +1,14 @@
 """From an upload to the preview of what would join the trip."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
 from ...formats.columns import match_columns
 from ...formats.file_kinds import is_workbook, too_large
 from ...formats.tables import find_header, read_sheets
-from ...formats.text import read_text
+from ...formats.text import ENCODINGS, UnknownEncoding, decode
 from ...formats.uploads import Upload
 from ...kernel.errors import Refusal
 from ...kernel.record import new_id
@@ -29,6 +30,8 @@ from .tables import read_table
 LARGEST_LIST = 5_000_000
 _MOST_SUGGESTIONS_ASKED = 48
 _OPTIONS = "Options"
+_SUGGESTED = "Suggested from the names: correct any"
+_SHAPES = [("table", "A table"), ("list", "A plain list")]
 _DESTINATIONS = [("both", "Trip and gear"), ("trip", "This trip only"), ("gear", "My gear only")]
 _FIGURES = [("count", "How many"), *((unit, f"Weight in {unit}") for unit in ("g", "kg", "oz", "lb")), ("name", "Name")]
 
@@ -92,11 +95,13 @@ class _Assembly:
             return built(Item, **fields)
         item = built(Item, **with_suggestions(fields))
         words = properties_in_words(item) or (item.covers and f"Go-bag: {item.covers.replace('-', ' ')}")
-        if words and len(self.questions) < _MOST_SUGGESTIONS_ASKED:
-            options = [("yes", words), ("no", "No special rule")]
-            if self.ask(f"suggested:{item.key}", item.name, options, "Suggested from the names: correct any") == "no":
-                return built(Item, **fields)
-        return item
+        if not words:
+            return item
+        key, label = f"suggested:{item.key}", item.name
+        if key not in self.questions and len(self.questions) >= _MOST_SUGGESTIONS_ASKED:
+            key, label, words = "suggested-rest", "All the other items", "As their names suggest"
+        taken = self.ask(key, label, [("yes", words), ("no", "No special rule")], _SUGGESTED) == "yes"
+        return item if taken else built(Item, **fields)
 
 
 def _summary(items: Sequence[Item], imperial: bool) -> str:
@@ -121,27 +126,41 @@ async def _looks_like_a_table(request: ImportRequest[Packing], text: str) -> boo
     return widths[len(widths) // 4] > (2 if sheet.separator == "," and request.upload.typed is not None else 1)
 
 
+def _read_list(text: str, assembly: _Assembly) -> list[Row]:
+    if text.count("\n") > MOST_ITEMS * 10:
+        raise too_large(f"A trip holds {MOST_ITEMS:,} items at most. Split the list.")
+    figures = assembly.answers.get("figures", "")
+    listed = lists.read_list(text, figures)
+    assembly.problems += listed.problems
+    if listed.has_bare_figures:
+        assembly.questions["figures"] = Question(
+            "figures", "A number after a name is", figures, _FIGURES, group=_OPTIONS
+        )
+    return listed.rows
+
+
 async def _read(request: ImportRequest[Packing], assembly: _Assembly) -> tuple[list[Row], Callable[..., Preview]]:
     upload, scratch = request.upload, request.scratch
     if len(upload.data) > LARGEST_LIST:
         raise too_large(f"This file is over {LARGEST_LIST // 10**6} MB, which is more than a packing list.")
-    if not is_workbook(upload.data):
-        if "text" not in scratch:
-            text = (await read_text(upload, request.door.host)).lstrip("\ufeff")
-            scratch["text"] = lists.as_table(text) or text
-            scratch["tabular"] = await _looks_like_a_table(request, scratch["text"])
-        text = scratch["text"]
-        if text.count("\n") > MOST_ITEMS * 10:
-            raise too_large(f"A trip holds {MOST_ITEMS:,} items at most. Split the list.")
-        shapes = [("table", "A table"), ("list", "A plain list")]
-        if assembly.ask("shape", "Read it as", shapes if scratch["tabular"] else shapes[::-1]) == "list":
-            listed = lists.read_list(text, figures := request.answers.get("figures", ""))
-            assembly.problems += listed.problems
-            if listed.has_bare_figures:
-                label = "A number after a name is"
-                assembly.questions["figures"] = Question("figures", label, figures, _FIGURES, group=_OPTIONS)
-            return listed.rows, Preview
-        request = replace(request, upload=replace(upload, typed=text))
+    encoding = request.answers.get("encoding") if request.answers.get("encoding") in ENCODINGS else None
+    key = f"text:{encoding}"
+    if key not in scratch and not is_workbook(upload.data):
+        with suppress(UnknownEncoding):  # the table importer asks for it
+            decoded = await decode(upload, request.door.host, encoding)
+            piped = lists.as_table(decoded.text)
+            scratch[key] = decoded, piped, await _looks_like_a_table(request, piped or decoded.text)
+    if key in scratch:
+        decoded, piped, tabular = scratch[key]
+        if assembly.ask("shape", "Read it as", _SHAPES if tabular else _SHAPES[::-1]) == "list":
+            if encoding or not decoded.encoding.startswith(("ascii", "utf")):
+                options = list(ENCODINGS.items())
+                assembly.questions["encoding"] = Question(
+                    "encoding", "Text encoding", decoded.encoding, options, group=_OPTIONS
+                )
+            return _read_list(decoded.text, assembly), Preview
+        if piped:
+            request = replace(request, upload=replace(upload, typed=piped))
     reading = await TableImport.open(request, USUAL + FURTHER)
     if len(reading.table.rows) > MOST_ITEMS:
         raise too_large(f"This has {len(reading.table.rows):,} rows, and a trip holds {MOST_ITEMS:,} at most.")
@@ -157,7 +176,8 @@ async def preview(request: ImportRequest[Packing]) -> Preview:
         if again := [row.fields["name"] for row in rows if " ".join(row.fields["name"].casefold().split()) in here]:
             options = [("add", "Add them again"), ("skip", "Leave them out")]
             if assembly.ask("again", "Items already on this trip", options) == "skip":
-                rows = [row for row in rows if row.fields["name"] not in set(again)]
+                repeated = set(again)
+                rows = [row for row in rows if row.fields["name"] not in repeated]
             else:
                 assembly.problems.append(
                     Problem(f"Already on this trip, and added again: {some(again)}.", blocks=False)

@@ -78,8 +78,7 @@ async def overloads(packing: Packing, solver: Solver, imperial: bool) -> list[Ob
         shares = cap.shares(contents)
         if cap.unit == "g":
             shares |= {item.id: item.grams_on_scale for item in model.bought(solution) if item.bag_id in cap.places}
-        limit = cap.limit if cap.confirmed else max(cap.limit, cap.used(model.seen.contents))
-        if (used := round(cap.base + sum(shares.values()), 3)) > limit:
+        if (used := round(cap.base + sum(shares.values()), 3)) > model.limit(cap):
             found.append(_too_much(packing, cap, shares, round(used - cap.limit, 3), imperial))
     return found
 

@@ -41,31 +41,36 @@ class RepackProgram:
         self.bags = [*packing.bags, *filter(None, [self.container])]
         self._stored = {covered.need.id for covered in self.seen.coverage if covered.need.stored}
         self.slots = {item.id: list(self._slots(item)) for item in self.seen.taken}
+        self._drops: list[tuple[Item, Variable]] = []
         self.stranded = [item for item in self.seen.taken if not self._conserve(item)]
         """What must be kept and has nowhere to go."""
         self.purchases: list[Slot] = []
         for covered in self.seen.coverage:
             if not covered.waived:
                 self._cover(covered)
+        most_bought = sum(int(self.program.upper[slot.variable]) for slot in self.purchases)
+        self.price = sum(item.quantity for item in self.seen.taken) + most_bought + 1
 
     def value(self, item: Item) -> int:
         return HIGHEST_VALUE if self.treasured and item.key in self.treasured else item.value
 
     def keep_caps(self) -> Program:
-        """Lose the least value; then move, drop or add the fewest units."""
+        """Lose the least value; then drop, move or add the fewest units.
+
+        Both are one objective, with `price` above any number of changes. Solved one after the other, a search that
+        runs out of time leaves a near-best answer that shuffles nearly everything between the bags.
+        """
         for cap in self.seen.caps:
-            # An unconfirmed limit blocks nothing, yet a repack does not go further past it.
-            limit = cap.limit if cap.confirmed else max(cap.limit, cap.used(self.seen.contents))
-            self.program.at_most(self._load(cap), round(limit - cap.base, 3))
-        slots, taken = [slot for slots in self.slots.values() for slot in slots], self.seen.taken
-        self.program.minimise(
-            {slot.variable: -self.value(slot.item) * slot.step for slot in slots},
-            sum(self.value(item) * item.quantity for item in taken),
-        )
-        staying = {slot.variable: -slot.step for slot in slots if slot.place in slot.item.places}
-        bought = {slot.variable: 1 for slot in self.purchases}
-        self.program.minimise(staying | bought, sum(item.quantity for item in taken))
+            self.program.at_most(self._load(cap), round(self.limit(cap) - cap.base, 3))
+        costs = {dropped: self.price * self.value(item) + 1 for item, dropped in self._drops}
+        for slots in self.slots.values():
+            costs |= {slot.variable: slot.step for slot in slots if slot.place not in slot.item.places}
+        self.program.minimise(costs | {slot.variable: 1 for slot in self.purchases})
         return self.program
+
+    def limit(self, cap: Cap) -> float:
+        """An unconfirmed limit blocks nothing, yet a repack does not go further past it."""
+        return cap.limit if cap.confirmed else max(cap.limit, cap.used(self.seen.contents))
 
     def stretch_caps(self) -> Program:
         """Go over the caps by as little as can be, which shows what makes a repack impossible."""
@@ -74,8 +79,7 @@ class RepackProgram:
             load = self._load(cap)
             most = cap.base + sum(each * self.program.upper[variable] for variable, each in load.items())
             excess = self.program.continuous(0, most)
-            limit = cap.limit if cap.confirmed else max(cap.limit, cap.used(self.seen.contents))
-            self.program.at_most(load | {excess: -1}, limit - cap.base)
+            self.program.at_most(load | {excess: -1}, self.limit(cap) - cap.base)
             excesses[excess] = 1 if cap.unit in ("g", "ml") else 1000
         self.program.minimise(excesses)
         return self.program
@@ -123,8 +127,10 @@ class RepackProgram:
         slots, least = self.slots[item.id], must_keep(self.packing, item)
         if sum(self.program.upper[slot.variable] * slot.step for slot in slots) < least:
             return False
-        if len(slots) > 1 or least:
-            self.program.between(least, {slot.variable: slot.step for slot in slots}, item.quantity)
+        # A variable of its own for what is dropped lets HiGHS close several bags many times sooner.
+        dropped = self.program.integer(0, item.quantity - least)
+        self._drops.append((item, dropped))
+        self.program.exactly({dropped: 1} | {slot.variable: slot.step for slot in slots}, item.quantity)
         return True
 
     def _cover(self, covered: Coverage) -> None:

@@ -1,6 +1,5 @@
 """From a packing to its repack: solve, give each change its reason, and check the answer against the rules."""
 
-import math
 from collections.abc import Collection, Sequence
 
 from ...kernel.errors import Refusal
@@ -15,7 +14,7 @@ from .checking import check_repack
 from .plan import Repack, Step
 from .program import RepackProgram
 
-SECONDS = 2
+SECONDS = 1.7  # so that the answer is on the page in two
 
 
 def _reason(seen: Survey, over: Sequence[Cap], item: Item, places: dict[str, int]) -> str:
@@ -49,7 +48,7 @@ def _read(model: RepackProgram, solution: Solution) -> Repack:
         adds=tuple(adds),
         container=model.container if model.container and model.container.id in used else None,
         value_lost=lost,
-        least_loss=min(lost, math.ceil(max(0, solution.bound) - 1e-6)),
+        least_loss=min(lost, int(max(0, solution.bound) // model.price)),
         optimal=solution.status == "optimal",
     )
 

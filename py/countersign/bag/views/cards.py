@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 import htpy as h
-from markupsafe import Markup
 
-from ...kernel.memo import remembered
 from ...kernel.record import Proposal
 from ...ui import controls
 from ...ui.page import Screen
@@ -23,7 +21,7 @@ from ..rules.violations import TO_GET, violations
 from ..sealing import Seal
 from .cupboard import track_record
 from .drawings import fill
-from .look import VERDICTS, cupboard_of, weight_of
+from .look import VERDICTS, cupboard_of, drawn_once, weight_of
 
 _TONES: dict[str, Tone] = {"Add": "good", "Get": "good", "Leave": "bad", "Remove": "bad"}
 _PROBLEMS_SHOWN = 3
@@ -121,11 +119,11 @@ def _afterwards(after: Packing, imperial: bool) -> h.Node:
     ]
 
 
-@remembered()
+@drawn_once
 def _amend(packing: Packing, amend: Amend, cupboard: Cupboard) -> h.Node:
     after, imperial = amend.outcome(packing), cupboard.imperial
     edits = differences(packing, amend.edits, amend.edited(packing), imperial)
-    drawn = h.fragment[
+    return [
         _before_and_after(packing, after, imperial),
         h.ul(".plain.bag-changes")[
             [_line(one.verb, one.subject, one.detail) for one in edits],
@@ -134,7 +132,6 @@ def _amend(packing: Packing, amend: Amend, cupboard: Cupboard) -> h.Node:
         _afterwards(after, imperial),
         h.p(".muted")[amend.repack and _claim(amend.repack), " ", track_record(cupboard)],
     ]
-    return Markup(drawn)
 
 
 def _seal(seal: Seal, imperial: bool) -> h.Node:

@@ -11,6 +11,7 @@ from ...ui.parts import badge, empty
 from ..checklist import Tick
 from ..model import MOST_ITEMS, Item, Packing
 from .items import grouped
+from .look import drawn_once
 
 
 @remembered(MOST_ITEMS + 100)
@@ -27,6 +28,7 @@ def _line(item: Item, ticked: bool, pinned: bool, sealed: bool) -> Markup:
     return Markup(h.li(id=f"tick-{item.id}")[tick])
 
 
+@drawn_once
 def checklist_tab(packing: Packing) -> h.Node:
     ordered, headings, _ = grouped(packing.items, packing.bags)
     taken = [item for item in ordered if item.quantity]

@@ -8,9 +8,9 @@ from ...ui import controls
 from ..amounts import length
 from ..item_edits import RemoveItem, SaveItem, SetQuantity
 from ..kinds import KINDS, USUAL_VALUE, VALUE_WORDS, value_in_words
-from ..model import Gear, Item, Packing
+from ..model import Bag, Gear, Item, Packing
 from ..rules.book import book
-from .look import folded, number_field, options, weight_field
+from .look import drawn_once, folded, number_field, options, weight_field
 
 CLOSED = {"edit": ""}
 
@@ -28,9 +28,8 @@ def value_choice(value: int = USUAL_VALUE) -> h.Element:
     return controls.choice("Value", "value", [(str(one), words[one]) for one in sorted(words)], str(value))
 
 
-def bag_choice(packing: Packing, chosen: str | None = None) -> h.Node:
-    bags = [(bag.id, bag.name) for bag in packing.bags]
-    return controls.choice("Bag", "bag_id", bags, chosen) if len(bags) > 1 else None
+def bag_choice(bags: tuple[Bag, ...], chosen: str | None = None) -> h.Node:
+    return controls.choice("Bag", "bag_id", [(bag.id, bag.name) for bag in bags], chosen) if len(bags) > 1 else None
 
 
 def particulars(gear: Gear, imperial: bool) -> h.Node:
@@ -70,7 +69,7 @@ def item_form(packing: Packing, item: Item, imperial: bool) -> h.Element:
             number_field("Quantity", "quantity", item.quantity, step="1", required=True),
             number_field("Of which worn", "worn", item.worn, step="1"),
             number_field("Minimum to keep", "minimum", item.minimum, step="1"),
-            bag_choice(packing, item.bag_id),
+            bag_choice(packing.bags, item.bag_id),
             controls.choice("Owner", "owner_id", options(owners, "Shared"), item.owner_id or ""),
         ],
         particulars(item, imperial),
@@ -86,11 +85,12 @@ def item_form(packing: Packing, item: Item, imperial: bool) -> h.Element:
     ]
 
 
-def add_form(packing: Packing, imperial: bool) -> h.Element:
+@drawn_once
+def add_form(bags: tuple[Bag, ...], imperial: bool) -> h.Element:
     return controls.form(SaveItem, {"imperial": imperial}, class_="fields bag-add", aria_label="New item")[
         name_and_weight(None, imperial),
         number_field("Quantity", "quantity", 1, step="1", min="1"),
         value_choice(),
-        bag_choice(packing),
+        bag_choice(bags),
         controls.submit("Add item"),
     ]

@@ -147,7 +147,7 @@ def _filters(screen: Screen[Packing], narrowed: bool) -> h.Node:
 
 def items_tab(screen: Screen[Packing], imperial: bool) -> h.Node:
     packing, params = screen.state, screen.params
-    adding = not packing.sealed and add_form(packing, imperial)
+    adding = not packing.sealed and add_form(packing.bags, imperial)
     if not packing.items:
         step = "Type your first item above, pick from Gear and kits, or use Import for a file or a pasted list."
         return [adding, empty("Nothing is packed yet", step)]

@@ -1,10 +1,12 @@
 """What Bag's views have in common."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVarTuple
 
 import htpy as h
+from markupsafe import Markup
 
+from ...kernel.memo import remembered
 from ...ui import controls
 from ...ui.page import Screen
 from ...ui.parts import Tone, badge, day
@@ -13,11 +15,23 @@ from ..gear import GEAR_RULES, Cupboard
 from ..model import Gear, Packing
 from ..rules.book import OWN_SOURCE, book
 
+P = TypeVarTuple("P")
+
 VERDICTS: dict[str, tuple[str, Tone]] = {
     "over": ("Over", "bad"),
     "check": ("Check", "warn"),
     "passes": ("Passes", "good"),
 }
+
+
+def drawn_once(view: Callable[[*P], h.Node]) -> Callable[[*P], Markup]:
+    """Keeps a view's HTML until its arguments change, as they do not while an agent only edits its proposal."""
+
+    @remembered()
+    def drawn(*arguments: *P) -> Markup:
+        return Markup(h.fragment[view(*arguments)])
+
+    return drawn
 
 
 def cupboard_of(screen: Screen[Packing]) -> Cupboard:

@@ -4,8 +4,12 @@ from collections.abc import Sequence
 
 import htpy as h
 
+from ...kernel.door import Door
+from ...kernel.record import PERSON_OR_AGENT
 from ...ui import controls
 from ...ui.parts import badge, callout, count, panel
+from ...ui.replies import Reply, Reveal, Show
+from ...ui.tasks import Task
 from ..amounts import amount
 from ..checklist import Waive
 from ..model import Packing
@@ -14,18 +18,33 @@ from ..rules.coverage import Coverage
 from ..rules.findings import Violation
 from ..rules.survey import survey
 from ..rules.violations import TO_GET, violations
+from ..stocking import EstimateWeights
 from .drawings import fill
-from .look import cited, folded
+from .look import cited, drawn_once, folded
 
 _MOST_SHOWN = 12
 
 
+class ShowItems(Task[Packing]):
+    """Goes to the list, which is often below the fold, narrowed to one finding's items."""
+
+    by = PERSON_OR_AGENT
+    tab: str = ""
+    code: str = ""
+
+    async def run(self, door: Door[Packing]) -> Sequence[Reply]:
+        return [Show({"tab": self.tab, "only": self.code, "find": "", "page": ""}), Reveal("lists")]
+
+
 def _shortcut(found: Violation) -> h.Node:
     if found.code == TO_GET:
-        return controls.show_button("Open the checklist", {"tab": "checklist"}, look="small")
+        return controls.button("Open the checklist", ShowItems(tab="checklist"), look="small")
     if found.item_ids and found.code != "OVERWEIGHT":
-        shown = {"tab": "", "only": found.code, "find": "", "page": ""}
-        return controls.show_button("Show items", shown, look="quiet small")
+        estimate = found.code == "WEIGHT_UNKNOWN" and controls.button(
+            "Use typical weights", EstimateWeights(), look="quiet small"
+        )
+        words = "Weigh them" if found.code.startswith("WEIGHT_") else "Show items"
+        return h.div(".row")[controls.button(words, ShowItems(code=found.code), look="quiet small"), estimate]
     return None
 
 
@@ -57,6 +76,7 @@ def _sealed(packing: Packing) -> h.Element:
     )
 
 
+@drawn_once
 def problems(packing: Packing, imperial: bool) -> h.Element:
     if packing.sealed:
         return h.div("#problems")[_sealed(packing)]
@@ -91,6 +111,7 @@ def _need(covered: Coverage, to_get: bool, sealed: bool) -> h.Element:
     ]
 
 
+@drawn_once
 def coverage(packing: Packing) -> h.Node:
     covered = survey(packing).coverage
     if not covered:

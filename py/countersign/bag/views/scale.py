@@ -17,7 +17,7 @@ from ..sealing import AskToSeal
 from ..stocking import ExportList, PrintChecklist
 from ..trip_edits import SetLimit
 from .drawings import dial, fill, total_limit
-from .look import VERDICTS, cited
+from .look import VERDICTS, cited, drawn_once
 
 
 def _limit_form(allowed: BagAllowance, imperial: bool) -> h.Element:
@@ -93,6 +93,7 @@ def _actions(packing: Packing, imperial: bool) -> h.Element:
     ]
 
 
+@drawn_once
 def scale(packing: Packing, imperial: bool) -> h.Element:
     seen = survey(packing)
     legend = [("shell", "empty bag"), ("pinned", "pinned"), ("load", "the rest"), ("excess", "over the limit")]

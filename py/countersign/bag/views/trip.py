@@ -6,7 +6,6 @@ from typing import Any
 import htpy as h
 from markupsafe import Markup
 
-from ...kernel.memo import remembered
 from ...ui import controls
 from ...ui.parts import badge, day, facts
 from ..amounts import length, weight
@@ -17,7 +16,7 @@ from ..rules.book import book
 from ..rules.findings import size_allowed
 from ..rules.survey import survey
 from ..trip_edits import OWN_AIRLINE, ChooseFare, RemoveBag, RemoveMember, SaveBag, SaveMember, SaveTrip
-from .look import cited, folded, number_field, options, weight_field
+from .look import cited, drawn_once, folded, number_field, options, weight_field
 
 _DESCRIPTION = (
     "Proposes the trip's destination, dates, airline, fare and airports. Empty fields stay as they are. It joins the "
@@ -26,13 +25,13 @@ _DESCRIPTION = (
 _AIRPORT = "An IATA code such as STN; or US, EU or UK for any airport there."
 
 
-@remembered()
-def trip_form(trip: Trip, evacuates: bool) -> Markup:
+@drawn_once
+def trip_form(trip: Trip, evacuates: bool) -> h.Element:
     """Also the tool `fill_trip_form`, whose schema is read from these fields: their options must never vary."""
     airlines = {airline.id: airline.name for airline in book().airlines} | {OWN_AIRLINE: "One that I added"}
     airport = {"list": "airports", "placeholder": "Code or name", "toolparamdescription": _AIRPORT}
     tool: dict[str, Any] = {"toolname": "fill_trip_form", "tooldescription": _DESCRIPTION, "data_tool": "set_trip"}
-    form = controls.form(SaveTrip, id="trip-form", class_="bag-grid", toolautosubmit=True, **tool)[
+    return controls.form(SaveTrip, id="trip-form", class_="bag-grid", toolautosubmit=True, **tool)[
         h.div(".bag-name")[controls.field("Destination", "destination", trip.destination, maxlength=200)],
         controls.field("Start", "start", trip.start, type="date"),
         controls.field("End", "end", trip.end, type="date"),
@@ -53,7 +52,6 @@ def trip_form(trip: Trip, evacuates: bool) -> Markup:
         ],
         controls.submit("Save trip"),
     ]
-    return Markup(form)
 
 
 @cache

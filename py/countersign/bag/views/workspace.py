@@ -33,7 +33,7 @@ def workspace(screen: Screen[Packing]) -> h.Node:
         scale(packing, imperial),
         problems(packing, imperial),
         coverage(packing),
-        h.section("#lists.panel", aria_label="The trip’s lists")[
+        h.section("#lists.panel", aria_label="The trip’s lists", tabindex="-1")[
             controls.tabs("tab", tabs, tab, label="Bag", resets=("page", "edit", "only")),
             # It is a tool as well, and a tool that came and went with the tab would spend the budget of changes.
             not packing.sealed and h.div("#trip", hidden=tab != "trip")[trip_form(packing.trip, packing.evacuates)],
