@@ -76,6 +76,10 @@ class TableValues:
         """Calls `parse` once for each distinct cell; it raises `BadCell`. `blank` lists words that mean no value."""
         return self._read(key, self.cells(key), parse, blank, blocks)
 
+    def marked(self, key: Key, parse: Callable[[str, Mark | None], T | None], *, blocks: bool = True) -> list[T | None]:
+        """Like `parsed`, for a parser of the workspace's own that needs the column's decimal mark."""
+        return self.parsed(key, self._with_mark(key, None, parse), blocks=blocks)
+
     def numbers(
         self,
         key: Key,
@@ -119,8 +123,12 @@ class TableValues:
         mark: Mark | None = None,
         blank: Collection[str] = (),
         blocks: bool = True,
+        money_in: Callable[[str], str] = lambda cell: cell,
     ) -> list[Money | None]:
-        """The currency is the cell's, or else its row's, the heading's, `currency`, or the person's answer."""
+        """The currency is the cell's, or else its row's, the heading's, `currency`, or the person's answer.
+
+        `money_in` takes the money out of a cell that holds more, such as `€4.20 per jar`.
+        """
         in_heading = currencies_of(self.heading_unit(key)) or currencies_in(self.heading(key))
 
         @cache
@@ -131,7 +139,8 @@ class TableValues:
             )
             return self._ask(key, topic, label, {code: code for code in codes})
 
-        def read(text: str, mark: Mark | None, sign: str) -> Money | None:
+        def read(cell: str, mark: Mark | None, sign: str) -> Money | None:
+            text = money_in(cell)
             if sign and not currencies_of(sign) and bare(text):
                 raise BadCell(f"{quoted(sign)} is not a currency. Use a code such as EUR.")
             allowed = currencies_of(sign)
