@@ -31,6 +31,9 @@ function morphControl(old, fresh) {
 
 export function paint(id, html) {
   const region = document.getElementById(id);
+  const focused = document.activeElement;
+  const item = region.contains(focused) && focused.closest('article[tabindex="-1"]');
+  const nearby = item ? [item, item.nextElementSibling, item.previousElementSibling].map((node) => node?.id) : [];
   Idiomorph.morph(region, html, {
     morphStyle: "innerHTML",
     callbacks: {
@@ -43,6 +46,10 @@ export function paint(id, html) {
       beforeAttributeUpdated: (name, _, change) => !(change === "remove" && KEPT_ATTRIBUTES.includes(name)),
     },
   });
+  // When a control leaves with its item, the keyboard carries on from the next item, not from the end of the page.
+  if (document.activeElement === document.body) {
+    nearby.map((near) => document.getElementById(near)).find(Boolean)?.focus({ preventScroll: true });
+  }
 }
 
 addEventListener("input", (event) => (event.target.editedAt = performance.now()), true);

@@ -120,4 +120,4 @@ class Clicks:
         async with self._sending:
             while self._unsent:
                 form, actor = self._unsent.pop(next(iter(self._unsent)))
-                await self._app.act(form.getAttribute("data-intent"), _fields(form), actor)
+                await self._app.act(form.getAttribute("data-intent"), _fields(form), actor, typing=True)

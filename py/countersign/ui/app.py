@@ -73,15 +73,17 @@ class App(Generic[S]):
         beside = {kind: session.record for kind, session in self.companions.items()}
         return Screen(self.session.record, host.now(), host.site, dict(self.params), beside)
 
-    async def act(self, carried: str, fields: Fields, actor: Actor, then: Mapping[str, str] | None = None) -> bool:
-        """A control was used. Returns whether it succeeded."""
+    async def act(
+        self, carried: str, fields: Fields, actor: Actor, then: Mapping[str, str] | None = None, *, typing: bool = False
+    ) -> bool:
+        """A control was used. Returns whether it succeeded. While the person is `typing`, the focus stays put."""
 
         async def work() -> Sequence[Reply]:
             before = self.session.record.live()
             replies = await self.run(read_intent(carried, fields), actor)
             if then:
                 replies = [Show(then), *replies]
-            if any(p.status == "pending" and p not in before for p in self.session.record.live()):
+            if not typing and any(p.status == "pending" and p not in before for p in self.session.record.live()):
                 replies = [*replies, Reveal("waiting")]
             return replies
 
