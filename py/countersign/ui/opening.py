@@ -66,7 +66,7 @@ async def open_page(page: Page[S], library: Library, params: Mapping[str, str]) 
             notice = Say(arrival.message) if arrival.message else None
         session = await _asked_for(page, library, params)
     except Refusal as refusal:
-        notice, params = Say(refusal.message, "bad"), {}
+        notice, params = Say(refusal.message, "bad", str(refusal.details.get("link") or "")), {}
     last = await store.setting(last_key)
     if session is None:
         listings = await library.listings(page.rules.kind)

@@ -9,6 +9,8 @@ from typing import Literal
 class Say:
     text: str
     tone: Literal["good", "bad"] = "good"
+    link: str = ""
+    """Offered for copying, when what the person opened belongs in another browser."""
 
 
 @dataclass(frozen=True)

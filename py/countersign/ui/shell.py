@@ -18,6 +18,7 @@ from .parts import callout, count
 from .records import record_bar
 from .replies import Reply, Reveal
 from .shell_task import ShellTask
+from .tasks import CopyText
 from .timeline import span_shown, timeline
 
 if TYPE_CHECKING:
@@ -54,8 +55,9 @@ async def _panel(app: App[Any], screen: Screen[Any], name: str) -> h.Node:
 def _notice(app: App[Any]) -> h.Node:
     if app.notice is None:
         return None
+    copy = app.notice.link and [" ", button("Copy link", CopyText(text=app.notice.link), look="small")]
     dismiss = button("×", DismissNotice(), look="quiet small", aria_label="Dismiss")
-    return h.div(class_=f"notice {app.notice.tone}")[h.p[app.notice.text], dismiss]
+    return h.div(class_=f"notice {app.notice.tone}")[h.p[app.notice.text, copy], dismiss]
 
 
 def _apart(view: Callable[[], h.Node]) -> h.Node:
