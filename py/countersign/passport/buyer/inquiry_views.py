@@ -1,0 +1,192 @@
+"""The inquiry form, its card, and the receipts."""
+
+from collections.abc import Sequence
+from urllib.parse import quote
+
+import htpy as h
+from markupsafe import Markup
+
+from ...formats import envelopes
+from ...kernel.door import Door
+from ...kernel.memo import remembered
+from ...kernel.record import Proposal
+from ...ui import controls, parts, sharing
+from ...ui.page import Screen
+from ...ui.replies import Reply, Reveal, Share
+from ...ui.tasks import Task
+from ..facts.ages import today_at
+from ..facts.contacts import dialled
+from ..facts.places import countries
+from ..facts.values import shown
+from ..publishing.display import mail_address, terms_view
+from ..publishing.offerings import offerings, search
+from ..publishing.passport import LEDGER_PAGE, Passport
+from .drafting import LABELS, EditDraft, SendInquiry
+from .model import Delivery, Outgoing, Supplier, envelope_in
+from .outbox import MEANINGS, RetryDelivery
+from .receiving import TrustNewKey
+from .rules import Verdict, judge
+
+RECEIPTS_PER_PAGE = 3
+_TONES: dict[Delivery, parts.Tone] = {"delivered": "good", "not_sent": "plain"}
+
+
+class ChooseProduct(Task[Supplier]):
+    product_id: str
+
+    async def run(self, door: Door[Supplier]) -> Sequence[Reply]:
+        await door.execute(EditDraft(draft=door.state.draft.but(product_id=self.product_id)))
+        return [Reveal("inquiry")]
+
+
+class ShareInquiry(Task[Supplier]):
+    reference: str
+
+    async def run(self, door: Door[Supplier]) -> Sequence[Reply]:
+        return [Share(*message(envelope_in(door.record).body, door.state.sent[self.reference]))]
+
+
+def message(passport: Passport, outgoing: Outgoing) -> tuple[str, str]:
+    """Its subject and text. It reads on its own, for a supplier who never opens the link."""
+    terms = outgoing.inquiry.terms
+    lines = [f"{label}: {value}" for label, value in terms.lines()]
+    link = envelopes.link(outgoing.token or "", passport.site + LEDGER_PAGE)
+    paragraphs = ["\n".join(lines), terms.questions, f"Open the signed inquiry in your inbox:\n{link}"]
+    return f"Inquiry {outgoing.inquiry.reference}: {terms.product_name}", "\n\n".join(filter(None, paragraphs))
+
+
+@remembered(2)
+def _products(passport: Passport, chosen: str) -> Markup:
+    options = [("", "Choose…"), *((offering.id, offering.name) for offering in search(passport, "", None, False))]
+    return Markup(controls.choice(LABELS["product_id"], "draft.product_id", options, chosen))
+
+
+@remembered(2)
+def _destinations(chosen: str) -> Markup:
+    options = [("", "Choose…"), *sorted(countries().items(), key=lambda country: country[1])]
+    return Markup(controls.choice(LABELS["destination_country"], "draft.destination_country", options, chosen))
+
+
+def _slot(state: Supplier, verdict: Verdict, name: str, control: h.Node, hint: str = "") -> h.Element:
+    by_agent = name in state.filled_by_agent()
+    fault = verdict.faults.get(name)
+    return h.div(id=f"slot-{name}", class_=["slot", {"by-agent": by_agent, "whole": name == "questions"}])[
+        control,
+        h.p(".muted")[
+            by_agent and [parts.badge("Agent filled", "agent"), " "],
+            h.span(".fault", role="alert")[fault.message] if fault else hint,
+        ],
+    ]
+
+
+def inquiry_form(screen: Screen[Supplier]) -> h.Element:
+    state, envelope = screen.state, envelope_in(screen.record)
+    draft, passport = state.draft, envelope.body
+    verdict, offering = judge(draft, envelope, today_at(screen.now)), offerings(passport).get(draft.product_id)
+    minimum = offering and offering.minimum and f"Minimum {offering.minimum.written(grouped=True)}"
+    unit = offering and offering.unit and f"Counted by the {offering.unit}"
+    ships = (
+        offering
+        and draft.destination_country
+        and shown("destination", offering.destination(draft.destination_country)[0])
+    )
+
+    def text(name: str, hint: str = "", *, type: str = "text", **attributes: str) -> h.Element:
+        control = controls.field(
+            LABELS[name], f"draft.{name}", getattr(draft, name), type=type, maxlength=200, **attributes
+        )
+        return _slot(state, verdict, name, control, hint)
+
+    def tick(name: str) -> h.Element:
+        return _slot(state, verdict, name, controls.checkbox(LABELS[name], f"draft.{name}", getattr(draft, name)))
+
+    questions = controls.text_area(LABELS["questions"], "draft.questions", draft.questions, rows=3, maxlength=2000)
+    missing = ", ".join(LABELS[name].lower() for name in verdict.missing)
+    form = controls.form(EditDraft, live=True, id="inquiry-form", class_="inquiry-form", novalidate=True)[
+        _slot(state, verdict, "product_id", _products(passport, draft.product_id)),
+        text("quantity", minimum or unit or "", type="number", min="0", step="any"),
+        _slot(state, verdict, "destination_country", _destinations(draft.destination_country), ships or ""),
+        h.div(".row.whole")[tick("request_samples"), tick("private_label")],
+        text("buyer_name", autocomplete="name"),
+        text("buyer_email", type="email", autocomplete="email"),
+        text("buyer_company", "Optional", autocomplete="organization"),
+        _slot(state, verdict, "questions", questions),
+        h.div(".row.whole")[
+            controls.submit("Review inquiry", name="review", value="true"),
+            h.span(".muted")[f"Still needed: {missing}." if missing else "Nothing is sent until you approve it."],
+        ],
+    ]
+    return parts.panel("Your inquiry", form, id="inquiry", tabindex="-1", class_="panel no-print")
+
+
+def card(screen: Screen[Supplier], proposal: Proposal) -> h.Node:
+    action = proposal.action
+    if isinstance(action, TrustNewKey):
+        return [
+            parts.callout(
+                f"Version {action.version} is signed with another key. The supplier may have lost theirs, or this "
+                "may be someone else. Ask them, in a way that you already trust. It is not shown unless you approve.",
+                "bad",
+            ),
+            parts.facts(
+                [("Key before", sharing.short_key(action.known_key)), ("Key now", sharing.short_key(action.key))]
+            ),
+        ]
+    assert isinstance(action, SendInquiry)
+    route: h.Node = "Submitting makes a message with a signed link, which you then send."
+    if action.sample:
+        route = "This is a sample, so nothing will be sent."
+    elif action.endpoint:
+        route = ["Submitting posts all of this to ", h.code[action.endpoint], "."]
+    return [
+        h.p[h.strong[route], f" It relies on version {action.terms.passport_version} of the Passport."],
+        terms_view(action.terms),
+        bool(action.agent_filled)
+        and h.p(".muted")[parts.badge("Agent filled", "agent"), f" {', '.join(action.agent_filled)}"],
+        parts.callout(h.ul(".plain")[[h.li[caveat] for caveat in action.caveats]], "warn") if action.caveats else None,
+    ]
+
+
+def _ways_to_send(screen: Screen[Supplier], outgoing: Outgoing) -> h.Node:
+    passport, reference = envelope_in(screen.record).body, outgoing.inquiry.reference
+    subject, text = message(passport, outgoing)
+    email, whatsapp = passport.value("email"), passport.value("whatsapp") or ""
+    mail = (
+        f"{mail_address(email or '')}?subject={quote(subject)}&body={quote(text.replace(chr(10), chr(13) + chr(10)))}"
+    )
+    chat = f"https://wa.me/{quote(dialled(whatsapp)[1:], safe='')}?text={quote(subject + chr(10) + text)}"
+    return [
+        h.div(".row")[
+            email and controls.outside_link("Send by email", mail, class_="button primary"),
+            whatsapp.startswith("+") and controls.outside_link("Send by WhatsApp", chat, class_="button primary"),
+            controls.button("Share", ShareInquiry(reference=reference), aria_label=f"Share {reference}"),
+        ],
+        h.details[
+            h.summary["Link, file or QR code"],
+            sharing.hand_over(screen, outgoing.token or "", page=LEDGER_PAGE, name=f"inquiry {reference}"),
+        ],
+    ]
+
+
+def _receipt(screen: Screen[Supplier], outgoing: Outgoing) -> h.Element:
+    reference, terms, delivery = outgoing.inquiry.reference, outgoing.inquiry.terms, outgoing.delivery
+    heading, meaning = MEANINGS[delivery]
+    if delivery == "ready_to_send":
+        meaning = (
+            "The supplier's endpoint did not take it. " * bool(outgoing.endpoint) + "It goes only when you send it."
+        )
+    own_inbox = delivery == "not_sent" and outgoing.token and envelopes.link(outgoing.token, screen.site + LEDGER_PAGE)
+    return h.article(".receipt.stack", id=f"receipt-{reference}", aria_label=f"Receipt {reference}")[
+        h.div(".row")[h.h3[reference], parts.badge(heading, _TONES.get(delivery, "warn")), parts.moment(outgoing.at)],
+        h.p[" · ".join(value for _, value in terms.lines()[:3]), f" · Passport version {terms.passport_version}"],
+        h.p(".muted")[meaning, outgoing.answer and f" Its last answer was status {outgoing.answer}."],
+        delivery == "unknown" and h.div[controls.button("Try again now", RetryDelivery(reference=reference))],
+        outgoing.token and delivery in ("ready_to_send", "unknown") and _ways_to_send(screen, outgoing),
+        own_inbox and h.p[h.a(href=own_inbox)["See it arrive in the sample's inbox"]],
+    ]
+
+
+def receipts(screen: Screen[Supplier]) -> h.Node:
+    sent = list(reversed(screen.state.sent.values()))
+    listed, pager = controls.paged(sent, screen.params, param="receipts", size=RECEIPTS_PER_PAGE)
+    return sent and parts.panel("Your inquiries", [[_receipt(screen, one) for one in listed], pager], id="receipts")

@@ -1,0 +1,84 @@
+"""What a buyer keeps for one supplier."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import StringConstraints
+
+from ...formats.envelopes import Envelope, reread
+from ...kernel.errors import Refusal
+from ...kernel.memo import remembered
+from ...kernel.models import Frozen, Prose
+from ...kernel.record import Record, Rules
+from ..publishing.inquiry import Inquiry
+from ..publishing.passport import Passport
+
+Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
+Delivery = Literal["ready_to_send", "queued", "delivered", "unknown", "not_sent"]
+
+
+class Draft(Frozen):
+    """The form as it stands, which may be half filled or wrong."""
+
+    product_id: Line = ""
+    quantity: Line = ""
+    destination_country: Line = ""
+    request_samples: bool = False
+    private_label: bool = False
+    buyer_company: Line = ""
+    buyer_name: Line = ""
+    buyer_email: Line = ""
+    questions: Prose = ""
+
+
+class Outgoing(Frozen):
+    inquiry: Inquiry
+    at: datetime
+    key: str
+    """The approval's idempotency key."""
+    endpoint: str | None
+    delivery: Delivery
+    token: str | None = None
+    attempts: int = 0
+    tried_at: datetime | None = None
+    answer: int | None = None
+    """The endpoint's last status."""
+
+
+class Supplier(Frozen):
+    token_hash: str | None = None
+    """Of the Passport's envelope."""
+    hosted_at: str | None = None
+    warnings: tuple[str, ...] = ()
+    trusted: tuple[str, ...] = ()
+    """The receipt of the approval that let this Passport's key replace another."""
+    offered: tuple[str, ...] = ()
+    """The hash of an envelope whose changed key awaits the person."""
+    draft: Draft = Draft.model_construct()
+    revision: int = 0
+    filled_by: Mapping[str, Literal["person", "agent"]] = {}
+    sent: dict[str, Outgoing] = {}
+
+    def filled_by_agent(self) -> list[str]:
+        return [name for name, value in self.draft if value and self.filled_by.get(name) == "agent"]
+
+
+RULES = Rules(
+    "received-passport", "1", Supplier(), needs=lambda state: filter(None, (state.token_hash, *state.offered))
+)
+
+
+@remembered(2)
+def opened(token: str) -> Envelope[Passport]:
+    return reread(token, Passport)
+
+
+def held(record: Record[Supplier]) -> Envelope[Passport] | None:
+    return opened(record.payloads[record.state.token_hash]) if record.state.token_hash else None
+
+
+def envelope_in(record: Record[Supplier]) -> Envelope[Passport]:
+    if (envelope := held(record)) is None:
+        raise Refusal("NOT_AVAILABLE", "No Passport is open. Open a supplier's link or import their file.")
+    return envelope

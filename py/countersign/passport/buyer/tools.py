@@ -1,0 +1,206 @@
+"""The buyer's four tools."""
+
+from datetime import date
+from typing import Annotated
+
+from pydantic import Field
+from pydantic.alias_generators import to_camel
+
+from ...formats.numbers import format_number
+from ...kernel.door import Door
+from ...kernel.errors import invalid
+from ...kernel.record import Record
+from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
+from ..facts.ages import is_stale, today_at
+from ..facts.fields import kind_of
+from ..facts.places import countries, place_code
+from ..facts.values import is_expired
+from ..facts.words import shortened, slug
+from ..publishing.offerings import Offering, search
+from ..publishing.passport import Fact
+from .drafting import FillDraft, SendInquiry
+from .model import Outgoing, Supplier, envelope_in
+from .outbox import MEANINGS, dispatch
+from .rules import LARGEST_QUANTITY, judge
+
+FACTS_PER_PAGE = 25
+_NO_PASSPORT = "No Passport is open. Ask the person to open a supplier's link."
+_COUNTRY = "A country's name or ISO code, such as Japan or JP."
+
+
+def _country(text: str) -> str:
+    code = place_code(text)
+    if code is None or code not in countries():
+        raise invalid("destinationCountry: give one country, by its English name or its two-letter ISO code.")
+    return code
+
+
+def _fact(field: str, fact: Fact, today: date) -> dict[str, object]:
+    flags = {"expired": is_expired(kind_of(field), fact.value, today), "stale": is_stale(fact.confirmed_on, today)}
+    return {"field": field, **fact.model_dump(), **{flag: True for flag, holds in flags.items() if holds}}
+
+
+def _receipt(outgoing: Outgoing) -> dict[str, object]:
+    return {"receiptId": outgoing.inquiry.reference, "delivery": outgoing.delivery}
+
+
+class OnPassport(Tool[Supplier]):
+    @classmethod
+    def available(cls, record: Record[Supplier]) -> bool:
+        return record.state.token_hash is not None
+
+
+class GetBusinessPassport(OnPassport):
+    spec = Spec(
+        "get_business_passport",
+        "Read the Passport",
+        "The supplier's published Passport, exactly as signed: each fact with its evidence grade and the date on "
+        "which it was last confirmed. What is not listed is unknown. The signature shows the same sender, unchanged; "
+        "it is no proof of identity. Also gives the delivery state of recent inquiries.",
+        read_only=True,
+        when_unavailable=_NO_PASSPORT,
+    )
+    cursor: Cursor = None
+
+    async def run(self, door: Door[Supplier]) -> Data:
+        passport, today = envelope_in(door.record).body, today_at(door.host.now())
+        fields, more = page_of(list(passport.facts), self.cursor, FACTS_PER_PAGE)
+        products = dict.fromkeys(field.split(".")[1] for field in fields if field.startswith("product."))
+        optional = {
+            "sample": passport.sample,
+            "inquiryEndpoint": passport.inquiry_endpoint,
+            "warnings": door.state.warnings,
+            "inquiries": [_receipt(outgoing) for outgoing in list(door.state.sent.values())[-3:]],
+        }
+        return {
+            "name": passport.name,
+            "businessId": passport.business_id,
+            "version": passport.version,
+            "publishedAt": passport.published_at,
+            "ageDays": (today - today_at(passport.published_at)).days,
+            "products": [{"productId": key, "name": passport.names.get(f"product.{key}", key)} for key in products],
+            "facts": [_fact(field, passport.facts[field], today) for field in fields],
+            **{key: value for key, value in optional.items() if value},
+            **more,
+        }
+
+
+def _offering(offering: Offering, country: str | None, today: date) -> dict[str, object]:
+    found: dict[str, object] = {"productId": offering.id, "name": offering.name}
+    found |= dict.fromkeys(("status", "privateLabel"), "UNKNOWN") | {"minimumOrder": None}
+    found |= {to_camel(key): shortened(fact.value, 120) for key, fact in offering.facts.items()}
+    if is_expired("price", offering.value("price") or "", today):
+        found["priceExpired"] = True
+    if country is None:
+        places = offering.general_places | offering.own_places
+        return found | {"destinations": {place: fact.value for place, fact in list(places.items())[:12]}}
+    status, place = offering.destination(country)
+    return found | {"destinationStatus": status} | ({"destinationVia": place} if place not in (None, country) else {})
+
+
+class SearchCurrentOfferings(OnPassport):
+    spec = Spec(
+        "search_current_offerings",
+        "Search the offerings",
+        "The supplier's current products and their terms. With a destination, each has a destinationStatus: "
+        "SUPPORTED, AVAILABLE_BY_INQUIRY (not promised) or UNKNOWN; pass that qualification on to the person. "
+        "Products that are discontinued, or that do not ship there, are left out.",
+        read_only=True,
+        when_unavailable=_NO_PASSPORT,
+    )
+    query: str = Field("", max_length=200, description="Words that the product's name or description must all have.")
+    destination_country: str | None = Field(None, max_length=100, description=_COUNTRY)
+    private_label_required: bool = Field(False, description="Only products that are offered under the buyer's label.")
+    max_results: int = Field(8, ge=1, le=50, description="How many to return at once.")
+    cursor: Cursor = None
+
+    async def run(self, door: Door[Supplier]) -> Data:
+        passport, today = envelope_in(door.record).body, today_at(door.host.now())
+        country = _country(self.destination_country) if self.destination_country else None
+        found = search(passport, self.query, country, self.private_label_required)
+        listed, more = page_of(found, self.cursor, self.max_results)
+        if not found:
+            more = {"next": "Nothing matches all of that. Try fewer words or conditions."}
+        offered = [_offering(offering, country, today) for offering in listed]
+        return {"passportVersion": passport.version, "total": len(found), "offerings": offered, **more}
+
+
+class PrepareBusinessInquiry(OnPassport):
+    spec = Spec(
+        "prepare_business_inquiry",
+        "Prepare an inquiry",
+        "Fills the inquiry form on the page, and sends nothing. Refused if it is below the minimum order, or asks for "
+        "a destination or private label that is not offered. What you leave out stays as it is, and so do contact "
+        "details and questions that the buyer typed. Never make up the buyer's details. Once the person has chosen "
+        "Approve, submit_approved_inquiry appears.",
+        when_unavailable=_NO_PASSPORT,
+    )
+    product_id: str = Field(min_length=1, max_length=200, description="From search_current_offerings.")
+    quantity: float = Field(gt=0, le=LARGEST_QUANTITY, description="In the unit of the product's minimum order.")
+    destination_country: str = Field(max_length=100, description=_COUNTRY)
+    request_samples: bool | None = Field(None, description="Ask for samples first.")
+    private_label: bool | None = Field(None, description="Ask for the buyer's own label.")
+    buyer_company: str | None = Field(None, max_length=200, description="The buyer's company, if they have one.")
+    buyer_name: str | None = Field(None, max_length=200, description="Who the supplier should write to.")
+    buyer_email: str | None = Field(None, max_length=200, description="Where the supplier should reply.")
+    questions: Annotated[str, Field(max_length=2000)] | None = Field(None, description="Questions for the supplier.")
+
+    async def run(self, door: Door[Supplier]) -> Data:
+        given = {name: value.strip() if isinstance(value, str) else value for name, value in self if value is not None}
+        given |= {
+            "product_id": slug(self.product_id) or "?",
+            "quantity": format_number(self.quantity),
+            "destination_country": _country(self.destination_country),
+        }
+        outcome = await door.execute(FillDraft(given=given))
+        before, draft = outcome.before.state, door.state.draft
+        verdict = judge(draft, envelope_in(door.record), today_at(door.host.now()))
+        typed = [name for name, actor in before.filled_by.items() if actor == "person" and getattr(before.draft, name)]
+        optional = {
+            "keptAsBuyerTyped": [to_camel(name) for name, value in given.items() if getattr(draft, name) != value],
+            "replacedWhatBuyerChose": [to_camel(n) for n in typed if getattr(before.draft, n) != getattr(draft, n)],
+        }
+        missing = [to_camel(name) for name in (*verdict.missing, *verdict.faults)]
+        approved = SubmitApprovedInquiry.available(door.record)
+        return {
+            "draft": {to_camel(name): value for name, value in draft} | {"quantity": self.quantity},
+            "missingFields": missing,
+            "caveats": verdict.caveats,
+            **{key: value for key, value in optional.items() if value},
+            "next": "It is approved. Call submit_approved_inquiry."
+            if approved
+            else f"Ask the person to {'fill in the missing fields and ' if missing else ''}choose Approve on the page.",
+        }
+
+
+class SubmitApprovedInquiry(Tool[Supplier]):
+    spec = Spec(
+        "submit_approved_inquiry",
+        "Submit the approved inquiry",
+        "Submits the exact draft that the person approved, once, and returns its receipt. delivery says what is true: "
+        "ready_to_send (the person must still click to send the message), queued, delivered, unknown, or not_sent (a "
+        "sample). Tell the person which.",
+        consequential=True,
+        when_unavailable="The person must first choose Approve on the page, and again after any edit.",
+        unavailable_code="HUMAN_APPROVAL_REQUIRED",
+    )
+
+    @classmethod
+    def available(cls, record: Record[Supplier]) -> bool:
+        return any(proposal.status == "approved" for proposal, _ in record.live_of(SendInquiry))
+
+    async def run(self, door: Door[Supplier]) -> Data:
+        proposal, _ = door.record.live_of(SendInquiry)[0]
+        receipt, duplicate = await door.commit(proposal.id)
+        await dispatch(door.session)
+        outgoing = door.state.sent[receipt.id]
+        return {
+            **_receipt(outgoing),
+            "message": MEANINGS[outgoing.delivery][1],
+            "passportVersion": outgoing.inquiry.terms.passport_version,
+            "approval": receipt.approval,
+            "duplicate": duplicate,
+        }
+
+
+TOOLS = (GetBusinessPassport, SearchCurrentOfferings, PrepareBusinessInquiry, SubmitApprovedInquiry)

@@ -1,0 +1,154 @@
+"""Quantities, prices and durations. Each is kept as text in one spelling, which `of` reads back exactly."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from ...formats.cells import Ambiguous, BadCell, quoted
+from ...formats.money import currencies_of, format_money, parse_amount
+from ...formats.numbers import DIGITS, Mark, format_number, parse_number
+from .words import singular, squeezed
+
+ON_REQUEST = "ON_REQUEST"
+
+#: A symbol, then what it measures, its size, and its other spellings.
+_MEASURES = {
+    "g": ("mass", "1", "gram gr"),
+    "kg": ("mass", "1000", "kilo kilogram kilogramme"),
+    "t": ("mass", "1000000", "tonne mt"),
+    "lb": ("mass", "453.59237", "pound"),
+    "ml": ("volume", "1", "millilitre milliliter"),
+    "l": ("volume", "1000", "litre liter ltr"),
+    "m": ("length", "1", "metre meter"),
+}
+_SYMBOLS = {name: symbol for symbol, (_, _, names) in _MEASURES.items() for name in (symbol, *names.split())}
+_PIECES = ("unit", "piece", "pc", "each", "ea", "item")
+_COUNTED = (
+    "unit bag bale bar barrel batch bottle box bunch bundle can carton case container crate drum jar keg pack packet "
+    "pair pallet pouch roll sachet sack set sheet tin ton tray tub"
+)
+_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
+_DAYS_IN = {"day": 1, "week": 7}
+_QUANTITY = re.compile(rf"(?:(?:min(?:imum|\.)?|at least|from) )?({DIGITS}) ?(\D.{{0,40}})?", re.IGNORECASE)
+_PER = re.compile(r"(.+?)(?: ?/ ?(?![-=])| per )(.{1,40})|(.+?) (each|ea\.?)", re.IGNORECASE)
+_ON_REQUEST = re.compile(r"(?:price )?(?:up)?on[ _](?:request|application)|poa|by [ie]nquiry|auf anfrage|na upit", re.I)
+_COUNT = rf"\d{{1,3}}|{_NUMBER_WORDS.replace(' ', '|')}"
+DURATION = re.compile(
+    rf"(?<![\d.,])\b({_COUNT})(?: ?(?:[-–]|to) ?({_COUNT}))? ?(working |business )?(hour|day|week|wk|month)s?\b", re.I
+)
+
+
+def english_mark(text: str) -> Mark | None:
+    """In English `2,500` is thousands. `2.500` is still in doubt, since many who write English mean thousands too."""
+    return None if re.search(r"\d\.\d{3}(?!\d)", text) else "."
+
+
+def unit_of(text: str) -> str:
+    """A familiar unit in the singular, and any other as it is written."""
+    written = squeezed(text.lower()).strip(" .")
+    name = singular(written)
+    return "unit" if name in _PIECES else _SYMBOLS.get(name) or (name if name in _COUNTED.split() else written)
+
+
+def _plural(unit: str) -> str:
+    return unit + ("es" if unit.endswith(("x", "ch")) else "s") if unit in _COUNTED.split() else unit
+
+
+class Quantity(NamedTuple):
+    amount: Decimal
+    unit: str = ""
+
+    @classmethod
+    def read(cls, text: str, mark: Mark | None) -> "Quantity":
+        match = _QUANTITY.fullmatch(text)
+        if not match or re.match(r"[-–/+%$€£]|to \d|(?:k|thousand|million)\b", match[2] or ""):
+            raise BadCell(f"{quoted(text)} is not a quantity. Write a number and its unit, such as 500 jars.")
+        digits, unit = match[1].rstrip(".,"), unit_of(match[2] or "")
+        try:
+            amount = parse_number(digits, mark)
+        except Ambiguous:
+            if not unit or unit in _MEASURES or unit == "ton":
+                raise
+            amount = Decimal(re.sub(r"\D", "", digits))  # nobody orders 2.500 jars and means two and a half
+        if not amount:
+            raise BadCell(f"{quoted(text)} is not a quantity above zero. If there is no minimum, write 1.")
+        return cls(amount, unit)
+
+    @classmethod
+    def of(cls, value: str) -> "Quantity":
+        amount, _, unit = value.partition(" ")
+        return cls(Decimal(amount), unit_of(unit))
+
+    def written(self, *, grouped: bool = False) -> str:
+        unit = self.unit if self.amount == 1 else _plural(self.unit)
+        return f"{format_number(self.amount, grouped=grouped)} {unit}".strip()
+
+    def measured_in(self, unit: str) -> Decimal | None:
+        """None if the two units cannot be compared."""
+        if unit == self.unit:
+            return self.amount
+        mine, other = _MEASURES.get(self.unit), _MEASURES.get(unit)
+        return self.amount * Decimal(mine[1]) / Decimal(other[1]) if mine and other and mine[0] == other[0] else None
+
+    def covers(self, other: "Quantity") -> bool:
+        return other.amount == self.measured_in(other.unit or self.unit)
+
+
+class Price(NamedTuple):
+    amount: Decimal
+    currency: str
+    """An ISO code; or a sign that several currencies share, which is kept rather than guessed."""
+    per: str = ""
+
+    @classmethod
+    def read(cls, text: str, mark: Mark | None) -> "Price":
+        money, per = split_per(text)
+        amount, currencies = parse_amount(money, mark) or (Decimal(-1), frozenset())
+        if amount < 0 or not currencies:
+            raise BadCell(f"{quoted(text)} is not a price with a currency. Write it like 4.20 EUR per jar.")
+        return cls(amount, min(currencies) if len(currencies) == 1 else re.sub(r"[\d\s.,'’-]", "", money), per)
+
+    @classmethod
+    def of(cls, value: str) -> "Price":
+        amount, currency, *per = value.split(" ", 3)
+        return cls(Decimal(amount), currency, per[-1] if per else "")
+
+    def written(self, *, grouped: bool = False) -> str:
+        money = format_money(self.amount, self.currency)
+        return (money if grouped else money.replace(",", "")) + (f" per {self.per}" if self.per else "")
+
+    def covers(self, other: "Price") -> bool:
+        same_currency = currencies_of(self.currency) <= currencies_of(other.currency)
+        return self.amount == other.amount and same_currency and other.per in ("", self.per)
+
+
+def split_per(text: str) -> tuple[str, str]:
+    """`€4.20/jar` is its money and its unit."""
+    match = _PER.fullmatch(text)
+    return (match[1] or match[3], unit_of(match[2] or match[4])) if match else (text, "")
+
+
+def is_on_request(text: str) -> bool:
+    return bool(_ON_REQUEST.fullmatch(text.strip()))
+
+
+class Duration(NamedTuple):
+    least: int
+    most: int
+    unit: str
+
+    @classmethod
+    def of(cls, text: str) -> "Duration":
+        match = DURATION.fullmatch(re.sub(r"^(?:about|approx\.?|around|within) ", "", text.lower()))
+        if not match:
+            raise BadCell(f"{quoted(text)} is not a length of time. Write it like 10 days or 2-3 weeks.")
+        counts = [int(n) if n.isdigit() else _NUMBER_WORDS.split().index(n) + 1 for n in match.group(1, 2) if n]
+        return cls(min(counts), max(counts), ("working " if match[3] else "") + match[4].replace("wk", "week"))
+
+    def written(self) -> str:
+        span = str(self.most) if self.least == self.most else f"{self.least}-{self.most}"
+        return f"{span} {self.unit}{'' if self.most == 1 else 's'}"
+
+    def in_days(self) -> "Duration":
+        days = _DAYS_IN.get(self.unit)
+        return Duration(self.least * days, self.most * days, "day") if days else self

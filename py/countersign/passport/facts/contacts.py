@@ -1,0 +1,84 @@
+"""Phone numbers, mail and web addresses, postal addresses and names: their one spelling, and when two agree."""
+
+import re
+from urllib.parse import urlsplit
+
+from ...formats.cells import BadCell, quoted
+from .places import with_country_codes
+from .words import squeezed, words
+
+EMAIL = re.compile(r"(?<![\w.+'-])\w[\w.+'-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,6}[^\W\d_]{2,24}(?![\w-])")
+PHONE = re.compile(r"\(?\+?\(?\d[\d ().\-–/]{4,22}\d(?:,? ?(?:ext\.?|x) ?\d{1,6})?", re.IGNORECASE)
+
+_EXTENSION = re.compile(r",? ?(?:;ext=|ext\.?|x) ?(\d{1,6})$", re.IGNORECASE)
+_SHORT_FORMS = {
+    "street": "st", "road": "rd", "avenue": "ave", "boulevard": "blvd", "lane": "ln", "drive": "dr", "suite": "ste",
+    "north": "n", "south": "s", "east": "e", "west": "w", "strasse": "str", "limited": "ltd", "company": "co",
+    "incorporated": "inc", "corporation": "corp",
+}  # fmt: skip
+_LEGAL_FORMS = frozenset({"ltd", "llc", "inc", "co", "corp", "gmbh", "plc", "llp", "pty", "sarl", "bv", "ab", "oy"})
+
+
+def read_phone(text: str) -> str:
+    text = re.sub(r"^tel: ?", "", text, flags=re.IGNORECASE)
+    extension = _EXTENSION.search(text)
+    number = _EXTENSION.sub("", text)
+    digits = re.sub(r"\D", "", number)
+    if not PHONE.fullmatch(number) or not 6 <= len(digits) <= 17:
+        raise BadCell(f"{quoted(text)} is not a phone number. Write it like +44 113 496 0000.")
+    number = re.sub(r"^\(?(?:\+|00)\(?", "+", number)
+    if number.startswith("+"):
+        number = number.replace("(0)", " ")
+    return squeezed(re.sub(r"[^\d+]", " ", number)) + (f" ext. {extension[1]}" if extension else "")
+
+
+def dialled(phone: str) -> str:
+    return phone.partition(" ext. ")[0].replace(" ", "")
+
+
+def phone_covers(full: str, part: str) -> bool:
+    """`+256 772 123456` covers `0772 123456`: the same digits, less the country's code and the trunk prefix."""
+    if part.partition(" ext. ")[2] not in ("", full.partition(" ext. ")[2]):
+        return False
+    whole, local = (dialled(re.sub(r"^(\+(?!39)\d{1,3}) 0", r"\1 ", phone)) for phone in (full, part))
+    if whole == local or local.startswith("+"):
+        return whole == local
+    if not whole.startswith("+"):
+        return whole == f"1{local}"
+    trunk = {"+7": "8", "+36": "06"}.get(whole[:2] if whole[1] == "7" else whole[:3], "0")
+    national = local.removeprefix(trunk)
+    return whole.endswith(national) and len(whole) - len(national) <= 4
+
+
+def read_email(text: str) -> str:
+    address = text.lower().removeprefix("mailto:").partition("?")[0].strip("<> ")
+    if not EMAIL.fullmatch(address):
+        raise BadCell(f"{quoted(text)} is not an email address.")
+    return address
+
+
+def read_url(text: str) -> str:
+    match = re.fullmatch(r"(https?://)?((?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?)([/?#]\S*)?", text, re.IGNORECASE)
+    if not match:
+        raise BadCell(f"{quoted(text)} is not a web address.")
+    return f"{(match[1] or 'https://').lower()}{match[2].lower()}{(match[3] or '').rstrip('/')}"
+
+
+def site_of(url: str) -> tuple[str, str, str]:
+    parts = urlsplit(url)
+    return parts.netloc.removeprefix("www."), parts.path, parts.query
+
+
+def _short_words(text: str) -> list[str]:
+    return [_SHORT_FORMS.get(word, word) for word in words(text)]
+
+
+def address_covers(full: str, part: str) -> bool:
+    """The same words in any order; one may add a postcode, a region or the country after them."""
+    whole, some = (_short_words(with_country_codes(address)) for address in (full, part))
+    return set(some) <= set(whole) and (whole[0] in some or some[0].isalpha()) if whole and some else full == part
+
+
+def name_covers(full: str, part: str) -> bool:
+    whole, some = ([word for word in _short_words(name) if word != "the"] for name in (full, part))
+    return whole[: len(some)] == some and set(whole[len(some) :]) <= _LEGAL_FORMS

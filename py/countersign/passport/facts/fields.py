@@ -1,0 +1,164 @@
+"""A field is named by a dotted id: `phone`, `certification.organic`, `product.instant-coffee.destination.JP`."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import StringConstraints
+
+from ...kernel.errors import Refusal
+from .places import place_code, place_name
+from .words import folded, slug, squeezed
+
+Kind = Literal[
+    "text", "name", "phone", "email", "url", "address", "country", "hours", "operating", "yes_no", "certification",
+    "availability", "quantity", "price", "duration", "offered", "destination",
+]  # fmt: skip
+FieldId = Annotated[str, StringConstraints(min_length=1, max_length=300)]
+Names = Mapping[str, str]
+"""How people write each subject: `product.instant-coffee` is "Instant Coffee"."""
+
+
+class Aspect(NamedTuple):
+    label: str
+    kind: Kind
+
+
+#: A product's own terms override those that the business states for everything it sells.
+TERMS = {
+    "minimum_order": Aspect("Minimum order", "quantity"),
+    "lead_time": Aspect("Lead time", "duration"),
+    "private_label": Aspect("Private label", "offered"),
+}
+OF_BUSINESS = {
+    "name": Aspect("Business name", "name"),
+    "legal_name": Aspect("Legal name", "text"),
+    "description": Aspect("Description", "text"),
+    "tax_id": Aspect("Tax or VAT number", "text"),
+    "operating_status": Aspect("Operating status", "operating"),
+    "contact_name": Aspect("Contact person", "text"),
+    "phone": Aspect("Phone", "phone"),
+    "whatsapp": Aspect("WhatsApp", "phone"),
+    "fax": Aspect("Fax", "phone"),
+    "email": Aspect("Email", "email"),
+    "website": Aspect("Website", "url"),
+    "address": Aspect("Address", "address"),
+    "country": Aspect("Country", "country"),
+    "hours": Aspect("Opening hours", "hours"),
+    **TERMS,
+}
+OF_PRODUCT = {
+    "status": Aspect("Status", "availability"),
+    "description": Aspect("Description", "text"),
+    "sku": Aspect("Product code", "text"),
+    "price": Aspect("Price", "price"),
+    "packaging": Aspect("Packaging", "text"),
+    **TERMS,
+}
+#: The business may have any number of each, under names of its own.
+FAMILIES = {
+    "certification": Aspect("Certification", "certification"),
+    "capability": Aspect("Capability", "yes_no"),
+    "custom": Aspect("Other fact", "text"),
+}
+DESTINATION = Aspect("Destination", "destination")
+LONGEST_NAME = 200
+
+FIELD_FORMS = (
+    f"{', '.join(OF_BUSINESS)}, destination.COUNTRY, {', '.join(f'{family}.NAME' for family in FAMILIES)}, "
+    f"or product.NAME. followed by {', '.join(OF_PRODUCT)} or destination.COUNTRY"
+)
+_RANKS = {key: rank for rank, key in enumerate([*OF_BUSINESS, *FAMILIES, "destination"])}
+_PRODUCT_RANKS = {key: rank for rank, key in enumerate([*OF_PRODUCT, "destination"])}
+
+
+class Field(NamedTuple):
+    product: str
+    """A slug, or empty for the business as a whole."""
+    key: str
+    item: str = ""
+    """A family member's slug, or a destination's code."""
+
+    @property
+    def id(self) -> str:
+        return ".".join(filter(None, (self.product and "product", *self)))
+
+    @property
+    def aspect(self) -> Aspect:
+        if self.key == "destination":
+            return DESTINATION
+        return OF_PRODUCT[self.key] if self.product else FAMILIES.get(self.key) or OF_BUSINESS[self.key]
+
+    @property
+    def subject(self) -> str:
+        """Its key in `Names`, if it has a name of its own."""
+        return f"product.{self.product}" if self.product else self.id if self.key in FAMILIES else ""
+
+    def short_label(self, names: Names) -> str:
+        if self.key == "destination":
+            return f"Shipping to {place_name(self.item)}".replace("to Worldwide", "worldwide")
+        if self.key in FAMILIES:
+            name = names.get(self.subject, self.item)
+            return f"{name} certification" if self.key == "certification" else name
+        return self.aspect.label
+
+    def label(self, names: Names) -> str:
+        own = self.short_label(names)
+        return f"{product_name(self.product, names)}: {own[0].lower()}{own[1:]}" if self.product else own
+
+
+def product_name(product: str, names: Names) -> str:
+    return names.get(f"product.{product}", product)
+
+
+@lru_cache(2**16)
+def field_of(field_id: str) -> Field:
+    """For an id that `read_field` has given."""
+    parts = field_id.split(".")
+    return Field(*parts[1:]) if parts[0] == "product" else Field("", *parts)
+
+
+@lru_cache(2**16)
+def kind_of(field_id: str) -> Kind:
+    return field_of(field_id).aspect.kind
+
+
+@lru_cache(2**16)
+def in_order(field_id: str) -> tuple[str, int, str]:
+    """A sort key: the business first, then product by product."""
+    field = field_of(field_id)
+    return field.product, (_PRODUCT_RANKS if field.product else _RANKS)[field.key], field.item
+
+
+def named_field(key: str, *, product: str = "", item: str = "") -> tuple[Field, Names]:
+    """The field, from names as people write them, and those names."""
+    product, item = squeezed(product), squeezed(item)
+    if key == "destination":
+        code = place_code(item)
+        if code is None:
+            raise Refusal("UNKNOWN_FIELD", "A destination is a country, a group such as EU or Africa, or worldwide.")
+        field = Field(slug(product), key, code)
+    elif key in FAMILIES and not product:
+        if key == "certification":
+            item = " ".join(word for word in item.split() if not folded(word).startswith("certifi"))
+        field = Field("", key, slug(item))
+    elif key in (OF_PRODUCT if product else OF_BUSINESS) and not item:
+        field = Field(slug(product), key)
+    else:
+        raise Refusal("UNKNOWN_FIELD", f"There is no such field. Use {FIELD_FORMS}.")
+    name = product or item
+    if (product or key in FAMILIES) and not (slug(name) and len(name) <= LONGEST_NAME):
+        raise Refusal("UNKNOWN_FIELD", f"It needs a name, with letters or digits, of up to {LONGEST_NAME} characters.")
+    return field, {field.subject: name} if field.subject else {}
+
+
+def read_field(text: str) -> tuple[Field, Names]:
+    """An id, in which a name may stand for its slug and a country for its code."""
+    key, _, rest = text.strip().partition(".")
+    if key != "product":
+        return named_field(key, item=rest)
+    product, destination, place = rest.partition(".destination.")
+    if destination:
+        return named_field("destination", product=product or "?", item=place)
+    product, _, key = rest.rpartition(".")
+    return named_field(key, product=product or "?")

@@ -1,0 +1,93 @@
+"""Destinations: a country by its ISO code, a group of countries, or the whole world."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from .place_data import COUNTRIES, GROUPS, OTHER_NAMES
+from .words import folded, words
+
+WORLD = "WORLD"
+LONGEST_NAME = 8
+
+_MAKES_ANOTHER_PLACE = ("new", "north", "northern", "south", "east", "west", "central", "southeast")
+
+
+@cache
+def countries() -> dict[str, str]:
+    entries = (entry.strip() for entry in COUNTRIES.split(";"))
+    return {entry[:2]: entry[3:] for entry in entries if entry}
+
+
+@cache
+def _codes_by_name() -> dict[str, str]:
+    named = [(name, code) for code, name in countries().items()]
+    named += [(name.replace("St.", "Saint"), code) for name, code in named]
+    named += [(name, code) for code, names in OTHER_NAMES.items() for name in names.split(";")]
+    named += [(name, code) for code, (title, _) in GROUPS.items() for name in (code, title)]
+    named += [(name, WORLD) for name in ("world", "worldwide", "world wide", "globally", "all countries")]
+    return {folded(name): code for name, code in named}
+
+
+def place_code(text: str) -> str | None:
+    name = folded(text).removeprefix("the ")
+    return name.upper() if name.upper() in countries() else _codes_by_name().get(name)
+
+
+def place_name(code: str) -> str:
+    if code in GROUPS:
+        return GROUPS[code][0]
+    return "Worldwide" if code == WORLD else countries().get(code, code)
+
+
+def _tokens(text: str) -> list[str]:
+    # "US" counts only in capitals, since "us" is a word.
+    return words(re.sub(r"\bUS\b", "USA", text))
+
+
+def _place_at(tokens: list[str], at: int) -> tuple[str | None, int]:
+    """The longest name that starts here, and how many words it has."""
+    for size in range(min(LONGEST_NAME, len(tokens) - at), 0, -1):
+        if code := _codes_by_name().get(" ".join(tokens[at : at + size])):
+            return code, size
+    return None, 1
+
+
+def places_in(text: str) -> set[str]:
+    tokens, found, at = _tokens(text), set(re.findall(r"\b[A-Z]{2}\b", text)) & countries().keys(), 0
+    while at < len(tokens):
+        code, size = _place_at(tokens, at)
+        if code and not (at and tokens[at - 1] in _MAKES_ANOTHER_PLACE):
+            found.add(code)
+        at += size
+    return found
+
+
+def leading_places(text: str) -> tuple[list[str], list[str]]:
+    """The list of places with which a text starts, and the words after it."""
+    tokens, found, at = _tokens(text), [], 0
+    while at < len(tokens):
+        code, size = _place_at(tokens, at)
+        if code:
+            found.append(code)
+        elif tokens[at] not in ("the", "and", "or"):
+            break
+        at += size
+    return found, tokens[at:]
+
+
+def with_country_codes(address: str) -> str:
+    return " ".join(place_code(part) or part for part in address.split(","))
+
+
+def breadth(code: str) -> int:
+    """How many countries a place covers."""
+    if code in GROUPS:
+        return len(GROUPS[code][1].split())
+    return len(countries()) if code == WORLD else 1
+
+
+def narrowest(codes: Iterable[str], country: str) -> str | None:
+    """Of these places, the smallest that the country is in."""
+    covering = (code for code in codes if code in (country, WORLD) or country in GROUPS.get(code, ("", ""))[1].split())
+    return min(covering, key=breadth, default=None)

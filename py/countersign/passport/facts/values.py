@@ -1,0 +1,177 @@
+"""Every value is text in one spelling for its kind. Two values conflict only if neither covers the other."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from decimal import InvalidOperation
+
+from ...formats.cells import BadCell, quoted
+from ...formats.dates import format_date, parse_date
+from ...formats.numbers import Mark
+from ...kernel.errors import Refusal
+from . import contacts
+from .amounts import ON_REQUEST, Duration, Price, Quantity, english_mark, is_on_request
+from .fields import Kind
+from .hours import DAYS, read_hours
+from .places import countries, place_code, place_name
+from .words import folded, squeezed
+
+LONGEST_VALUE = 1000
+
+_YES = "yes, y, true, 1, x, ja, oui, si"
+_NO = "no, n, false, 0, none, nein, non"
+_ASK = "by inquiry, by enquiry, on request, upon request, ask, on inquiry, on enquiry"
+#: For each kind that is a choice: the value, then its label and other ways of saying it.
+CHOICES: dict[Kind, dict[str, str]] = {
+    "destination": {
+        "SUPPORTED": f"Supported, available, {_YES}",
+        "AVAILABLE_BY_INQUIRY": f"Available by inquiry, {_ASK}",
+        "UNSUPPORTED": f"Unsupported, not supported, not available, {_NO}",
+        "UNKNOWN": "Unknown",
+    },
+    "offered": {
+        "YES": f"Yes, available, offered, {_YES}",
+        "BY_INQUIRY": f"By inquiry, available by inquiry, {_ASK}",
+        "NO": f"No, not available, not offered, {_NO}",
+    },
+    "yes_no": {"YES": f"Yes, available, offered, {_YES}", "NO": f"No, not available, {_NO}"},
+    "availability": {
+        "AVAILABLE": "Available, currently available, active, current, in stock, instock, limited availability, yes",
+        "MADE_TO_ORDER": "Made to order, madetoorder, to order",
+        "SEASONAL": "Seasonal",
+        "OUT_OF_STOCK": "Out of stock, outofstock, sold out, soldout, unavailable, not available, backorder, no",
+        "DISCONTINUED": "Discontinued, retired, archived, inactive",
+    },
+    "operating": {
+        "OPERATING": "Operating, open, trading, active, open for business",
+        "TEMPORARILY_CLOSED": "Temporarily closed, paused",
+        "CLOSED": "Closed for good, permanently closed, ceased trading",
+    },
+    "certification": {"HELD": f"Held, certified, valid, active, {_YES}", "NOT_HELD": f"Not held, not certified, {_NO}"},
+}
+_MEANINGS = {
+    kind: {folded(saying): value for value, sayings in choices.items() for saying in (value, *sayings.split(", "))}
+    for kind, choices in CHOICES.items()
+}
+_FREE_TEXT = ("text", "name", "address", "hours", "url", "phone")
+_MAY_EXPIRE = ("certification", "price")
+_UNTIL = re.compile(r"(.*?),? ?\b(?:valid )?(?:until|expires(?: on)?|expiry:?) (.+)", re.IGNORECASE)
+_DAY_NAMES = dict(zip(DAYS, ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"), strict=True))
+
+
+def options(kind: Kind) -> list[tuple[str, str]]:
+    return [(value, sayings.partition(", ")[0]) for value, sayings in CHOICES.get(kind, {}).items()]
+
+
+def _choice(kind: Kind, text: str) -> str:
+    if (value := _MEANINGS[kind].get(folded(text))) is None:
+        raise BadCell(f"{quoted(text)} is not one of {', '.join(CHOICES[kind])}.")
+    return value
+
+
+def _country(text: str) -> str:
+    code = place_code(text)
+    if code is None or code not in countries():
+        raise BadCell(f"{quoted(text)} is not a country. Give its name or its two-letter code.")
+    return code
+
+
+_READERS: dict[Kind, Callable[[str], str]] = {
+    "phone": contacts.read_phone,
+    "email": contacts.read_email,
+    "url": contacts.read_url,
+    "country": _country,
+    "hours": lambda text: read_hours(text) or text,
+    "duration": lambda text: Duration.of(text).written(),
+}
+
+
+def read_value(kind: Kind, text: str, mark: Mark | None) -> str:
+    """Raises `BadCell`, or `Ambiguous` if the decimal mark is needed."""
+    text = squeezed(text)
+    if not text or len(text) > LONGEST_VALUE:
+        raise BadCell(f"A value has from 1 to {LONGEST_VALUE:,} characters.")
+    if kind in _MAY_EXPIRE and (dated := _UNTIL.fullmatch(text)):
+        value, until = read_value(kind, dated[1] or "held", mark), parse_date(dated[2])
+        return value if value == "NOT_HELD" or until is None else f"{split_expiry(kind, value)[0]} until {until}"
+    if kind in CHOICES:
+        return _choice(kind, text)
+    if kind == "quantity":
+        return Quantity.read(text, mark).written()
+    if kind == "price":
+        return ON_REQUEST if is_on_request(text) else Price.read(text, mark).written()
+    return _READERS.get(kind, str)(text)
+
+
+def normalised(kind: Kind, text: str) -> str:
+    """For what a person or an agent has written."""
+    try:
+        return read_value(kind, text, english_mark(text))
+    except BadCell as error:
+        raise Refusal("INVALID_VALUE", str(error)) from None
+
+
+def is_normal(kind: Kind, value: str) -> bool:
+    """Whether a value from another device is one that `read_value` could have given."""
+    try:
+        return kind in _FREE_TEXT or read_value(kind, value, ".") == value
+    except (BadCell, InvalidOperation):
+        return False
+
+
+def split_expiry(kind: Kind, value: str) -> tuple[str, date | None]:
+    if kind in _MAY_EXPIRE and value[-17:-10] == " until ":
+        return value[:-17], date.fromisoformat(value[-10:])
+    return value, None
+
+
+def is_expired(kind: Kind, value: str, today: date) -> bool:
+    until = split_expiry(kind, value)[1]
+    return until is not None and until < today
+
+
+_COVERS: dict[Kind, Callable[[str, str], bool]] = {
+    "phone": contacts.phone_covers,
+    "address": contacts.address_covers,
+    "name": contacts.name_covers,
+    "email": str.__eq__,
+    "url": lambda full, part: contacts.site_of(full) == contacts.site_of(part),
+    "quantity": lambda full, part: Quantity.of(full).covers(Quantity.of(part)),
+    "price": lambda full, part: ON_REQUEST not in (full, part) and Price.of(full).covers(Price.of(part)),
+    "duration": lambda full, part: Duration.of(full).in_days() == Duration.of(part).in_days(),
+}
+
+
+def _bare(text: str) -> list[str]:
+    # Spacing and case mean nothing, but the point in "1.5 kg" does.
+    return [*re.findall(r"\d+(?:[.,]\d+)*", text), folded(text).replace(" ", "") or text]
+
+
+def covers(kind: Kind, full: str, part: str) -> bool:
+    """Whether `full` says all that `part` says. `2500 jars` covers `2500`, and not the other way round."""
+    if full == part:
+        return True
+    (full, full_until), (part, part_until) = split_expiry(kind, full), split_expiry(kind, part)
+    if part_until not in (None, full_until):
+        return False
+    return full == part or (_COVERS[kind](full, part) if kind in _COVERS else _bare(full) == _bare(part))
+
+
+def agree(kind: Kind, one: str, other: str) -> bool:
+    return covers(kind, one, other) or covers(kind, other, one)
+
+
+def shown(kind: Kind, value: str) -> str:
+    """As a person reads it. `normalised` reads it back."""
+    value, until = split_expiry(kind, value)
+    if kind in CHOICES:
+        value = CHOICES[kind][value].partition(", ")[0]
+    elif kind == "quantity":
+        value = Quantity.of(value).written(grouped=True)
+    elif kind == "price":
+        value = "On request" if value == ON_REQUEST else Price.of(value).written(grouped=True)
+    elif kind == "country":
+        value = place_name(value)
+    elif kind == "hours" and read_hours(value):
+        value = re.sub("[A-Z][a-z]", lambda day: _DAY_NAMES.get(day[0], day[0]), value).replace("-", "–")
+    return f"{value} until {format_date(until)}" if until else value

@@ -1,0 +1,1 @@
+"""The supplier's record: sources, decisions, versions and the inbox."""

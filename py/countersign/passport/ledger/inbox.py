@@ -1,0 +1,96 @@
+"""Transact, on the supplier's side: an inquiry's link or file opens into the inbox of the ledger that it is for."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+
+from ...formats import senders
+from ...formats.envelopes import Envelope, link, unseal
+from ...kernel.digests import digest
+from ...kernel.errors import Refusal
+from ...kernel.host import Host
+from ...kernel.library import Library
+from ...kernel.models import Id
+from ...kernel.record import Actor, Command, Context, Event, Record, Stamp
+from ...ui.page import Arrival
+from ...ui.sharing import lacks_record
+from ..publishing.inquiry import Inquiry
+from ..publishing.passport import LEDGER_PAGE
+from .model import RULES, Ledger, Received
+
+
+class InquiryReceived(Event[Ledger]):
+    id: str
+    inquiry: Inquiry
+    key: str
+    key_changed: bool
+    sent_at: datetime
+
+    def apply(self, state: Ledger, stamp: Stamp) -> Ledger:
+        received = Received(**{name: value for name, value in self if name != "id"}, at=stamp.at)
+        return state.but(inbox={**state.inbox, self.id: received})
+
+    def describe(self) -> str:
+        return f"Received inquiry {self.inquiry.reference} from {self.inquiry.terms.buyer_name}"
+
+
+class InquiryMarked(Event[Ledger]):
+    id: str
+    reference: str
+    answered: bool
+
+    def apply(self, state: Ledger, stamp: Stamp) -> Ledger:
+        return state.but(inbox={**state.inbox, self.id: state.inbox[self.id].but(answered=self.answered)})
+
+    def describe(self) -> str:
+        return f"Marked {self.reference} as {'answered' if self.answered else 'not answered'}"
+
+
+class ReceiveInquiry(Command[Ledger]):
+    by = frozenset({Actor.PERSON, Actor.SYSTEM})
+    received: InquiryReceived
+
+    def decide(self, record: Record[Ledger], context: Context) -> Iterator[InquiryReceived]:
+        if self.received.id not in record.state.inbox:
+            yield self.received
+
+
+class MarkAnswered(Command[Ledger]):
+    id: Id
+    answered: bool
+
+    def decide(self, record: Record[Ledger], context: Context) -> Iterator[InquiryMarked]:
+        yield InquiryMarked(id=self.id, reference=record.state.inbox[self.id].inquiry.reference, answered=self.answered)
+
+    def undo(self, before: Record[Ledger], after: Record[Ledger]) -> "MarkAnswered":
+        return MarkAnswered(id=self.id, answered=not self.answered)
+
+
+async def ledger_is_here(host: Host, envelope: Envelope[Inquiry]) -> bool:
+    return any(ledger.id == envelope.body.terms.business_id for ledger in await Library(host).listings(RULES.kind))
+
+
+async def receipt_of(host: Host, envelope: Envelope[Inquiry]) -> ReceiveInquiry:
+    if envelope.body.test:
+        raise Refusal("TEST_INQUIRY", "This is a test of an endpoint, not an inquiry from a buyer.")
+    standing = await senders.remember(host, envelope)
+    # With the key in its id, nobody can take the place of another's inquiry by using its reference first.
+    received = InquiryReceived(
+        id=digest([envelope.key, envelope.body.reference])[:16],
+        inquiry=envelope.body,
+        key=envelope.key,
+        key_changed=standing.key == "changed",
+        sent_at=envelope.issued_at,
+    )
+    return ReceiveInquiry(received=received)
+
+
+async def arrive(library: Library, params: Mapping[str, str]) -> Arrival | None:
+    if "open" not in params:
+        return None
+    envelope = await unseal(library.host, params["open"], Inquiry)
+    if not await ledger_is_here(library.host, envelope):
+        raise Refusal("NOT_FOUND", lacks_record("ledger"), link=link(envelope.token, library.host.site + LEDGER_PAGE))
+    session = await library.open(RULES, envelope.body.terms.business_id)
+    outcome = await session.execute(await receipt_of(library.host, envelope), Actor.SYSTEM)
+    message = "A new inquiry is in your inbox." if outcome.events else "This inquiry is already in your inbox."
+    return Arrival(session.record.id, {"stage": "transact"}, message)

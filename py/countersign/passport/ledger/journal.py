@@ -1,0 +1,24 @@
+"""Opening a ledger from outside its page."""
+
+from ...kernel.door import Door
+from ...kernel.library import Library
+from ...kernel.record import Actor
+from . import decisions, inbox, products, sources
+from .model import RULES
+from .versions import latest_token, sign_latest
+
+#: A journal can be read only once the classes of all its events exist.
+_EVENT_MODULES = (decisions, inbox, products, sources)
+
+
+async def latest_published(library: Library, ledger_id: str | None) -> str | None:
+    """The envelope that this ledger, or else any of the person's, published last."""
+    latest = []
+    for listing in await library.listings(RULES.kind):
+        if ledger_id in (None, listing.id):
+            session = await library.open(RULES, listing.id)
+            if not session.fault:
+                await sign_latest(Door(session, Actor.SYSTEM))
+            if token := latest_token(session.record):
+                latest.append((session.record.state.versions[-1].at, token))
+    return max(latest, key=lambda pair: pair[0])[1] if latest else None

@@ -1,0 +1,135 @@
+"""Two names may be one product. The page suggests it, and only the person says so."""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+
+from ...kernel.errors import Refusal, invalid
+from ...kernel.memo import remembered
+from ...kernel.models import Name
+from ...kernel.record import Command, Context, Event, Record, Stamp
+from ..facts.fields import field_of, kind_of, product_name
+from ..facts.values import agree
+from ..facts.words import singular, slug
+from .decisions import FieldsDecided, decided, reverse_of
+from .model import Ledger
+from .review import Review, review_of, under_kept_name
+
+MOST_ALIKE = 6
+"""A name that is like more than this many others is a category, not a spelling."""
+
+_FILLERS = ("the", "our", "and", "of", "with")
+
+
+class ProductsLinked(Event[Ledger]):
+    merged: dict[str, str]
+    distinct: tuple[tuple[str, str], ...]
+    summary: str
+
+    def apply(self, state: Ledger, stamp: Stamp) -> Ledger:
+        return state.but(merged=self.merged, distinct=self.distinct)
+
+    def describe(self) -> str:
+        return self.summary
+
+
+class RestoreProducts(Command[Ledger]):
+    links: ProductsLinked
+    reverse: FieldsDecided
+
+    def decide(self, record: Record[Ledger], context: Context) -> Iterator[Event[Ledger]]:
+        yield self.links
+        if self.reverse.decisions or self.reverse.resolutions:
+            yield self.reverse
+
+
+class Linking(Command[Ledger]):
+    other: Name
+    kept: Name
+
+    def undo(self, before: Record[Ledger], after: Record[Ledger]) -> RestoreProducts:
+        old = before.state
+        links = ProductsLinked(
+            merged=old.merged, distinct=old.distinct, summary="Took back a choice about two products"
+        )
+        return RestoreProducts(links=links, reverse=reverse_of(old, after.state))
+
+
+class MergeProducts(Linking):
+    def decide(self, record: Record[Ledger], context: Context) -> Iterator[Event[Ledger]]:
+        review, state, other, kept = review_of(record, context.now), record.state, slug(self.other), slug(self.kept)
+        if other == kept or not {other, kept} <= {field_of(field).product for field in review.standings}:
+            raise invalid("Name two different products of this ledger, as they are written in the list.")
+        carried = {}
+        for field, decision in state.decisions.items():
+            if field_of(field).product == other:
+                target = under_kept_name(field, {other: kept})
+                theirs = state.decisions.get(target)
+                if theirs is None or (theirs.outcome == "open" and decision.fact):
+                    carried[target] = decision
+                elif (
+                    theirs.fact and decision.fact and not agree(kind_of(field), theirs.fact.value, decision.fact.value)
+                ):
+                    raise Refusal(
+                        "VALUES_DIFFER",
+                        f"You accepted different values for “{review.label(field)}” and “{review.label(target)}”. "
+                        "Edit or exclude one of them first.",
+                    )
+        merged = {name: kept if into == other else into for name, into in state.merged.items()} | {other: kept}
+        summary = f"Confirmed that {product_name(other, review.names)} is {product_name(kept, review.names)}"
+        yield ProductsLinked(merged=merged, distinct=state.distinct, summary=summary)
+        moot = dict.fromkeys(field for field in state.resolutions if field_of(field).product == other)
+        if carried or moot:
+            event = decided(review, summary + ", and kept what was decided", carried)
+            yield event.but(resolutions=event.resolutions | moot)
+
+
+class KeepApart(Linking):
+    """Also takes back an earlier merge."""
+
+    def decide(self, record: Record[Ledger], context: Context) -> Iterator[ProductsLinked]:
+        names, state, pair = review_of(record, context.now).names, record.state, (slug(self.other), slug(self.kept))
+        yield ProductsLinked(
+            merged={name: into for name, into in state.merged.items() if (name, into) != pair},
+            distinct=(*state.distinct, (min(pair), max(pair))),
+            summary=f"Kept {product_name(pair[0], names)} and {product_name(pair[1], names)} apart",
+        )
+
+
+def _likenesses(product: str) -> Iterator[tuple[str, bool]]:
+    """Keys that like names share: the words in any order, less one word, or less one letter. True marks the whole."""
+    words = [singular(word) for word in product.split("-") if word not in _FILLERS]
+    yield " ".join(sorted(words)), True
+    yield "".join(words), True
+    for at, word in enumerate(words):
+        rest = words[:at] + words[at + 1 :]
+        if len(rest) > 1:
+            yield " ".join(sorted(rest)), False
+        if len(word) > 5 and word.isalpha():
+            yield from ((" ".join(sorted([*rest, word[:cut] + word[cut + 1 :]])), False) for cut in range(1, len(word)))
+
+
+@remembered()
+def _alike(claimed: Mapping[str, list[str]]) -> list[tuple[str, str]]:
+    sources: dict[str, set[str]] = {}
+    for source_id, fields in claimed.items():
+        for product in {field_of(field).product for field in fields} - {""}:
+            sources.setdefault(product, set()).add(source_id)
+    sharing: dict[str, dict[str, bool]] = {}
+    for product in sorted(sources):
+        for key, whole in _likenesses(product):
+            holders = sharing.setdefault(key, {})
+            holders[product] = whole or holders.get(product, False)
+    # A source that lists both names means two products.
+    pairs = (
+        (one, other)
+        for holders in sharing.values()
+        if 1 < len(holders) <= MOST_ALIKE
+        for one, other in combinations(holders, 2)
+        if (holders[one] or holders[other]) and sources[one].isdisjoint(sources[other])
+    )
+    return sorted(set(pairs))
+
+
+def suggested_pairs(review: Review) -> list[tuple[str, str]]:
+    dismissed = set(review.state.distinct)
+    return [pair for pair in _alike(review.claimed) if pair not in dismissed]

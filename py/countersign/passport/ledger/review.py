@@ -1,0 +1,150 @@
+"""The standing of every field. It is derived, and brought up to date from the last one by looking at what changed."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import cached_property
+from operator import attrgetter
+from typing import TypeVar
+
+from ...kernel.memo import remembered
+from ...kernel.record import Record
+from ..facts.ages import today_at
+from ..facts.claims import stored_claims
+from ..facts.fields import Names, field_of, in_order
+from ..facts.words import folded
+from ..publishing.passport import Fact, Passport, stored_passport
+from .model import Decision, Ledger, Source
+from .standing import NEEDS_REVIEW, SETTLED, Standing, Status, Support, standing_of
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    state: Ledger
+    today: date
+    supports: Mapping[str, tuple[Support, ...]] = field(default_factory=dict)
+    claimed: Mapping[str, list[str]] = field(default_factory=dict)
+    """The fields of which each admitted source speaks."""
+    standings: Mapping[str, Standing] = field(default_factory=dict)
+    """In the order in which they are shown."""
+    names: Names = field(default_factory=dict)
+    unpublished: frozenset[str] = frozenset()
+    """The fields in which the draft differs from the last version."""
+
+    @cached_property
+    def counts(self) -> Counter[Status]:
+        return Counter(map(attrgetter("status"), self.standings.values()))
+
+    def count(self, *statuses: Status) -> int:
+        return sum(self.counts[status] for status in statuses)
+
+    @cached_property
+    def _by_status(self) -> dict[Status, list[Standing]]:
+        lists: dict[Status, list[Standing]] = {status: [] for status in (*NEEDS_REVIEW, *SETTLED)}
+        for standing in self.standings.values():
+            lists[standing.status].append(standing)
+        return lists
+
+    def having(self, *statuses: Status, query: str = "") -> list[Standing]:
+        found = [standing for status in statuses for standing in self._by_status[status]]
+        for word in folded(query).split():
+            found = [standing for standing in found if word in standing.field.lower()]
+        return found
+
+    def label(self, field_id: str) -> str:
+        return field_of(field_id).label(self.names)
+
+    def standing(self, field_id: str) -> Standing:
+        return self.standings.get(field_id) or Standing(field_id, "unresolved", (), None)
+
+
+def under_kept_name(field_id: str, merged: Mapping[str, str]) -> str:
+    about = field_of(field_id)
+    return about._replace(product=merged[about.product]).id if about.product in merged else field_id
+
+
+def supports_in(record: Record[Ledger], source: Source) -> Iterator[Support]:
+    for by_agent, hashes in ((source.by_agent, [source.claims_hash]), (True, source.staged_hashes)):
+        for payload in hashes:
+            for claim in stored_claims(record.payloads.get(payload, "")).claims:
+                yield Support(source, claim, by_agent)
+
+
+def published(record: Record[Ledger], number: int | None = None) -> Passport | None:
+    """The latest version, or the one of this number."""
+    versions = record.state.versions
+    number = len(versions) if number is None else number
+    return stored_passport(record.payloads[versions[number - 1].content_hash]) if 0 < number <= len(versions) else None
+
+
+def _changed(before: Mapping[str, T], after: Mapping[str, T]) -> set[str]:
+    if before is after:
+        return set()
+    return {key for key, value in after.items() if before.get(key) is not value} | (before.keys() - after.keys())
+
+
+def _names(record: Record[Ledger]) -> Names:
+    names: dict[str, str] = {}
+    for source in reversed([source for source in record.state.sources.values() if source.admitted]):
+        for payload in reversed(source.hashes[1:]):
+            names |= stored_claims(record.payloads.get(payload, "")).names
+    return names | record.state.names
+
+
+def _advanced(last: Review, record: Record[Ledger]) -> Review:
+    state, supports, claimed = record.state, last.supports, last.claimed
+    touched = _changed(last.state.decisions, state.decisions)
+    if sources := _changed(last.state.sources, state.sources):
+        supports, claimed = dict(supports), dict(claimed)
+        gone = {field_id for source_id in sources for field_id in claimed.pop(source_id, ())}
+        for field_id in gone:
+            supports[field_id] = tuple(kept for kept in supports[field_id] if kept.source.id not in sources)
+        for source in (source for source in state.sources.values() if source.id in sources and source.admitted):
+            fields = claimed[source.id] = []
+            for support in supports_in(record, source):
+                field_id = under_kept_name(support.claim.field, state.merged) if state.merged else support.claim.field
+                supports[field_id] = (*supports.get(field_id, ()), support)
+                fields.append(field_id)
+            touched.update(fields)
+        touched |= gone
+
+    standings = dict(last.standings)
+    for field_id in touched:
+        decision, claims = state.decisions.get(field_id), supports.get(field_id, ())
+        if (claims or (decision and decision.fact)) and field_of(field_id).product not in state.merged:
+            standings[field_id] = standing_of(field_id, claims, decision, last.today)
+        else:
+            standings.pop(field_id, None)
+    if any(field_id not in last.standings for field_id in touched):
+        standings = {field_id: standings[field_id] for field_id in sorted(standings, key=in_order)}
+
+    latest = published(record)
+    facts: Mapping[str, Fact] = latest.facts if latest else {}
+    compared = touched if last.state.versions is state.versions else {*standings, *facts, *last.unpublished}
+    differing = {f for f in compared if (standings[f].fact if f in standings else None) != facts.get(f)}
+    names = _names(record) if sources or last.state.names is not state.names else last.names
+    return Review(state, last.today, supports, claimed, standings, names, (last.unpublished - compared) | differing)
+
+
+_last: dict[str, Review] = {}
+
+
+def review_of(record: Record[Ledger], now: datetime) -> Review:
+    state, today, last = record.state, today_at(now), _last.get(record.id)
+    if last is None or last.today != today or last.state.merged != state.merged:
+        last = Review(Ledger(), today)
+    if last.state is not state:
+        last = _advanced(last, record)
+        _last.clear()
+        _last[record.id] = last
+    return last
+
+
+@remembered(2)
+def accepted_facts(decisions: Mapping[str, Decision], merged: Mapping[str, str]) -> dict[str, Fact]:
+    """The draft: what the person has accepted, and nothing else."""
+    fields = sorted(decisions, key=in_order)
+    return {f: fact for f in fields if (fact := decisions[f].fact) and field_of(f).product not in merged}

@@ -1,0 +1,144 @@
+"""Where one field stands: what its sources claim, what the person decided, and whether that needs another look."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Literal, NamedTuple
+
+from ..facts.ages import is_stale
+from ..facts.claims import Claim
+from ..facts.fields import Kind, kind_of
+from ..facts.values import agree, covers, is_expired, split_expiry
+from ..publishing.passport import Fact, Grade
+from .model import Decision, Source
+
+Status = Literal[
+    "new_evidence", "conflict", "unsupported", "expired", "stale", "uncontested", "unresolved",
+    "accepted", "excluded", "rejected",
+]  # fmt: skip
+#: The most pressing first.
+NEEDS_REVIEW: tuple[Status, ...] = (
+    "new_evidence", "conflict", "unsupported", "expired", "stale", "uncontested", "unresolved",
+)  # fmt: skip
+SETTLED: tuple[Status, ...] = ("accepted", "excluded", "rejected")
+
+
+class Support(NamedTuple):
+    source: Source
+    claim: Claim
+    by_agent: bool
+
+
+class Candidate(NamedTuple):
+    """Claims that agree, under the fullest of their values."""
+
+    value: str
+    supports: tuple[Support, ...]
+    newest: date | None
+    rejected: bool
+
+
+class Standing(NamedTuple):
+    field: str
+    status: Status
+    candidates: tuple[Candidate, ...]
+    """The most recently claimed first."""
+    decision: Decision | None
+
+    @property
+    def fact(self) -> Fact | None:
+        return self.decision.fact if self.decision else None
+
+    @property
+    def live(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if not candidate.rejected]
+
+    def backing(self, value: str) -> list[Support]:
+        kind = kind_of(self.field)
+        return [s for candidate in self.candidates for s in candidate.supports if agree(kind, value, s.claim.value)]
+
+
+def _newest(supports: Sequence[Support]) -> date | None:
+    return max((support.source.dated for support in supports if support.source.dated), default=None)
+
+
+def evidence_for(supports: Sequence[Support]) -> tuple[Grade, date | None]:
+    """Sources are counted, not claims: one page that repeats itself corroborates nothing."""
+    if any(support.source.statement for support in supports):
+        return "ATTESTED", _newest(supports)
+    several = len({support.source.id for support in supports}) > 1
+    return "CORROBORATED" if several else "SINGLE_SOURCE", _newest(supports)
+
+
+def _candidates(kind: Kind, supports: Sequence[Support], rejected: Sequence[str]) -> tuple[Candidate, ...]:
+    by_value: dict[str, list[Support]] = {}
+    for support in supports:
+        by_value.setdefault(support.claim.value, []).append(support)
+    groups: dict[str, list[Support]] = {}
+    # The fullest first, and an international number before any national one.
+    for value in sorted(by_value, key=lambda value: (not value.startswith("+"), -len(value), value)):
+        fuller = next((other for other in groups if covers(kind, other, value)), value)
+        lesser = (
+            [other for other in groups if other != fuller and covers(kind, value, other)] if fuller == value else []
+        )
+        groups.setdefault(fuller, []).extend([*by_value[value], *(s for other in lesser for s in groups.pop(other))])
+    found = [
+        Candidate(
+            value,
+            tuple(sorted(group, key=lambda support: (support.source.dated or date.min, support.source.id))),
+            _newest(group),
+            any(agree(kind, value, other) for other in rejected),
+        )
+        for value, group in groups.items()
+    ]
+    return tuple(sorted(found, key=lambda candidate: candidate.newest or date.min, reverse=True))
+
+
+def is_news(kind: Kind, candidate: Candidate, decision: Decision) -> bool:
+    """Whether it goes against the decision, and was either unknown then or has been claimed again since."""
+    if decision.fact:
+        accepted, adds_expiry = decision.fact.value, split_expiry(kind, candidate.value)[1] is not None
+        if covers(kind, accepted, candidate.value) or (covers(kind, candidate.value, accepted) and not adds_expiry):
+            return False
+    claimed_since = candidate.newest is not None and candidate.newest > decision.on
+    return claimed_since or not any(covers(kind, seen, candidate.value) for seen in decision.seen)
+
+
+def _decided(kind: Kind, candidates: Sequence[Candidate], decision: Decision, today: date) -> Status:
+    fact = decision.fact
+    if any(is_news(kind, candidate, decision) for candidate in candidates):
+        return "new_evidence"
+    if fact is None:
+        return "excluded"
+    if is_expired(kind, fact.value, today):
+        return "expired"
+    if fact.grade != "ATTESTED" and not any(agree(kind, fact.value, candidate.value) for candidate in candidates):
+        return "unsupported"
+    return "stale" if is_stale(fact.confirmed_on, today) else "accepted"
+
+
+def _undecided(kind: Kind, live: Sequence[Candidate], today: date) -> Status:
+    if not live:
+        return "rejected"
+    # A record's bare word is not enough for a certificate, which needs an expiry date, or for being in business.
+    bare = (c for c in live if kind == "operating" or (kind == "certification" and c.value == "HELD"))
+    if any(not any(support.source.statement for support in candidate.supports) for candidate in bare):
+        return "unsupported"
+    if len(live) > 1:
+        return "conflict"
+    if is_expired(kind, live[0].value, today):
+        return "expired"
+    return "stale" if is_stale(live[0].newest, today) else "uncontested"
+
+
+def standing_of(field: str, supports: Sequence[Support], decision: Decision | None, today: date) -> Standing:
+    kind, rejected = kind_of(field), decision.rejected if decision else ()
+    if len(supports) == 1 and not rejected:
+        only = supports[0]
+        candidates: tuple[Candidate, ...] = (Candidate(only.claim.value, (only,), only.source.dated, False),)
+    else:
+        candidates = _candidates(kind, supports, rejected)
+    if decision is None or decision.outcome == "open":
+        status = _undecided(kind, [candidate for candidate in candidates if not candidate.rejected], today)
+    else:
+        status = "unresolved" if decision.outcome == "unresolved" else _decided(kind, candidates, decision, today)
+    return Standing(field, status, candidates, decision)

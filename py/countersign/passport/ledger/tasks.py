@@ -1,0 +1,196 @@
+"""What the ledger's controls ask for when they must wait: for a library, a signature or another site."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+from ...formats.envelopes import Sender, reread, seal, unseal
+from ...formats.uploads import Upload
+from ...kernel.digests import digest_text
+from ...kernel.door import Door
+from ...kernel.errors import Refusal
+from ...kernel.library import Library
+from ...kernel.models import Name, Prose
+from ...kernel.network import Request, secure_address
+from ...kernel.record import PERSON_OR_AGENT, Actor, new_id
+from ...ui.controls import record_address
+from ...ui.parts import count
+from ...ui.replies import Download, Go, Reply, Reveal, Say, Show
+from ...ui.tasks import Task
+from ..facts.ages import today_at
+from ..facts.words import shortened, slug
+from ..publishing.hosting import envelope_address, fetch_passport
+from ..publishing.inquiry import Inquiry, Terms, post
+from ..publishing.passport import LEDGER_PAGE, Passport
+from .decisions import AddFacts, FactsForm
+from .inbox import receipt_of
+from .model import RULES, Ledger
+from .sources import AddSource, filed_before
+from .versions import EndpointSet, HostingSet, SetAddress, latest_token
+
+LARGEST_PAGE_FETCHED = 3_000_000
+
+
+class ShowAt(Task[Ledger]):
+    """Changes what is shown, and takes the focus there."""
+
+    by = PERSON_OR_AGENT
+    params: dict[str, str]
+    element_id: str
+
+    async def run(self, door: Door[Ledger]) -> Sequence[Reply]:
+        return [Show(self.params), Reveal(self.element_id)]
+
+
+class SaveFacts(Task[Ledger], FactsForm):
+    undoable = True
+
+    async def run(self, door: Door[Ledger]) -> Sequence[Reply]:
+        outcome = await door.execute(AddFacts(**dict(self)))
+        return [Say(f"{outcome.events[0].describe()}. Accepted facts are listed under Approve.")]
+
+
+class WriteNote(Task[Ledger]):
+    undoable = True
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200_000)]
+    title: Name | None = None
+    dated: date | None = None
+    statement: bool = False
+
+    async def run(self, door: Door[Ledger]) -> Sequence[Reply]:
+        from ..readers.documents import read_note
+
+        reading = await read_note(door, self.text.replace("\r\n", "\n"))
+        claims, today = reading.claims(), today_at(door.host.now())
+        note = AddSource(
+            title=self.title or ("My statement" if self.statement else "Note"),
+            kind="note",
+            text=reading.text,
+            claims=claims,
+            dated=self.dated or (today if self.statement else reading.dated),
+            statement=self.statement,
+        )
+        await door.execute(note)
+        return [Say(f"Saved, with {count(len(claims.claims), 'claim')}.")]
+
+
+class AssessWebsite(Task[Ledger]):
+    url: Prose
+
+    async def run(self, door: Door[Ledger]) -> Sequence[Reply]:
+        from ..readers.documents import read_web_page
+
+        host = door.host
+        try:
+            url = secure_address(self.url, host.site)
+            if not host.network.online():
+                raise Refusal("OFFLINE", "This device is offline.")
+            response = await host.network.send(Request(url, LARGEST_PAGE_FETCHED))
+            if not response.ok:
+                raise Refusal("UNREACHABLE", f"It answered with status {response.status}.")
+            reading, assessment, _ = await read_web_page(door, Upload("page.html", response.body))
+        except Refusal as refusal:
+            return [Show({"unread": refusal.message, "source": ""}), Reveal("unread")]
+        page = AddSource(
+            title=shortened(reading.title or url, 200),
+            kind="page",
+            text=reading.text,
+            claims=reading.claims(),
+            dated=reading.dated,
+            url=url,
+            assessment=assessment.but(reached_on=today_at(host.now())),
+        )
+        await door.execute(page)
+        source = filed_before(door.state, digest_text(page.text), by_agent=False)
+        assert source is not None
+        return [Show({"unread": "", "source": source.id, "at": ""}), Reveal("source")]
+
+
+class SetEndpoint(Task[Ledger]):
+    url: Prose = ""
+
+    async def run(self, door: Door[Ledger]) -> Sequence[Reply]:
+        url = secure_address(self.url, door.host.site) if self.url else None
+        await door.execute(SetAddress(change=EndpointSet(url=url)))
+        return [Say("Saved. It takes effect when you next publish.")]
+
+
+class TryEndpoint(Task[Ledger]):
+    url: Prose
+
+    async def run(self, door: Door[Ledger]) -> Sequence[Reply]:
+        terms = Terms(
+            business_id=door.record.id,
+            passport_version=0,
+            passport_id="test",
+            product_id="test",
+            product_name="Test product",
+            quantity="1",
+            destination_country="AQ",
+            request_samples=False,
+            private_label=False,
+            buyer_company="",
+            buyer_name="Test buyer",
+            buyer_email="buyer@countersign.test",
+            questions="This is a test of your endpoint.",
+        )
+        test = Inquiry(reference=new_id("TEST").upper(), terms=terms, test=True)
+        envelope = await seal(door.host, Sender(id=door.record.id, name="Test buyer"), test)
+        try:
+            response = await door.host.network.send(
+                post(secure_address(self.url, door.host.site), envelope.token, new_id("key"))
+            )
+        except Refusal as refusal:
+            advice = "It must answer the OPTIONS preflight, and allow the headers Content-Type and Idempotency-Key."
+            return [Say(f"The test got no answer. {refusal.message} {advice}", "bad")]
+        if not response.ok:
+            return [Say(f"The endpoint answered the test with status {response.status}. Buyers need a 2xx.", "bad")]
+        return [Say(f"The endpoint took the test inquiry, {test.reference}, with status {response.status}.")]
+
+
+def _signed(door: Door[Ledger]) -> str:
+    if (token := latest_token(door.record)) is None:
+        raise Refusal("NOT_AVAILABLE", "Publish a version first.")
+    return token
+
+
+class SetHosting(Task[Ledger]):
+    url: Prose = ""
+
+    async def run(self, door: Door[Ledger]) -> Sequence[Reply]:
+        url = envelope_address(self.url, door.host.site) if self.url else None
+        await door.execute(SetAddress(change=HostingSet(url=url)))
+        return []
+
+
+class CheckHosting(Task[Ledger]):
+    async def run(self, door: Door[Ledger]) -> Sequence[Reply]:
+        hosted, own = await fetch_passport(door.host, door.state.hosted_at or ""), reread(_signed(door), Passport)
+        if hosted.id != own.id:
+            theirs = f"version {hosted.body.version} of {hosted.body.name}"
+            return [Say(f"That address holds {theirs}, not your latest. Upload the website files again.", "bad")]
+        return [Say(f"The short link works, and loads version {own.body.version}.")]
+
+
+class DownloadWebsite(Task[Ledger]):
+    async def run(self, door: Door[Ledger]) -> Sequence[Reply]:
+        from ..publishing.website import website_zip
+
+        envelope = reread(_signed(door), Passport)
+        name = f"{slug(envelope.body.name)}-passport-v{envelope.body.version}.zip"
+        return [Download(name, "application/zip", website_zip(envelope, door.state.hosted_at))]
+
+
+class TakeInquiry(Task[Ledger]):
+    token: str
+
+    async def run(self, door: Door[Ledger]) -> Sequence[Reply]:
+        envelope = await unseal(door.host, self.token, Inquiry)
+        receive, ledger_id = await receipt_of(door.host, envelope), envelope.body.terms.business_id
+        if ledger_id == door.record.id:
+            await door.execute(receive)
+            return [Show({"stage": "transact"})]
+        await (await Library(door.host).open(RULES, ledger_id)).execute(receive, Actor.PERSON)
+        return [Go(record_address(LEDGER_PAGE, ledger_id, stage="transact"))]

@@ -1,0 +1,166 @@
+"""Publish: the draft becomes a numbered version, which never changes, and is then signed."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+
+from pydantic_core import to_json
+
+from ...formats.envelopes import Sender, seal
+from ...kernel.digests import digest_text
+from ...kernel.door import Door
+from ...kernel.errors import Refusal
+from ...kernel.lifecycle import PayloadStored
+from ...kernel.memo import remembered
+from ...kernel.record import (
+    SYSTEM_ONLY,
+    Action,
+    Command,
+    Context,
+    Effects,
+    Event,
+    Proposal,
+    Record,
+    RecordEvent,
+    Stamp,
+)
+from ..facts.fields import field_of
+from ..publishing.passport import Fact, Passport
+from .model import Ledger, Version
+from .review import accepted_facts, published, review_of
+
+
+class VersionPublished(Event[Ledger]):
+    number: int
+    content_hash: str
+    facts: int
+
+    def apply(self, state: Ledger, stamp: Stamp) -> Ledger:
+        return state.but(versions=(*state.versions, Version(**dict(self), at=stamp.at)))
+
+    def describe(self) -> str:
+        return f"Published version {self.number}, with {self.facts:,} facts"
+
+
+class VersionSigned(Event[Ledger]):
+    number: int
+    token_hash: str
+    envelope_id: str
+
+    def apply(self, state: Ledger, stamp: Stamp) -> Ledger:
+        signed = {"token_hash": self.token_hash, "envelope_id": self.envelope_id}
+        return state.but(versions=tuple(v.but(**signed) if v.number == self.number else v for v in state.versions))
+
+    def describe(self) -> str:
+        return f"Signed version {self.number}"
+
+
+class EndpointSet(Event[Ledger]):
+    url: str | None
+
+    def apply(self, state: Ledger, stamp: Stamp) -> Ledger:
+        return state.but(endpoint=self.url)
+
+    def describe(self) -> str:
+        return f"Set the inquiry endpoint to {self.url}" if self.url else "Removed the inquiry endpoint"
+
+
+class HostingSet(Event[Ledger]):
+    url: str | None
+
+    def apply(self, state: Ledger, stamp: Stamp) -> Ledger:
+        return state.but(hosted_at=self.url)
+
+    def describe(self) -> str:
+        return f"Noted that the Passport is hosted at {self.url}" if self.url else "Forgot where the Passport is hosted"
+
+
+class SetAddress(Command[Ledger]):
+    """Made by a task, which checks the address against the site's."""
+
+    change: EndpointSet | HostingSet
+
+    def decide(self, record: Record[Ledger], context: Context) -> Iterator[Event[Ledger]]:
+        if self.change.url != (
+            record.state.endpoint if isinstance(self.change, EndpointSet) else record.state.hosted_at
+        ):
+            yield self.change
+
+
+def draft_facts(state: Ledger) -> dict[str, Fact]:
+    return accepted_facts(state.decisions, state.merged)
+
+
+def _names_in(facts: Mapping[str, Fact], names: Mapping[str, str]) -> dict[str, str]:
+    return {subject: names[subject] for field in facts if (subject := field_of(field).subject) in names}
+
+
+@remembered()
+def _digest(facts: Mapping[str, Fact], names: Mapping[str, str]) -> str:
+    return digest_text(to_json([facts, _names_in(facts, names)]).decode())
+
+
+def endpoint_changed(record: Record[Ledger]) -> bool:
+    latest = published(record)
+    return record.state.endpoint != (latest.inquiry_endpoint if latest else None)
+
+
+class Publish(Action[Ledger]):
+    receipt_prefix = "PB"
+    number: int
+    site: str
+
+    def describe(self) -> str:
+        return f"Publish version {self.number}"
+
+    def basis(self, record: Record[Ledger]) -> object:
+        state = record.state
+        return [len(state.versions), _digest(draft_facts(state), state.names), state.endpoint]
+
+    def check(self, record: Record[Ledger], now: datetime) -> None:
+        if "name" not in draft_facts(record.state):
+            raise Refusal("NAME_NEEDED", "A Passport needs the business's name. Accept or state it first.")
+        if self.number != len(record.state.versions) + 1 or not (
+            review_of(record, now).unpublished or endpoint_changed(record)
+        ):
+            raise Refusal("NOTHING_TO_PUBLISH", "The draft is the same as the last version.")
+
+    def commit(self, record: Record[Ledger], context: Context, proposal: Proposal, receipt_id: str) -> Effects[Ledger]:
+        facts = draft_facts(record.state)
+        passport = Passport(
+            business_id=record.id,
+            version=self.number,
+            published_at=context.now.replace(microsecond=0),
+            site=self.site,
+            sample=record.sample is not None,
+            inquiry_endpoint=record.state.endpoint,
+            names=_names_in(facts, record.state.names),
+            facts=facts,
+        )
+        content = PayloadStored.of(passport.model_dump_json(), f"version {self.number}")
+        event = VersionPublished(number=self.number, content_hash=content.hash, facts=len(facts))
+        return Effects([content, event], {"version": self.number})
+
+
+class KeepSignature(Command[Ledger]):
+    by = SYSTEM_ONLY
+    number: int
+    token: str
+    envelope_id: str
+
+    def decide(self, record: Record[Ledger], context: Context) -> Iterator[RecordEvent[Ledger]]:
+        if record.state.versions[self.number - 1].token_hash is None:
+            token = PayloadStored.of(self.token, f"the envelope of version {self.number}")
+            yield token
+            yield VersionSigned(number=self.number, token_hash=token.hash, envelope_id=self.envelope_id)
+
+
+def latest_token(record: Record[Ledger]) -> str | None:
+    return record.payloads.get(record.state.versions[-1].token_hash or "") if record.state.versions else None
+
+
+async def sign_latest(door: Door[Ledger]) -> None:
+    """Signing waits for the browser, so it follows the commit; a tab that closes first signs on reopening."""
+    if door.state.versions and door.state.versions[-1].token_hash is None and (passport := published(door.record)):
+        sender = Sender(id=passport.business_id, name=passport.name)
+        envelope = await seal(door.host, sender, passport, version=passport.version, at=passport.published_at)
+        await door.execute(KeepSignature(number=passport.version, token=envelope.token, envelope_id=envelope.id))

@@ -1,0 +1,54 @@
+"""`passport/`: the supplier's ledger."""
+
+from ..kernel.door import Door
+from ..ui.importing import Importer, ImportRequest, Preview
+from ..ui.page import Page, Sample
+from .ledger.inbox import arrive
+from .ledger.model import RULES, Ledger
+from .ledger.tools import TOOLS
+from .ledger.versions import sign_latest
+from .publishing.passport import LEDGER_PAGE
+from .views.stages import view
+
+
+async def _preview(request: ImportRequest[Ledger]) -> Preview:
+    from .readers.importer import preview
+
+    return await preview(request)
+
+
+async def _fill_coffee(door: Door[Ledger]) -> None:
+    from .sample import fill
+
+    await fill(door)
+
+
+PAGE = Page(
+    address=LEDGER_PAGE,
+    title="Passport",
+    noun="ledger",
+    blurb="Turn a business's stale, conflicting records into a signed profile that buyers' agents can inquire against.",
+    rules=RULES,
+    tools=TOOLS,
+    view=view,
+    card=lambda screen, proposal: None,  # Publish is one click, beside its diff, so nothing waits on a card
+    prompts=[
+        "Inspect my ledger. What conflicts, and what has nothing behind it?",
+        "Propose a resolution for each field that needs review, preferring recent sources and my own statement.",
+        "Read each source, and stage any product terms that the page did not pick up.",
+        "What did my old website get wrong?",
+    ],
+    importer=Importer(
+        "A saved web page, a price list (CSV, xlsx), a vCard, an .eml, a PDF, a note, or a buyer's inquiry.", _preview
+    ),
+    samples=[
+        Sample(
+            "coffee",
+            "Kasenda Ridge Coffee",
+            "A Ugandan exporter whose four records disagree on a phone, a minimum order, Japan and a certificate.",
+            _fill_coffee,
+        )
+    ],
+    arrive=arrive,
+    upkeep=sign_latest,
+)

@@ -1,0 +1,133 @@
+"""The Passport in other people's formats. Both are derived; the envelope is the authority."""
+
+import re
+
+from ..facts.amounts import ON_REQUEST, Duration, Price
+from ..facts.fields import field_of
+from ..facts.hours import read_hours
+from ..facts.place_data import GROUPS
+from ..facts.places import WORLD, countries, place_name
+from ..facts.values import shown, split_expiry
+from .offerings import Offering, offerings
+from .passport import Passport
+
+_SCHEMA = "https://schema.org"
+_PROPERTIES = {
+    "name": "name", "legal_name": "legalName", "description": "description", "tax_id": "taxID", "phone": "telephone",
+    "fax": "faxNumber", "email": "email", "website": "url", "address": "address",
+}  # fmt: skip
+_AVAILABILITY = {
+    "AVAILABLE": "InStock", "MADE_TO_ORDER": "MadeToOrder", "SEASONAL": "LimitedAvailability",
+    "OUT_OF_STOCK": "OutOfStock", "DISCONTINUED": "Discontinued",
+}  # fmt: skip
+_LONGEST_VCARD_LINE = 74
+
+Json = dict[str, object]
+
+
+def _filled(item: Json) -> Json:
+    return {key: value for key, value in item.items() if value}
+
+
+def _regions(offering: Offering) -> Json:
+    """schema.org has no "by inquiry", so such a place is in neither list, and is named in words."""
+    places = offering.general_places | offering.own_places
+    named = {code for place in places if place != WORLD for code in GROUPS.get(place, ("", place))[1].split()}
+    statuses = {code: offering.destination(code)[0] for code in sorted(named & countries().keys())}
+    asked = [place_name(place) for place, fact in places.items() if fact.value == "AVAILABLE_BY_INQUIRY"]
+    worldwide = WORLD in places and places[WORLD].value == "SUPPORTED"  # a list would narrow it
+    return {
+        "eligibleRegion": [code for code, status in statuses.items() if status == "SUPPORTED" and not worldwide],
+        "ineligibleRegion": [code for code, status in statuses.items() if status == "UNSUPPORTED"],
+        "description": asked and f"Available by inquiry: {', '.join(asked)}",
+    }
+
+
+def _offer(offering: Offering) -> Json:
+    product: Json = {"@type": "Product", "name": offering.name}
+    product |= {key: offering.value(key) for key in ("description", "sku")}
+    offer: Json = {"@type": "Offer", "itemOffered": _filled(product), **_regions(offering)}
+    if status := offering.value("status"):
+        offer["availability"] = f"{_SCHEMA}/{_AVAILABILITY[status]}"
+    written, until = split_expiry("price", offering.value("price") or ON_REQUEST)
+    if written != ON_REQUEST and re.fullmatch("[A-Z]{3}", (price := Price.of(written)).currency):
+        money: Json = {"price": str(price.amount), "priceCurrency": price.currency}
+        per: Json = {"@type": "UnitPriceSpecification", **money, "unitText": price.per}
+        offer |= {**money, "priceValidUntil": until and str(until), "priceSpecification": price.per and per}
+    if minimum := offering.minimum:
+        amount = int(minimum.amount) if minimum.amount == int(minimum.amount) else float(minimum.amount)
+        offer["eligibleQuantity"] = _filled(
+            {"@type": "QuantitativeValue", "minValue": amount, "unitText": minimum.unit}
+        )
+    if lead_time := offering.value("lead_time"):
+        least, most, unit = Duration.of(lead_time)
+        offer["deliveryLeadTime"] = {
+            "@type": "QuantitativeValue",
+            "minValue": least,
+            "maxValue": most,
+            "unitText": f"{unit}s",
+        }
+    return _filled(offer)
+
+
+def json_ld(passport: Passport) -> Json:
+    hours = read_hours(passport.value("hours") or "")
+    certificates = []
+    for field_id, fact in passport.facts.items():
+        if field_id.startswith("certification.") and fact.value != "NOT_HELD":
+            until = split_expiry("certification", fact.value)[1]
+            state = "Inactive" if until and until < passport.published_at.date() else "Active"
+            certificate: Json = {
+                "@type": "Certification",
+                "name": passport.names.get(field_id, field_of(field_id).item),
+                "certificationStatus": f"{_SCHEMA}/Certification{state}",
+                "expires": until and str(until),
+            }
+            certificates.append(_filled(certificate))
+    return _filled(
+        {
+            "@context": _SCHEMA,
+            "@type": "LocalBusiness" if hours else "Organization",  # only the first may have hours
+            **{name: passport.value(field) for field, name in _PROPERTIES.items()},
+            "openingHours": hours
+            and [f"{days} {span}" for days, spans in map(str.split, hours.split("; ")) for span in spans.split(",")],
+            "hasCertification": certificates,
+            "makesOffer": [_offer(offering) for offering in offerings(passport).values()],
+        }
+    )
+
+
+def _folded_line(line: str) -> str:
+    lines = [""]
+    for character in line:
+        if len((lines[-1] + character).encode()) > _LONGEST_VCARD_LINE:
+            lines.append(" ")
+        lines[-1] += character
+    return "\r\n".join(lines)
+
+
+def vcard(passport: Passport) -> str:
+    def text(field: str) -> str:
+        return re.sub(r"([\\,;])", r"\\\1", " ".join((passport.value(field) or "").split()))
+
+    country = shown("country", code) if (code := passport.value("country")) else ""
+    properties = {
+        "FN": text("name"),
+        "N": ";;;;",
+        "ORG": text("name"),
+        "TEL;TYPE=WORK,VOICE": text("phone"),
+        "TEL;TYPE=CELL": text("whatsapp"),
+        "TEL;TYPE=WORK,FAX": text("fax"),
+        "EMAIL;TYPE=INTERNET,WORK": text("email"),
+        "ADR;TYPE=WORK": text("address") and f";;{text('address')};;;;{'' if country in text('address') else country}",
+        "URL": text("website"),
+        "NOTE": text("description"),
+        "REV": f"{passport.published_at:%Y-%m-%d}",
+    }
+    lines = [
+        "BEGIN:VCARD",
+        "VERSION:3.0",
+        *(f"{key}:{value}" for key, value in properties.items() if value),
+        "END:VCARD",
+    ]
+    return "".join(f"{_folded_line(line)}\r\n" for line in lines)

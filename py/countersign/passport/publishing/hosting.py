@@ -1,0 +1,37 @@
+"""A Passport on the supplier's own host, and the short link that loads it."""
+
+from urllib.parse import quote, urlsplit
+
+from ...formats.envelopes import FILE_SUFFIX, Envelope, unseal
+from ...formats.uploads import Upload
+from ...kernel.errors import Refusal
+from ...kernel.host import Host
+from ...kernel.network import Request, secure_address
+from .passport import VIEW_PAGE, Passport
+
+ENVELOPE_FILE = f"passport{FILE_SUFFIX}"
+LARGEST_HOSTED = 22_000_000
+
+
+def envelope_address(text: str, site: str) -> str:
+    """The supplier may give the folder, its page, or the file itself."""
+    parts = urlsplit(secure_address(text, site))
+    if parts.path.endswith(FILE_SUFFIX):
+        return parts.geturl()
+    return parts._replace(path=f"{parts.path.removesuffix('index.html').rstrip('/')}/{ENVELOPE_FILE}").geturl()
+
+
+def short_link(site: str, hosted_at: str) -> str:
+    return f"{site}{VIEW_PAGE}#from={quote(hosted_at, safe=':/')}"
+
+
+async def fetch_passport(host: Host, address: str) -> Envelope[Passport]:
+    url = secure_address(address, host.site)
+    try:
+        response = await host.network.send(Request(url, LARGEST_HOSTED, seconds=20))
+        if not response.ok:
+            raise Refusal("UNREACHABLE", f"It answered with status {response.status}.")
+    except Refusal as refusal:
+        message = f"The Passport at {urlsplit(url).hostname} could not be loaded. {refusal.message}"
+        raise Refusal(refusal.code, f"{message} Its file can be imported instead.") from None
+    return await unseal(host, Upload(ENVELOPE_FILE, response.body), Passport)

@@ -1,0 +1,55 @@
+"""An inquiry, as the buyer approves it and the supplier receives it, and its delivery to an endpoint."""
+
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+from ...formats.envelopes import MEDIA_TYPE, Body
+from ...kernel.models import Id, Name, Prose, Wire
+from ...kernel.network import Request
+from ..facts.places import place_name
+from ..facts.values import shown
+
+_Short = Annotated[str, StringConstraints(max_length=200)]
+
+
+class Terms(Wire):
+    business_id: Id
+    passport_version: int
+    passport_id: Id
+    """The id of the envelope that the buyer relied on."""
+    product_id: Id
+    product_name: Name
+    quantity: Annotated[str, StringConstraints(pattern=r"^[0-9]{1,18}(\.[0-9]{1,6})?( .{1,60})?$")]
+    destination_country: Annotated[str, StringConstraints(pattern=r"^[A-Z]{2}$")]
+    request_samples: bool
+    private_label: bool
+    buyer_company: _Short
+    buyer_name: Name
+    buyer_email: Name
+    questions: Prose
+
+    def lines(self) -> list[tuple[str, str]]:
+        """The same words on the card, in the message and in the inbox."""
+        return [
+            ("Product", self.product_name),
+            ("Quantity", shown("quantity", self.quantity)),
+            ("Destination", place_name(self.destination_country)),
+            ("Samples", "Requested" if self.request_samples else "Not requested"),
+            ("Private label", "Requested" if self.private_label else "Not requested"),
+            ("Buyer", ", ".join(filter(None, (self.buyer_name, self.buyer_company)))),
+            ("Reply to", self.buyer_email),
+        ]
+
+
+class Inquiry(Body):
+    kind = "passport.inquiry"
+
+    reference: Id
+    terms: Terms
+    test: bool = False
+
+
+def post(endpoint: str, token: str, key: str) -> Request:
+    headers = {"Content-Type": MEDIA_TYPE, "Idempotency-Key": f'"{key}"'}
+    return Request(endpoint, most_bytes=0, body=token, headers=headers)

@@ -1,0 +1,88 @@
+"""The published Passport: accepted facts and nothing else. docs/passport-formats.md describes it."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import AwareDatetime, Field, StringConstraints
+
+from ...formats.envelopes import Body
+from ...kernel.errors import Refusal
+from ...kernel.memo import remembered
+from ...kernel.models import Id, Name, Wire
+from ..facts.fields import FieldId, in_order, kind_of, read_field
+from ..facts.values import LONGEST_VALUE, is_normal
+
+LEDGER_PAGE = "passport/"
+VIEW_PAGE = "passport/view/"
+
+Address = Annotated[str, StringConstraints(pattern=r"^https?://\S+$", max_length=2000)]
+Grade = Literal["ATTESTED", "CORROBORATED", "SINGLE_SOURCE"]
+GRADES: dict[Grade, str] = {
+    "ATTESTED": "Stated by the business",
+    "CORROBORATED": "Several records agree",
+    "SINGLE_SOURCE": "One record",
+}
+
+
+class Fact(Wire):
+    value: Annotated[str, StringConstraints(min_length=1, max_length=LONGEST_VALUE + 100)]
+    grade: Grade
+    confirmed_on: date
+    """When the representative last accepted it as true."""
+    evidence_date: date | None
+    """The date of the newest source that says it, if any is dated."""
+
+
+class Passport(Body):
+    kind = "passport.profile"
+
+    business_id: Id
+    version: Annotated[int, Field(ge=1, lt=10**9)]
+    published_at: AwareDatetime
+    site: Address
+    """The copy of Countersign that holds the supplier's inbox."""
+    sample: bool
+    inquiry_endpoint: Address | None
+    names: dict[FieldId, Name]
+    facts: dict[FieldId, Fact]
+
+    def value(self, field: str) -> str | None:
+        return self.facts[field].value if field in self.facts else None
+
+    @property
+    def name(self) -> str:
+        return self.facts["name"].value[:200]
+
+    def check(self) -> None:
+        """A signature does not make it well formed, and everything that draws or searches it relies on that."""
+        try:
+            sound = all(read_field(f)[0].id == f and is_normal(kind_of(f), x.value) for f, x in self.facts.items())
+        except Refusal:
+            sound = False
+        if not (sound and (self.value("name") or "").strip()):
+            raise Refusal("ENVELOPE_INVALID", "This Passport has facts that this Countersign cannot read. Update it.")
+
+
+@remembered(8)
+def stored_passport(payload: str) -> Passport:
+    return Passport.model_validate_json(payload)
+
+
+class Change(NamedTuple):
+    field: str
+    before: Fact | None
+    after: Fact | None
+
+    @property
+    def verb(self) -> str:
+        if self.before and self.after:
+            return "Reconfirmed" if self.before.value == self.after.value else "Changed"
+        return "Added" if self.after else "Removed"
+
+
+def changes(before: Mapping[str, Fact], after: Mapping[str, Fact]) -> list[Change]:
+    fields = sorted(before.keys() | after.keys(), key=in_order)
+    return [
+        Change(field, before.get(field), after.get(field)) for field in fields if before.get(field) != after.get(field)
+    ]

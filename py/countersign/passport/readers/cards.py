@@ -1,0 +1,109 @@
+"""vCards, 2.1 to 4.0. They are read a line at a time, since the library gives up on a card at its first bad line."""
+
+import io
+import re
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...formats.cells import BadCell
+from ...formats.dates import parse_date
+from ...kernel.errors import Refusal
+from ..facts.fields import Names
+from ..facts.words import squeezed
+from . import prose
+from .reading import Reading
+
+LIBRARIES = ("vobject", *prose.LIBRARIES)
+
+_KEYS = {"TEL": "phone", "EMAIL": "email", "URL": "website", "ADR": "address"}
+_PROPERTY = re.compile(r"[A-Za-z][\w.-]*(?:;[^:]*)?:")
+
+
+class Property(NamedTuple):
+    name: str
+    types: set[str]
+    parts: list[str]
+
+    @property
+    def text(self) -> str:
+        return ";".join(self.parts)
+
+
+class Card(NamedTuple):
+    properties: list[Property]
+    broken: list[int]
+
+    def first(self, name: str) -> str:
+        return next((squeezed(found.parts[0]) for found in self.properties if found.name == name), "")
+
+    @property
+    def title(self) -> str:
+        return self.first("ORG") or self.first("FN") or "A contact card"
+
+
+def _mended(text: str) -> str:
+    """A quoted-printable value that ends in `=` must not swallow the property after it."""
+    lines = re.split(r"\r\n|\r|\n", text.lstrip("\ufeff"))
+    for at, (line, following) in enumerate(pairwise(lines.copy())):
+        if (
+            line.endswith("=")
+            and (match := _PROPERTY.match(following))
+            and re.match(r"(?:item\d+\.)?[A-Z-]{2,}[;:]", match[0])
+        ):
+            lines[at] = line[:-1]
+    return "\n".join(lines)
+
+
+def _property(logical: str, number: int) -> Property:
+    from vobject.base import textLineToContentLine
+
+    line = textLineToContentLine(logical, number)
+    types = ",".join([*line.singletonparams, *line.params.get("TYPE", [])]).lower().split(",")
+    parts = re.findall(r"(?:^|;)((?:\\.|[^\\;])*)", line.value, re.DOTALL)
+    return Property(
+        line.name, set(types), [re.sub(r"\\(.)", lambda m: "\n" if m[1] in "nN" else m[1], p) for p in parts]
+    )
+
+
+def split_cards(text: str) -> list[Card]:
+    from vobject.base import ParseError, getLogicalLines
+
+    cards: list[Card] = []
+    for logical, number in getLogicalLines(io.StringIO(_mended(text)), allowQP=True):
+        if logical.strip().upper() == "BEGIN:VCARD":
+            cards.append(Card([], []))
+        elif cards and logical.strip():
+            try:
+                cards[-1].properties.append(_property(logical, number))
+            except (ParseError, ValueError, LookupError):
+                cards[-1].broken.append(number)
+    if not cards:
+        raise Refusal("UNREADABLE_FILE", "This has no contact card in it: no line says BEGIN:VCARD.")
+    return cards
+
+
+def read_card(card: Card, known: Names) -> Reading:
+    reading = Reading(title=card.title, notes=[f"Line {n} could not be read. The rest was." for n in card.broken])
+    with suppress(BadCell):
+        reading.dated = parse_date(card.first("REV").partition("T")[0])
+    business, person = card.first("ORG"), card.first("FN")
+    if not business and card.first("KIND").lower() == "org":
+        business = person
+    reading.line("ORG", "name", business)
+    reading.line("FN", "contact_name", person if person != business else "")
+    for found in card.properties:
+        if key := _KEYS.get(found.name):
+            parts = [squeezed(part.replace("\n", ", ")) for part in found.parts]
+            written = ", ".join(filter(None, parts)) if key == "address" else found.text
+            label = " ".join([found.name, *sorted(filter(None, found.types))])
+            if "home" in found.types and "work" not in found.types:
+                reading.write(f"{label}: {written}")
+                reading.notes.append(f"A home {key} is private, so it is not claimed for the business.")
+            elif written.strip() and not reading.line(label, "fax" if "fax" in found.types else key, written):
+                reading.notes.append(f"“{written[:60]}” is not a usable {key}, so it is left out.")
+    for found in card.properties:
+        if found.name == "NOTE":
+            reading.write("\nNOTE:")
+            prose.read_prose(reading, found.text.replace("\r", ""), known)
+    return reading

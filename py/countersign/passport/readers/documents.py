@@ -1,0 +1,66 @@
+"""Which kind of document an upload is, and the ways in that need no preview."""
+
+import re
+
+from ...formats.file_kinds import is_workbook
+from ...formats.text import read_text
+from ...formats.uploads import Upload
+from ...kernel.door import Door
+from ...kernel.host import Host
+from ..facts.fields import Names
+from ..ledger.model import Assessment, Ledger, SourceKind
+from ..ledger.review import review_of
+from . import pages, prose
+from .reading import Reading
+
+_BY_SUFFIX: dict[str, SourceKind] = {
+    "html": "page", "htm": "page", "xhtml": "page", "csv": "table", "tsv": "table", "xls": "table", "ods": "table",
+    "vcf": "card", "vcard": "card", "eml": "email",
+}  # fmt: skip
+_MARKUP = re.compile(r"<(?:!doctype html|html|head|body|div|script|p|table|h1|a href)[\s>=]", re.IGNORECASE)
+_HEADER = re.compile(r"^(?:From|To|Date|Subject|Received|MIME-Version|Message-ID): ", re.IGNORECASE | re.MULTILINE)
+
+
+async def load(host: Host, libraries: tuple[str, ...]) -> None:
+    for name in libraries:
+        await host.load(name)
+
+
+def known_names(door: Door[Ledger]) -> Names:
+    return review_of(door.record, door.host.now()).names
+
+
+def _looks_like_a_table(text: str) -> bool:
+    lines = [line for line in text.splitlines()[:30] if line.strip()]
+    for separator in "\t|;,":
+        full = [line for line in lines if separator in line and not line.rstrip().endswith((".", ","))]
+        if len(full) > max(1, len(lines) * 0.7) and ":" not in full[0] and not re.search(r"\d", full[0]):
+            return True
+    return False
+
+
+async def kind_of_upload(upload: Upload, host: Host) -> SourceKind:
+    if b"%PDF-" in upload.data[:1024] and upload.typed is None:
+        return "pdf"
+    if is_workbook(upload.data):
+        return "table"
+    if kind := _BY_SUFFIX.get(upload.name.lower().rpartition(".")[2]):
+        return kind
+    start = (await read_text(upload, host))[:20_000].lstrip()
+    if start.upper().startswith("BEGIN:VCARD"):
+        return "card"
+    if re.match(r"[\w-]+: ", start) and len(_HEADER.findall(re.split(r"\r?\n\r?\n", start)[0])) > 2:
+        return "email"
+    return "page" if _MARKUP.search(start) else "table" if _looks_like_a_table(start) else "note"
+
+
+async def read_note(door: Door[Ledger], text: str) -> Reading:
+    await load(door.host, prose.LIBRARIES)
+    reading = Reading()
+    prose.read_prose(reading, text, known_names(door))
+    return reading
+
+
+async def read_web_page(door: Door[Ledger], upload: Upload) -> tuple[Reading, Assessment, str]:
+    await load(door.host, pages.LIBRARIES)
+    return pages.read_page(await read_text(upload, door.host), known_names(door))

@@ -1,0 +1,80 @@
+"""A saved email. Only what its sender wrote is read: quoted and forwarded messages are older, or someone else's."""
+
+import re
+from collections.abc import Collection
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.utils import getaddresses, parsedate_to_datetime
+
+from ...kernel.errors import Refusal
+from ..facts.fields import Names
+from ..facts.words import squeezed
+from . import pages, prose
+from .reading import Reading
+
+LIBRARIES = pages.LIBRARIES
+
+_EARLIER = re.compile(
+    r"^(?:>|On .{5,200}(?:\n.{0,200})?wrote:|-{2,} ?(?:Original|Forwarded) [Mm]essage|Begin forwarded message|"
+    r"From: .+\n(?:Sent|Date|To): |Am .{5,200} schrieb|Le .{5,200} a écrit)",
+    re.MULTILINE,
+)
+_WRAPPED = re.compile(r"^(.{60,}[^\s.:!?]) ?\n(?=[^\s>*•-])(?![\w ]{1,25}:)", re.MULTILINE)
+
+
+def parse_mail(data: bytes) -> EmailMessage:
+    return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
+
+
+def _raw(message: EmailMessage, *names: str) -> list[str]:
+    # The parser of structured headers raises on some broken addresses and dates.
+    return [str(value) for name, value in message.raw_items() if name.lower() in names]
+
+
+def _addresses(message: EmailMessage, *names: str) -> list[str]:
+    return [address.lower() for _, address in getaddresses(_raw(message, *names)) if "@" in address]
+
+
+def is_sent_to(message: EmailMessage, own: Collection[str]) -> bool:
+    """Whether it came to one of the business's known addresses from some other."""
+    return any(to in own for to in _addresses(message, "to", "cc")) and not set(_addresses(message, "from")) & set(own)
+
+
+def _body(message: EmailMessage) -> str:
+    part = message.get_body(("plain", "html"))
+    if part is None:
+        raise Refusal("UNREADABLE_FILE", "This email has no text. Save its attachment, and import that.")
+    try:
+        content: str = part.get_content()
+    except LookupError:
+        raise Refusal("UNREADABLE_FILE", "This email names an unknown character set. Paste its text instead.") from None
+    if part.get_content_subtype() == "html":
+        return pages.text_of(re.sub(r"(?i)<blockquote", "<br>&gt; <blockquote", content))
+    return _WRAPPED.sub(r"\1 ", content.replace("\r\n", "\n"))
+
+
+def read_mail(message: EmailMessage, known: Names, *, from_business: bool) -> Reading:
+    reading = Reading(title=squeezed(str(message["subject"] or "")).encode(errors="replace").decode())
+    for written in _raw(message, "date")[:1]:
+        try:
+            reading.dated = parsedate_to_datetime(written).date()
+        except (ValueError, OverflowError):
+            reading.notes.append("The email's date could not be read.")
+    for sender in _addresses(message, "from")[:1]:
+        span = reading.write(f"From: {sender.encode(errors='replace').decode()}")
+        if from_business and not prose.is_someone_elses(sender):
+            reading.claim(span, "email", sender)
+    reading.write(f"Subject: {reading.title}\n")
+    body = _body(message).encode(errors="replace").decode()
+    end = earlier.start() if (earlier := _EARLIER.search(body)) else len(body)
+    if from_business:
+        prose.read_prose(reading, body[:end], known)
+    else:
+        reading.write(body[:end])
+        reading.notes.append("It is from someone else, so its signature and terms are not taken for the business's.")
+    if earlier:
+        reading.write(body[end:])
+        reading.notes.append("The quoted or forwarded part is kept, but nothing is claimed from it.")
+    if names := [part.get_filename() or "unnamed" for part in message.iter_attachments()]:
+        reading.notes.append(f"Attachments are not read ({', '.join(names)[:200]}). Save and import them separately.")
+    return reading

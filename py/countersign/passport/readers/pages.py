@@ -1,0 +1,219 @@
+"""A web page: its visible text, its `tel:` and `mailto:` links, and its JSON-LD and microdata."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote
+
+from ...formats.cells import BadCell
+from ...formats.dates import parse_date
+from ...kernel.errors import Refusal
+from ..facts.fields import Names
+from ..facts.words import squeezed
+from ..ledger.model import Assessment
+from . import prose
+from .reading import Reading
+from .schema_org import Item, SchemaReader, short_name
+
+LIBRARIES = ("justhtml", *prose.LIBRARIES)
+LARGEST_PAGE = 5_000_000
+DEEPEST_ITEM = 30
+MOST_PROPERTIES = 50_000
+
+_UNSEEN = {"head", "script", "style", "noscript", "template", "svg", "select", "iframe", "del", "s", "strike"}
+_PARAGRAPHS = {"h1", "h2", "h3", "h4", "h5", "h6", "section", "article", "footer", "header", "nav", "table", "hr"}
+_LINES = {"p", "div", "li", "tr", "br", "dt", "address", "ul", "ol", "dl", "blockquote", "form", "button", "figure"}
+_ENDS_A_LINE = (_LINES | _PARAGRAPHS) - {"dt"}
+_VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value", "meter": "value"}
+_OPENING = re.compile(r"[{\[]")
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[}\]])', re.DOTALL)
+_WHATSAPP = re.compile(r"https?://(?:wa\.me/|api\.whatsapp\.com/send/?\?phone=)\+?(\d{7,15})")
+
+
+def _attribute(node: Any, name: str) -> str:
+    return (node.attrs or {}).get(name) or ""
+
+
+def _has(node: Any, name: str) -> bool:
+    return name in (node.attrs or {})
+
+
+def _elements(node: Any) -> list[Any]:
+    return [child for child in node.children or () if child.name[0] not in "#!"]
+
+
+def _visible_text(root: Any) -> str:
+    pieces, waiting = [], [root]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, str):
+            pieces.append(node)
+        elif node.name == "#text":
+            pieces.append(re.sub(r"\s+", " ", node.data))
+        elif node.name not in _UNSEEN and node.name != "#comment" and not _has(node, "hidden"):
+            if node.name in _PARAGRAPHS:
+                pieces.append("\f")
+            elif node.name in _LINES or node.name in ("td", "th", "dd"):
+                pieces.append("\n" if node.name in _LINES else "\t")
+            waiting += ["\n"] * (node.name in _ENDS_A_LINE) + list(reversed(node.children or ()))
+    paragraphs = ("\n".join(filter(None, map(_cells, part.split("\n")))) for part in "".join(pieces).split("\f"))
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _cells(line: str) -> str:
+    """Two cells are a label and its value; more are a row."""
+    cells = list(filter(None, map(squeezed, line.split("\t"))))
+    return f"{cells[0].rstrip(':')}: {cells[1]}" if len(cells) == 2 else " | ".join(cells)
+
+
+def _json_items(script: str) -> list[Item]:
+    """Every JSON value in the script, whatever stands around it. Numbers stay text, so that prices stay exact."""
+    decoder = json.JSONDecoder(
+        strict=False,
+        parse_float=str,
+        parse_int=str,
+        object_hook=lambda item: {short_name(key).lower(): value for key, value in item.items()},
+    )
+    script = _TRAILING_COMMA.sub(lambda match: match[1] or "", re.sub(r"<!\[CDATA\[|\]\]>", "", script))
+    items, at = [], 0
+    while opening := _OPENING.search(script, at):
+        value, at = decoder.raw_decode(script, opening.start())
+        if _depth(value) > DEEPEST_ITEM:
+            raise ValueError("nested too deeply")
+        items.append(value)
+    return items
+
+
+def _depth(value: Any) -> int:
+    level, depth = [value], 0
+    while level := [v for x in level if isinstance(x, dict | list) for v in (x.values() if isinstance(x, dict) else x)]:
+        depth += 1
+    return depth
+
+
+class _Microdata:
+    def __init__(self, document: Any) -> None:
+        self._document = document
+        self._by_id = {_attribute(node, "id"): node for node in reversed(document.query("[id]"))}
+        self._left = MOST_PROPERTIES  # itemref can make a small page unfold without end
+
+    def items(self) -> list[Item]:
+        scopes = self._document.query("[itemscope]")
+        return [self._item(node, ()) for node in scopes if not (_has(node, "itemprop") and self._is_inside_item(node))]
+
+    def _is_inside_item(self, node: Any) -> bool:
+        while (node := node.parent) is not None:
+            if _has(node, "itemscope"):
+                return True
+        return False
+
+    def _item(self, scope: Any, within: tuple[int, ...]) -> Item:
+        item: Item = {"@type": _attribute(scope, "itemtype").split()}
+        if id(scope) in within or len(within) > DEEPEST_ITEM:
+            return item
+        for node in self._properties(scope):
+            value = self._item(node, (*within, id(scope))) if _has(node, "itemscope") else self._value(node)
+            for name in _attribute(node, "itemprop").split()[:5]:
+                item.setdefault(short_name(name).lower(), []).append(value)
+        return item
+
+    def _properties(self, scope: Any) -> Iterator[Any]:
+        referred = [self._by_id[name] for name in _attribute(scope, "itemref").split() if name in self._by_id]
+        waiting = [*_elements(scope), *referred][::-1]
+        while waiting and self._left > 0:
+            node = waiting.pop()
+            self._left -= 1
+            if _has(node, "itemprop"):
+                yield node
+            if not _has(node, "itemscope"):
+                waiting += reversed(_elements(node))
+
+    def _value(self, node: Any) -> str:
+        address = _attribute(node, _VALUE_ATTRIBUTES.get(node.name, ""))
+        if _attribute(node, "itemprop") == "name":
+            address = ""  # pages often put the name on a link
+        return _attribute(node, "content") or unquote(address) or squeezed(_visible_text(node))
+
+
+def _structured(reading: Reading, document: Any) -> tuple[list[str], int]:
+    """The kinds of structured data that describe the business, and how many blocks are broken."""
+    blocks, broken = [], 0
+    for script in document.query("script"):
+        if "ld+json" in _attribute(script, "type").lower():
+            try:
+                blocks += _json_items("".join(child.data for child in script.children))
+            except (ValueError, RecursionError):
+                broken += 1
+    if broken:
+        reading.notes.append(f"{broken} of the page's JSON-LD blocks could not be read. The rest of the page was.")
+    found = {"JSON-LD": blocks, "microdata": _Microdata(document).items()}
+    kinds = []
+    for kind, items in found.items():
+        if items:
+            reading.write(f"[{kind}]")
+            kinds += [kind] * SchemaReader(reading, items).read()
+            reading.write("")
+    return kinds, broken
+
+
+def _links(reading: Reading, document: Any) -> None:
+    lines: dict[tuple[str, str, str], None] = {}
+    for link in document.query("a[href]"):
+        href = unquote(_attribute(link, "href")).strip()
+        scheme, _, rest = href.partition(":")
+        around = squeezed(_visible_text(link.parent)) if scheme.lower() in ("tel", "mailto") and len(lines) < 50 else ""
+        if len(around) < 120 and prose.is_someone_elses(f"{around} {rest}"):
+            continue
+        if scheme.lower() == "tel":
+            is_fax = re.search(rf"fax\W*{re.escape(squeezed(_visible_text(link)))}|^fax\b", around, re.IGNORECASE)
+            lines["tel link", "fax" if is_fax else "phone", rest.lstrip("/")] = None
+        elif scheme.lower() == "mailto":
+            lines["mailto link", "email", rest.partition("?")[0]] = None
+        elif whatsapp := _WHATSAPP.match(href):
+            lines["WhatsApp link", "whatsapp", f"+{whatsapp[1]}"] = None
+    for line in lines:
+        reading.line(*line)
+
+
+def read_page(html: str, known: Names) -> tuple[Reading, Assessment, str]:
+    """The reading, the state of the page itself, and the address that it gives as its own."""
+    from justhtml import JustHTML
+
+    if len(html) > LARGEST_PAGE:
+        raise Refusal("TOO_LARGE", f"This page is over {LARGEST_PAGE // 10**6} MB. Save it as “HTML only”.")
+    document = JustHTML(html, sanitize=False)  # sanitising would drop the structured data; nothing here is rendered
+    meta = {
+        _attribute(n, "property") or _attribute(n, "name"): _attribute(n, "content") for n in document.query("meta")
+    }
+    reading = Reading(title=next((squeezed(node.to_text()) for node in document.query("title")), ""))
+    with suppress(BadCell):
+        reading.dated = parse_date((meta.get("article:modified_time") or meta.get("og:updated_time") or "")[:10])
+    structured, broken = _structured(reading, document)
+    reading.line("og:site_name", "name", meta.get("og:site_name", ""))
+    text = _visible_text(document.root)
+    prose.read_prose(reading, text, known)
+    _links(reading, document)
+    if len(text) < 40:
+        reading.notes.append(
+            "The page has almost no text of its own; scripts may draw it. Copy and paste what it shows."
+        )
+    routes = [key for key in ("phone", "whatsapp", "email") if key in reading.found]
+    assessment = Assessment(
+        copyright_year=prose.copyright_year(text),
+        contact_routes=(
+            *routes,
+            *["contact form"] * bool(document.query("form textarea") and document.query("form [type=email]")),
+        ),
+        structured=tuple(structured),
+        broken_blocks=broken,
+    )
+    canonical = next((_attribute(node, "href") for node in document.query("link[rel=canonical]")), "")
+    return reading, assessment, canonical or meta.get("og:url", "")
+
+
+def text_of(html: str) -> str:
+    from justhtml import JustHTML
+
+    return _visible_text(JustHTML(html[:LARGEST_PAGE], sanitize=False).root)

@@ -1,0 +1,154 @@
+"""A price list or catalogue, a product to a row, through the shared table importer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ...formats.cells import BadCell, bare, quoted
+from ...formats.columns import Column
+from ...formats.numbers import Mark
+from ...ui.table_import import TableImport
+from ..facts.amounts import ON_REQUEST, Price, Quantity, is_on_request, split_per, unit_of
+from ..facts.claims import Claim
+from ..facts.fields import LONGEST_NAME, OF_PRODUCT, Field, Kind, Names
+from ..facts.places import leading_places, place_code
+from ..facts.values import LONGEST_VALUE, read_value
+from ..facts.words import slug, squeezed
+from . import prose
+from .reading import Reading
+
+
+def _column(key: str, label: str, aliases: str, *, required: bool = False) -> Column:
+    return Column(key, label, aliases.split(", "), required)
+
+
+COLUMNS = [
+    _column(
+        "product", "Product", "product name, item name, name, item, title, article, service, artikel, produkt, "
+        "bezeichnung, produit, producto, naziv, item description, description", required=True,
+    ),
+    _column("sku", "Product code", "sku, code, item code, item no, article number, ref, variant sku, artikelnummer"),
+    _column("description", "Description", "details, beschreibung"),
+    _column("status", "Status", "availability, available, in stock"),
+    _column("price", "Price", "unit price, wholesale price, trade price, price each, variant price, preis, prix, "
+            "precio, prezzo, cena, rate, fob price, list price"),
+    _column("currency", "Currency", "ccy, währung"),
+    _column("unit", "Unit", "uom, unit of measure, per, sold by, einheit"),
+    _column("valid_until", "Price valid until", "valid until, valid to"),
+    _column("minimum_order", "Minimum order", "moq, min order, minimum order quantity, min order qty, min qty, "
+            "minimum"),
+    _column("lead_time", "Lead time", "leadtime, production time, lieferzeit"),
+    _column("packaging", "Packaging", "pack, pack size, packing, package, size, verpackung"),
+    _column("private_label", "Private label", "white label, own label, oem"),
+    _column("destinations", "Ships to", "destinations, markets, countries, export markets, delivers to"),
+]  # fmt: skip
+
+Values = Sequence[str | None]
+
+
+def _value(kind: Kind, unit: str, text: str, mark: Mark | None = None) -> str | None:
+    if not bare(text[:100]):
+        return None
+    has_unit = kind not in ("quantity", "duration") or re.search(r"[^\W\d]", text)
+    return read_value(kind, bare(text) if has_unit else f"{bare(text)} {unit}", mark)
+
+
+def _minimums(table: TableImport) -> Values:
+    heading = table.heading_unit("minimum_order")
+    values = table.marked("minimum_order", partial(_value, "quantity", heading), blocks=False)
+    return [
+        Quantity(Quantity.of(value).amount, unit_of(unit)).written() if value and " " not in value else value
+        for value, unit in zip(values, table.texts("unit", longest=40), strict=True)
+    ]
+
+
+def _prices(table: TableImport) -> Values:
+    cells = table.texts("price")
+    amounts = table.money(
+        "price",
+        currency_column="currency",
+        blank={cell for cell in cells if is_on_request(cell)},
+        blocks=False,
+        money_in=lambda cell: split_per(cell.strip())[0] if "/" in cell or " " in cell.strip() else cell,
+    )
+    prices: list[str | None] = []
+    rows = zip(cells, amounts, table.texts("unit", longest=40), table.dates("valid_until", blocks=False), strict=True)
+    for at, (cell, money, unit, until) in enumerate(rows):
+        if money and money.amount > 0:
+            price = Price(money.amount, money.currency, split_per(cell)[1] or unit_of(unit)).written()
+            prices.append(f"{price} until {until}" if until else price)
+        else:
+            prices.append(ON_REQUEST if is_on_request(cell) else None)
+            if money:
+                table.problem(at, f"A price of {quoted(cell)} is taken for no price.", blocks=False)
+    return prices
+
+
+def _places(text: str) -> list[tuple[str, str]]:
+    """`EU, UK; Japan (by inquiry)`."""
+    found = []
+    for part in filter(None, map(str.strip, re.split(r"[,;|/\n]", text if bare(text[:100]) else ""))):
+        name, _, qualifier = part.rstrip(")").partition("(")
+        codes, rest = ([code], []) if (code := place_code(name)) else leading_places(name)
+        if not codes:
+            raise BadCell(f"{quoted(name)} is not a country or a group of countries, so this cell is left out.")
+        value = read_value("destination", " ".join([*rest, qualifier]).strip() or "supported", None)
+        found += [(code, value) for code in codes]
+    return found
+
+
+def _names(table: TableImport) -> list[str]:
+    """Rows that share a name are told apart by their packaging or their code."""
+    names = list(map(squeezed, table.texts("product", longest=LONGEST_NAME - 50)))
+    for key in ("packaging", "sku"):
+        pairs = list(zip(names, map(squeezed, table.texts(key)), strict=True))
+        kinds = Counter(name for name, _ in {(slug(name), detail) for name, detail in pairs})
+        names = [f"{name}, {detail[:22]}" if detail and kinds[slug(name)] > 1 else name for name, detail in pairs]
+    return names
+
+
+def _columns(table: TableImport) -> Iterator[tuple[str, str, Values]]:
+    """Each column's field, its destination if it is one, and its values."""
+    yield "price", "", _prices(table)
+    yield "minimum_order", "", _minimums(table)
+    for key in ("sku", "description", "packaging"):
+        yield (
+            key,
+            "",
+            [squeezed(text) if bare(text[:100]) else None for text in table.texts(key, longest=LONGEST_VALUE)],
+        )
+    for key in ("status", "lead_time", "private_label"):
+        yield key, "", table.parsed(key, partial(_value, OF_PRODUCT[key].kind, table.heading_unit(key)), blocks=False)
+    for place, heading in enumerate(table.table.header):
+        name = re.sub(r"(?i)^(?:ships?|shipping|export|delivery) to ", "", heading.strip())
+        # A short heading such as ID or NO is seldom a country.
+        code = place_code(name) if len(name) > 2 or name in ("EU", "UK", "US") else None
+        if code and place not in table.places.values():
+            yield "destination", code, table.parsed(place, partial(_value, "destination", ""), blocks=False)
+
+
+def read_price_list(table: TableImport, known: Names) -> Reading:
+    reading = Reading()
+    sheet = table.table
+    above = [squeezed(" ".join(row)) for row in sheet.sheet.rows[: max(sheet.header_row - 1, 0)]]
+    if any(above):
+        prose.read_prose(reading, "\n".join(above), known)
+    if table.missing:
+        return reading
+    names, columns = _names(table), [column for column in _columns(table) if any(column[2])]
+    listed = table.parsed("destinations", _places, blocks=False)
+    for at, (name, row) in enumerate(zip(names, table.table.rows, strict=True)):
+        cells = zip(sheet.names, map(squeezed, row), strict=False)
+        span = reading.write(" | ".join(f"{heading}: {cell}" for heading, cell in cells if cell))
+        stated = [(key, code, value) for key, code, values in columns if (value := values[at])]
+        stated += [("destination", code, value) for code, value in listed[at] or ()]
+        product = slug(name)
+        if not (product and stated):
+            table.problem(at, f"This row states nothing about {quoted(name)}, so it is left out.", blocks=False)
+            continue
+        reading.names.setdefault(f"product.{product}", name)
+        for key, code, value in stated:
+            field = Field(product, key, code).id
+            reading.found.setdefault(field, []).append(Claim(field, value, *span))
+    return reading

@@ -1,0 +1,142 @@
+"""`passport/view/`: a published Passport and its inquiry form."""
+
+import re
+from datetime import date
+from urllib.parse import unquote
+
+import htpy as h
+from markupsafe import Markup
+
+from ..formats import envelopes
+from ..kernel.door import Door
+from ..kernel.memo import remembered
+from ..ui import controls, parts, sharing
+from ..ui.importing import Importer, ImportRequest, Preview
+from ..ui.page import Page, Screen
+from ..ui.tasks import PrintView
+from .buyer import inquiry_views, receiving
+from .buyer.model import RULES, Supplier, held
+from .buyer.outbox import dispatch
+from .buyer.tools import TOOLS
+from .facts.ages import age_in_words, is_stale, today_at
+from .publishing.display import business_facts, offering_facts
+from .publishing.offerings import Offering, offerings, search
+from .publishing.passport import LEDGER_PAGE, VIEW_PAGE, Passport
+
+PRODUCTS_PER_PAGE = 10
+
+
+@remembered(2 * PRODUCTS_PER_PAGE)
+def _product(passport: Passport, offering: Offering, today: int) -> Markup:
+    choose = inquiry_views.ChooseProduct(product_id=offering.id)
+    return Markup(
+        h.article(".offering", id=f"offering-{offering.id}")[
+            h.div(".row.spread")[
+                h.h3[offering.name],
+                controls.button("Inquire", choose, look="small no-print", aria_label=f"Inquire about {offering.name}"),
+            ],
+            offering_facts(passport, offering, date.fromordinal(today)),
+        ]
+    )
+
+
+@remembered()
+def _business(passport: Passport, today: int) -> Markup:
+    return Markup(business_facts(passport, date.fromordinal(today)))
+
+
+def _products(screen: Screen[Supplier], passport: Passport) -> h.Element:
+    found = search(passport, screen.params.get("q", ""), None, False)
+    listed, pager = controls.paged(found, screen.params, size=PRODUCTS_PER_PAGE)
+    today = today_at(screen.now).toordinal()
+    ended = [offering.name for offering in offerings(passport).values() if offering.value("status") == "DISCONTINUED"]
+    return parts.panel(
+        "Products",
+        [
+            [_product(passport, offering, today) for offering in listed] or h.p(".muted")["No product matches."],
+            pager,
+            ended and h.p(".muted")[f"Discontinued: {', '.join(ended[:20])}{'…' if len(ended) > 20 else '.'}"],
+        ],
+        actions=len(offerings(passport)) > 5 and controls.search_box("Find a product", "q", screen.params),
+    )
+
+
+def _heading(screen: Screen[Supplier], envelope: envelopes.Envelope[Passport]) -> h.Element:
+    passport, today, hosted_at = envelope.body, today_at(screen.now), screen.state.hosted_at
+    published = today_at(passport.published_at)
+    age = parts.badge(f"Published {age_in_words(published, today)}", "warn" if is_stale(published, today) else "good")
+    return parts.panel(
+        [f"Business Passport, version {passport.version} ", age],
+        [
+            h.h1(".print-only")[passport.name],
+            _business(passport, today.toordinal()),
+            h.div(".signed")[
+                h.p(".muted")[f"Published {parts.day(published)}. What it does not list is unknown."],
+                sharing.signature_note(envelope.key),
+            ],
+        ],
+        actions=[
+            hosted_at
+            and controls.button("Check for a newer version", receiving.OpenHosted(url=hosted_at), look="small"),
+            controls.button("Print", PrintView(), look="small"),
+        ],
+        class_="panel passport",
+    )
+
+
+def view(screen: Screen[Supplier]) -> h.Node:
+    envelope = held(screen.record)
+    if envelope is None:
+        own = h.a(href=screen.site + LEDGER_PAGE)["publish your own"]
+        return parts.empty(
+            "No Passport is open", ["Open a supplier's link, paste it, import their file, or ", own, "."]
+        )
+    dismiss = h.div[controls.button("Dismiss warning", receiving.DismissWarnings(), look="small")]
+    has_products = bool(offerings(envelope.body))
+    return [
+        [parts.callout([h.p[warning], dismiss], "warn") for warning in screen.state.warnings],
+        "saved" in screen.params
+        and parts.callout("The hosted Passport could not be loaded. This is the copy that you saved earlier.", "warn"),
+        inquiry_views.receipts(screen),
+        _heading(screen, envelope),
+        [inquiry_views.inquiry_form(screen), _products(screen, envelope.body)]
+        if has_products
+        else parts.empty("It lists no products", "Use the contact details above."),
+    ]
+
+
+async def _preview(request: ImportRequest[Supplier]) -> Preview:
+    if hosted := re.search(r"#from=([^\s&]+)", request.upload.typed or ""):
+        url = unquote(hosted[1])
+        return Preview(f"A short link. Confirming loads the Passport at {url[:200]}.", receiving.OpenHosted(url=url))
+    envelope = await envelopes.unseal(request.door.host, request.upload, Passport)
+    receiving.check(envelope)
+    summary = f"The Passport of {envelope.body.name}, version {envelope.body.version}."
+    return Preview(summary, receiving.OpenPassport(token=envelope.token), body=sharing.signature_note(envelope.key))
+
+
+async def _upkeep(door: Door[Supplier]) -> None:
+    await receiving.remember_trust(door)
+    await dispatch(door.session)
+
+
+PAGE = Page(
+    address=VIEW_PAGE,
+    title="Business Passport",
+    noun="Passport",
+    blurb="A supplier's signed profile, and the form for an inquiry.",
+    rules=RULES,
+    tools=TOOLS,
+    view=view,
+    card=inquiry_views.card,
+    prompts=[
+        "Read this supplier's Passport. How old is it, and what has expired?",
+        "Which of their products can I get under my own label, shipped to Japan?",
+        "Prepare an inquiry for 5,000 units with samples, and ask about labelling. I will add my details.",
+        "I have approved the inquiry. Submit it, and tell me whether it has really been delivered.",
+    ],
+    importer=Importer("A Passport's link, or its .jws file.", _preview),
+    arrive=receiving.arrive,
+    upkeep=_upkeep,
+    received=True,
+)

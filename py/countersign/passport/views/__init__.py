@@ -1,0 +1,1 @@
+"""The ledger page, a module for each stage."""

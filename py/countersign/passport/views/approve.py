@@ -1,0 +1,100 @@
+"""Approve: what nothing contests, in bulk, and what has been accepted so far."""
+
+from typing import Literal
+
+import htpy as h
+from markupsafe import Markup
+
+from ...kernel.memo import remembered
+from ...ui import controls, parts
+from ...ui.page import Screen
+from ..facts.fields import kind_of
+from ..facts.values import shown
+from ..facts.words import shortened
+from ..ledger.decisions import AcceptAll, in_bulk, value_in_bulk
+from ..ledger.model import Ledger
+from ..ledger.review import Review
+from ..ledger.standing import Standing
+from ..ledger.tasks import ShowAt
+from ..publishing.display import evidence_of
+from .common import dated, stage_link
+
+ROWS_PER_PAGE = 15
+
+
+@remembered(6 * ROWS_PER_PAGE)
+def _row(standing: Standing, label: str) -> Markup:
+    evidence: h.Node
+    if standing.fact:
+        evidence = evidence_of(standing.fact)
+    else:
+        supports = standing.live[0].supports
+        more = len({support.source.id for support in supports}) - 1
+        by_agent = all(support.by_agent for support in supports) and [" ", parts.badge("Read by agent", "agent")]
+        evidence = [
+            shortened(supports[-1].source.title, 40),
+            f", {dated(supports[-1].source.dated)}",
+            more > 0 and f" and {more} more",
+            by_agent,
+        ]
+    show = ShowAt(
+        params={"stage": "reconcile", "show": "all", "q": standing.field, "page": ""},
+        element_id=f"field-{standing.field}",
+    )
+    return Markup(
+        h.tr[
+            h.th(scope="row")[controls.button(label, show, look="link", title="Open this field")],
+            h.td[h.strong[shortened(shown(kind_of(standing.field), value_in_bulk(standing)), 160)]],
+            h.td(".muted")[evidence],
+        ]
+    )
+
+
+def _table(screen: Screen[Ledger], review: Review, standings: list[Standing], name: str) -> h.Node:
+    listed, pager = controls.paged(standings, screen.params, param=name, size=ROWS_PER_PAGE)
+    rows = [_row(standing, review.label(standing.field)) for standing in listed]
+    return [
+        h.div(".fact-table")[parts.table(["Field", "Value", "Evidence"], rows, label=f"{name.title()} facts")],
+        pager,
+    ]
+
+
+def _bulk(screen: Screen[Ledger], review: Review, status: Literal["uncontested", "stale"]) -> h.Node:
+    standings = in_bulk(review, status)
+    heading, advice, verb = {
+        "uncontested": (
+            "Uncontested",
+            "No source disagrees with these. Accepting says that they are true today.",
+            "Accept",
+        ),
+        "stale": (
+            "Uncontested, but over a year old",
+            "Read these first. Buyers also see how old the record is.",
+            "Confirm",
+        ),
+    }[status]
+    accept = AcceptAll(status=status, drawn_at=screen.record.seq)
+    return bool(standings) and parts.panel(
+        heading,
+        [h.p(".muted")[advice], _table(screen, review, standings, status)],
+        actions=controls.careful_button(
+            f"{verb} all {len(standings):,}", accept, look="primary" if status == "uncontested" else ""
+        ),
+        id=f"bulk-{status}",
+    )
+
+
+def view(screen: Screen[Ledger], review: Review) -> h.Node:
+    accepted = review.having("accepted")
+    panels = [
+        _bulk(screen, review, "uncontested"),
+        _bulk(screen, review, "stale"),
+        bool(accepted)
+        and parts.panel(f"Accepted: {len(accepted):,}", _table(screen, review, accepted, "accepted"), id="accepted"),
+    ]
+    earlier = "reconcile" if review.standings else "recover"
+    return (
+        panels
+        if any(panels)
+        else parts.empty("No facts yet", ["Go back to ", stage_link(screen, earlier.title(), earlier), "."])
+    )

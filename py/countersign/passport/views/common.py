@@ -1,0 +1,46 @@
+"""Words and small pieces that several stages share."""
+
+from collections.abc import Mapping
+from datetime import date
+
+import htpy as h
+
+from ...ui import controls, parts
+from ...ui.page import Screen
+from ..ledger.model import Ledger
+from ..ledger.standing import Status
+from ..publishing.passport import LEDGER_PAGE
+
+STATUSES: dict[Status, tuple[str, parts.Tone]] = {
+    "new_evidence": ("New evidence", "bad"),
+    "conflict": ("Conflict", "bad"),
+    "unsupported": ("Unsupported", "warn"),
+    "expired": ("Expired", "warn"),
+    "stale": ("Stale", "warn"),
+    "uncontested": ("Uncontested", "plain"),
+    "unresolved": ("Unresolved", "plain"),
+    "accepted": ("Accepted", "good"),
+    "excluded": ("Excluded", "plain"),
+    "rejected": ("Rejected", "plain"),
+}
+
+
+def status_badge(status: Status) -> h.Element:
+    return parts.badge(*STATUSES[status])
+
+
+def dated(day: date | None) -> str:
+    return parts.day(day) if day else "date unknown"
+
+
+def stage_link(
+    screen: Screen[Ledger], text: h.Node, stage: str, more: Mapping[str, str] | None = None, **attributes: h.Attribute
+) -> h.Element:
+    """A stage starts afresh, except for the panel at the side."""
+    kept = {key: screen.params[key] for key in ("panel",) if key in screen.params}
+    address = controls.record_address(LEDGER_PAGE, screen.record.id, stage=stage, **kept, **(more or {}))
+    return h.a(href=screen.site + address, **attributes)[text]
+
+
+def folded_away(summary: str, content: h.Node, *, name: str, opened: bool = False) -> h.Element:
+    return h.details(".fold", id=f"fold-{name}", open=opened)[h.summary[summary], h.div(".stack")[content]]

@@ -1,0 +1,215 @@
+"""One field: its claims along their dates, the agent's proposal, and the person's choices."""
+
+from collections.abc import Mapping
+from datetime import date
+
+import htpy as h
+from markupsafe import Markup
+
+from ...kernel.memo import remembered
+from ...kernel.record import Actor
+from ...ui import controls, parts
+from ...ui.page import Screen
+from ..facts.fields import kind_of
+from ..facts.values import agree, shown, split_expiry
+from ..facts.words import shortened
+from ..ledger.decisions import AcceptValue, RejectResolution, RejectValue, SetAside, StateValue
+from ..ledger.model import Ledger, Resolution, Source
+from ..ledger.review import Review
+from ..ledger.standing import Candidate, Standing, Support, is_news
+from ..ledger.tasks import ShowAt
+from ..publishing.display import evidence_of
+from .common import dated, status_badge
+from .forms import value_inputs
+
+MOST_CANDIDATES = 12
+MOST_QUOTES = 3
+
+
+def _why(standing: Standing) -> str:
+    if standing.status == "unsupported":
+        if standing.fact:
+            return "The source that backed this is gone. It stays accepted until you change it."
+        if kind_of(standing.field) == "operating":
+            return "Only you can say whether the business is operating."
+        return "A record claims it, but gives no expiry date, and no statement of yours backs it."
+    return {
+        "new_evidence": "A source says otherwise since you decided. Your decision holds until you change it.",
+        "stale": "You last confirmed this over a year ago."
+        if standing.fact
+        else "Nothing has said so for over a year.",
+        "expired": "Its date has passed. Buyers see it as expired." if standing.fact else "Its date has passed.",
+    }.get(standing.status, "")
+
+
+def _track(candidate: Candidate, first: date, today: date) -> h.Element:
+    days = sorted({support.source.dated for support in candidate.supports if support.source.dated})
+    places = [f"{3 + 94 * (day - first).days / max((today - first).days, 1):.1f}%" for day in days[-30:]]
+    return h.svg(".track", aria_hidden="true")[
+        h.line(".axis", x1="0", x2="100%", y1="50%", y2="50%"),
+        places[1:] and h.line(".span", x1=places[0], x2=places[-1], y1="50%", y2="50%"),
+        [h.circle(cx=place, cy="50%", r="5") for place in places],
+    ]
+
+
+def _quote(support: Support, text: str) -> h.Element:
+    source, claim = support.source, support.claim
+    show = ShowAt(
+        params={"stage": "recover", "source": source.id, "at": f"{claim.start}-{claim.end}", "page": ""},
+        element_id="quote",
+    )
+    return h.li[
+        controls.button(shortened(source.title, 40), show, look="link", title="Show this in its source"),
+        f" {dated(source.dated)} ",
+        support.by_agent and [parts.badge("Read by agent", "agent"), " "],
+        h.q[shortened(text[claim.start : min(claim.end, claim.start + 200)], 130)],
+    ]
+
+
+def _candidate(
+    texts: Mapping[str, str], standing: Standing, candidate: Candidate, label: str, first: date, today: date
+) -> h.Element:
+    field, kind, value = standing.field, kind_of(standing.field), candidate.value
+    text = shown(kind, value)
+    news = standing.status == "new_evidence" and standing.decision and is_news(kind, candidate, standing.decision)
+    chosen = standing.fact is not None and agree(kind, standing.fact.value, value) and not news
+    name = f"{shortened(text, 60)} for {label}"
+    quotes = candidate.supports[::-1][:MOST_QUOTES]
+    return h.li(class_=["candidate", {"chosen": chosen, "ruled-out": candidate.rejected and not news}])[
+        h.div(".value")[
+            h.strong[text],
+            " ",
+            parts.badge("New", "bad") if news else candidate.rejected and parts.badge("Rejected"),
+            chosen and parts.badge("Accepted", "good"),
+        ],
+        _track(candidate, first, today),
+        h.div(".row.choices")[
+            not chosen
+            and [
+                controls.careful_button(
+                    "Accept", AcceptValue(field=field, value=value), look="small", aria_label=f"Accept {name}"
+                ),
+                (news or not candidate.rejected)
+                and controls.careful_button(
+                    "Reject", RejectValue(field=field, value=value), look="small quiet", aria_label=f"Reject {name}"
+                ),
+            ]
+        ],
+        h.ul(".plain.quotes")[
+            [_quote(support, texts[support.source.text_hash]) for support in quotes],
+            len(candidate.supports) > len(quotes) and h.li[f"and {len(candidate.supports) - len(quotes):,} more"],
+        ],
+    ]
+
+
+def _edit_button(field: str, label: str) -> h.Element:
+    return controls.button(
+        "Edit", ShowAt(params={"edit": field}, element_id="edited-value"), look="small", aria_label=f"Edit {label}"
+    )
+
+
+def _proposal(sources: Mapping[str, Source], field: str, proposal: Resolution, label: str) -> h.Element:
+    value = proposal.value
+    accept = SetAside(field=field, outcome="excluded") if value is None else AcceptValue(field=field, value=value)
+    cited = ", ".join(sources[source_id].title for source_id in proposal.source_ids[:5])
+    return h.div(".proposal.stack")[
+        h.div(".row.spread")[
+            h.p[
+                "Proposed: ",
+                h.strong["publish nothing for this" if value is None else shown(kind_of(field), value)],
+                cited and h.span(".muted")[f" citing {cited}"],
+            ],
+            h.div(".row")[
+                controls.careful_button(
+                    "Accept", accept, look="small primary", aria_label=f"Accept proposal for {label}"
+                ),
+                _edit_button(field, label),
+                controls.careful_button(
+                    "Reject", RejectResolution(field=field), look="small", aria_label=f"Reject proposal for {label}"
+                ),
+            ],
+        ],
+        parts.quoted(Actor.AGENT, proposal.explanation),
+    ]
+
+
+def _editor(standing: Standing, proposal: Resolution | None) -> h.Element:
+    kind = kind_of(standing.field)
+    likely = [
+        proposal.value if proposal else None,
+        standing.fact.value if standing.fact else None,
+        *(c.value for c in standing.live),
+    ]
+    value, until = split_expiry(kind, next(filter(None, likely), ""))
+    return controls.form(StateValue, {"field": standing.field}, then={"edit": ""}, class_="fields editor")[
+        value_inputs(kind, "New value", value, until, id="edited-value"),
+        controls.submit("Save and accept"),
+        controls.show_button("Cancel", {"edit": ""}),
+    ]
+
+
+def _footer(standing: Standing, label: str, *, with_edit: bool) -> h.Element:
+    field, fact = standing.field, standing.fact
+    return h.footer(".row")[
+        fact
+        and standing.status in ("stale", "unsupported", "new_evidence")
+        and controls.careful_button(
+            "Still true",
+            AcceptValue(field=field, value=fact.value),
+            look="small primary",
+            aria_label=f"Still true: {label}",
+        ),
+        with_edit and _edit_button(field, label),
+        standing.status != "excluded"
+        and controls.careful_button(
+            "Exclude", SetAside(field=field, outcome="excluded"), look="small quiet", aria_label=f"Exclude {label}"
+        ),
+        standing.status != "unresolved"
+        and controls.careful_button(
+            "Leave unresolved",
+            SetAside(field=field, outcome="unresolved"),
+            look="small quiet",
+            aria_label=f"Leave unresolved: {label}",
+        ),
+    ]
+
+
+@remembered(40)
+def _card(
+    standing: Standing,
+    label: str,
+    proposal: Resolution | None,
+    editing: bool,
+    today: date,
+    sources: Mapping[str, Source],
+    texts: Mapping[str, str],
+) -> Markup:
+    field, fact = standing.field, standing.fact
+    candidates = standing.candidates[:MOST_CANDIDATES]
+    days = [support.source.dated for candidate in candidates for support in candidate.supports if support.source.dated]
+    first = date(min(days, default=today).year, 1, 1)
+    card = h.article(".field-card", id=f"field-{field}", tabindex="-1", aria_label=label)[
+        h.header(".row")[h.h3[label], status_badge(standing.status), h.span(".muted")[_why(standing)]],
+        proposal is not None and _proposal(sources, field, proposal, label),
+        editing and _editor(standing, proposal),
+        fact is not None
+        and h.p(".accepted")[
+            "Accepted: ", h.strong[shown(kind_of(field), fact.value)], " ", h.span(".muted")[evidence_of(fact)]
+        ],
+        bool(days) and h.div(".years", aria_hidden="true")[h.div[h.span[first.year], h.span["today"]]],
+        h.ul(".plain.candidates")[[_candidate(texts, standing, c, label, first, today) for c in candidates]],
+        len(standing.candidates) > len(candidates)
+        and h.p(".muted")[f"And {len(standing.candidates) - len(candidates):,} older values."],
+        _footer(standing, label, with_edit=proposal is None),
+    ]
+    return Markup(card)
+
+
+def field_card(screen: Screen[Ledger], review: Review, standing: Standing) -> Markup:
+    proposal = screen.state.resolutions.get(standing.field)
+    proposal, editing = (
+        None if proposal and proposal.declined else proposal,
+        screen.params.get("edit") == standing.field,
+    )
+    label = review.label(standing.field)
+    return _card(standing, label, proposal, editing, review.today, screen.state.sources, screen.record.payloads)

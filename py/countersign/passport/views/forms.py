@@ -1,0 +1,99 @@
+"""Forms for stating facts by hand. What the person types is their own word, and is accepted as they save it."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+
+import htpy as h
+from markupsafe import Markup
+
+from ...kernel.memo import remembered
+from ...ui import controls
+from ..facts.fields import FAMILIES, OF_BUSINESS, OF_PRODUCT, Aspect, Kind
+from ..facts.values import CHOICES, LONGEST_VALUE, options, shown
+from ..ledger.tasks import SaveFacts
+from .common import folded_away
+
+_EXAMPLES: dict[Kind, str] = {
+    "quantity": "500 jars",
+    "price": "4.20 EUR per jar",
+    "duration": "2-3 weeks",
+    "hours": "Mon-Fri 9-17",
+    "phone": "+44 113 496 0000",
+}
+
+
+def _input(kind: Kind, label: str, name: str, value: str = "", **attributes: h.Attribute) -> h.Element:
+    if kind in CHOICES:
+        return controls.choice(label, name, [("", "Not stated")] * (not value) + options(kind), value, **attributes)
+    written = value and shown(kind, value)
+    return controls.field(
+        label, name, written, type="text", placeholder=_EXAMPLES.get(kind), maxlength=LONGEST_VALUE, **attributes
+    )
+
+
+def value_inputs(
+    kind: Kind, label: str, value: str = "", until: date | None = None, **attributes: h.Attribute
+) -> h.Node:
+    return [
+        _input(kind, label, "value", value, required=True, **attributes),
+        kind in ("certification", "price") and controls.field("Valid until", "until", until, type="date"),
+    ]
+
+
+def _inputs(aspects: Mapping[str, Aspect], keys: Iterable[str]) -> h.Node:
+    return [_input(aspects[key].kind, aspects[key].label, f"values.{key}") for key in keys]
+
+
+def _named(family: str, label: str, example: str, inputs: h.Node, button: str) -> h.Element:
+    return controls.form(SaveFacts, {"family": family})[
+        controls.field(label, "item", required=True, placeholder=example, maxlength=200),
+        inputs,
+        controls.submit(button, look=""),
+    ]
+
+
+def name_form() -> h.Element:
+    return controls.form(SaveFacts, id="name-form")[
+        _input("name", OF_BUSINESS["name"].label, "values.name", required=True), controls.submit("Save name")
+    ]
+
+
+@remembered()
+def by_hand() -> Markup:
+    business = controls.form(SaveFacts, id="business-form", class_="form-grid")[
+        _inputs(OF_BUSINESS, OF_BUSINESS), h.div(".whole")[controls.submit("Save business facts")]
+    ]
+    product = controls.form(SaveFacts, id="product-form", class_="form-grid")[
+        controls.field("Product name", "product", required=True, maxlength=200),
+        _inputs(OF_PRODUCT, OF_PRODUCT),
+        h.div(".whole")[controls.submit("Save product")],
+    ]
+    shipping = [
+        value_inputs("destination", "Shipping", "SUPPORTED"),
+        controls.field("For one product only", "product", placeholder="All products"),
+    ]
+    others = [
+        _named("destination", "Country or group", "Japan, EU, worldwide", shipping, "Save destination"),
+        _named(
+            "certification",
+            FAMILIES["certification"].label,
+            "ISO 9001",
+            value_inputs("certification", "Holding", "HELD"),
+            "Save certification",
+        ),
+        _named(
+            "capability",
+            FAMILIES["capability"].label,
+            "Laser engraving",
+            value_inputs("yes_no", "Offered", "YES"),
+            "Save capability",
+        ),
+        _named("custom", FAMILIES["custom"].label, "Payment terms", value_inputs("text", "What is true"), "Save fact"),
+    ]
+    return Markup(
+        h.fragment[
+            folded_away("The business: name, contacts, hours", business, name="business"),
+            folded_away("A product and its terms", product, name="product"),
+            folded_away("A destination, certification, capability or other fact", others, name="other"),
+        ]
+    )

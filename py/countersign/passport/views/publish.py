@@ -1,0 +1,180 @@
+"""Publish: the draft as a diff from the last version, what it leaves out, and the versions so far."""
+
+from collections.abc import Sequence
+
+import htpy as h
+
+from ...kernel.memo import remembered
+from ...ui import controls, parts
+from ...ui.page import Screen
+from ..facts.fields import Names, field_of, in_order, kind_of
+from ..facts.values import shown
+from ..ledger.model import Ledger
+from ..ledger.review import Review, published
+from ..ledger.standing import NEEDS_REVIEW, SETTLED, Standing
+from ..ledger.tasks import SetEndpoint, TryEndpoint
+from ..ledger.versions import Publish, draft_facts, endpoint_changed
+from ..publishing.display import evidence_of
+from ..publishing.passport import Change, changes
+from .common import folded_away, stage_link, status_badge
+from .forms import name_form
+from .handing_over import ways_out
+
+_TONES: dict[str, parts.Tone] = {"Added": "good", "Changed": "warn", "Removed": "bad"}
+_changes = remembered(2)(changes)
+
+
+def _change(change: Change, names: Names) -> h.Element:
+    kind, before, after = kind_of(change.field), change.before, change.after
+    return h.tr[
+        h.th(scope="row")[
+            parts.badge(change.verb, _TONES.get(change.verb, "plain")), " ", field_of(change.field).label(names)
+        ],
+        h.td[
+            before and change.verb != "Reconfirmed" and [h.del_[shown(kind, before.value)], " "],
+            after and h.ins[shown(kind, after.value)],
+        ],
+        h.td(".muted")[after and evidence_of(after)],
+    ]
+
+
+def _diff(screen: Screen[Ledger], found: Sequence[Change], names: Names, param: str) -> h.Node:
+    listed, pager = controls.paged(found, screen.params, param=param)
+    rows = [_change(change, names) for change in listed]
+    return rows and [h.div(".fact-table")[parts.table(["Field", "Value", "Evidence"], rows, label="Changes")], pager]
+
+
+def _endpoint_change(before: str | None, after: str | None) -> h.Node:
+    route = ["be posted to ", h.code[after]] if after else "come as messages, with no endpoint"
+    return before != after and parts.callout(h.p[parts.badge("Changed", "warn"), " Inquiries ", route, "."], "warn")
+
+
+@remembered()
+def _left_out(review: Review) -> list[Standing]:
+    return [standing for standing in review.having(*NEEDS_REVIEW, *SETTLED[1:]) if standing.fact is None]
+
+
+def _omissions(screen: Screen[Ledger], review: Review) -> h.Node:
+    omitted = _left_out(review)
+    listed, pager = controls.paged(omitted, screen.params, param="omitted", size=10)
+    lines = [h.li[status_badge(standing.status), " ", review.label(standing.field)] for standing in listed]
+    return (
+        bool(omitted)
+        and h.section(".stack", aria_label="Left out")[
+            h.h3[f"Left out: {parts.count(len(omitted), 'field')}"], h.ul(".plain")[lines], pager
+        ]
+    )
+
+
+def _cautions(screen: Screen[Ledger], review: Review) -> h.Node:
+    facts = draft_facts(screen.state)
+    doubted = sum(s.fact is not None for s in review.having("new_evidence", "unsupported", "expired", "stale"))
+    unreachable = not (screen.state.endpoint or "email" in facts or "whatsapp" in facts)
+    look = stage_link(screen, "Look again", "reconcile")
+    return [
+        doubted > 0
+        and parts.callout(h.p[f"{parts.count(doubted, 'accepted fact')} in it may be out of date. ", look], "warn"),
+        unreachable
+        and parts.callout(
+            "It has no email, WhatsApp number or endpoint, so buyers cannot send an inquiry in one click.", "warn"
+        ),
+    ]
+
+
+def _draft(screen: Screen[Ledger], review: Review) -> h.Element:
+    record, latest, facts = screen.record, published(screen.record), draft_facts(screen.state)
+    number = len(record.state.versions) + 1
+    if not (review.unpublished or endpoint_changed(record)):
+        nothing = (
+            f"Nothing has changed since version {number - 1}."
+            if latest
+            else "Only facts that you accept enter the draft, and there are none yet."
+        )
+        return parts.panel("Draft", [h.p(".muted")[nothing], _omissions(screen, review)], id="draft")
+    found = [
+        Change(f, latest.facts.get(f) if latest else None, facts.get(f))
+        for f in sorted(review.unpublished, key=in_order)
+    ]
+    publish = controls.guarded_button("Publish", Publish(number=number, site=screen.site), record, look="primary")
+    since = f" {parts.count(len(found), 'change')} from version {number - 1}." if latest else ""
+    return parts.panel(
+        f"Draft of version {number}",
+        [
+            h.p[f"{parts.count(len(facts), 'accepted fact')}.{since}"],
+            _endpoint_change(latest.inquiry_endpoint if latest else None, record.state.endpoint),
+            _diff(screen, found, review.names, "page"),
+            _omissions(screen, review),
+            _cautions(screen, review),
+            h.div(".row")[
+                publish, h.span(".muted")["A version never changes. Source text and rejected values are not in it."]
+            ]
+            if "name" in facts
+            else parts.callout([h.p["A Passport needs the business's name."], name_form()], "warn"),
+        ],
+        id="draft",
+    )
+
+
+def _endpoint(screen: Screen[Ledger]) -> h.Element:
+    url = screen.state.endpoint
+    content = [
+        h.p(".muted")[
+            "Without one, buyers send you a message with a signed link. With one, their browser POSTs the signed "
+            "inquiry to it. It must allow any origin (CORS) and the headers Content-Type and Idempotency-Key, keep one "
+            "inquiry for each key, and answer 2xx."
+        ],
+        controls.form(SetEndpoint)[
+            controls.field(
+                "Inquiry endpoint", "url", url, inputmode="url", placeholder="https://shop.example/inquiries"
+            ),
+            controls.submit("Save endpoint", look=""),
+            url and controls.button("Send a test inquiry", TryEndpoint(url=url)),
+        ],
+    ]
+    return folded_away("Have inquiries posted to your own server", content, name="endpoint", opened=bool(url))
+
+
+def _versions(screen: Screen[Ledger]) -> h.Node:
+    versions = screen.state.versions
+    older, newer = (published(screen.record, controls.number_param(screen.params, key)) for key in ("old", "new"))
+    listed, pager = controls.paged(versions[::-1], screen.params, param="versions", size=5)
+    last = len(versions)
+    rows = [
+        h.li(".row")[
+            h.strong[f"Version {version.number}"],
+            parts.moment(version.at),
+            h.span(".muted")[parts.count(version.facts, "fact")],
+            [
+                controls.show_button(
+                    text,
+                    {"old": str(old), "new": str(new), "compared": ""},
+                    look="small quiet",
+                    aria_label=f"{text}: version {version.number}",
+                )
+                for text, old, new in (
+                    ("What it changed", version.number - 1, version.number),
+                    ("Compare with the latest", version.number, last),
+                )
+                if old != new
+            ],
+        ]
+        for version in listed
+    ]
+    compared = newer and [
+        h.h3[f"From version {older.version} to version {newer.version}" if older else f"Version {newer.version}"],
+        _endpoint_change(older.inquiry_endpoint if older else None, newer.inquiry_endpoint),
+        _diff(
+            screen,
+            _changes(older.facts if older else {}, newer.facts),
+            (older.names if older else {}) | newer.names,
+            "compared",
+        )
+        or h.p(".muted")["Their facts are the same."],
+    ]
+    return rows and parts.panel("Versions", [h.ul(".plain")[rows], pager, compared], id="versions")
+
+
+def view(screen: Screen[Ledger], review: Review) -> h.Node:
+    draft, out = _draft(screen, review), ways_out(screen)
+    pending = review.unpublished or endpoint_changed(screen.record)
+    return [[draft, out] if pending else [out, draft], _versions(screen), _endpoint(screen)]

@@ -1,0 +1,100 @@
+"""Reconcile: the fields that need a decision, the most pressing first, and names that may be one product."""
+
+import htpy as h
+
+from ...ui import controls, parts
+from ...ui.page import Screen
+from ..facts.fields import product_name
+from ..ledger.model import Ledger
+from ..ledger.products import KeepApart, MergeProducts, suggested_pairs
+from ..ledger.review import Review
+from ..ledger.standing import NEEDS_REVIEW, SETTLED, Status
+from .common import STATUSES, folded_away, stage_link
+from .field_cards import field_card
+
+FIELDS_PER_PAGE = 8
+PAIRS_PER_PAGE = 3
+
+
+def _suggestion(review: Review, pair: tuple[str, str]) -> h.Element:
+    one, other = (product_name(product, review.names) for product in pair)
+    keep = [
+        controls.careful_button(f"Yes, call it {name}", MergeProducts(other=alias, kept=kept), look="small")
+        for name, kept, alias in ((one, *pair), (other, *pair[::-1]))
+    ]
+    apart = controls.careful_button(
+        "No, they differ",
+        KeepApart(other=pair[0], kept=pair[1]),
+        look="small quiet",
+        aria_label=f"No, they differ: {one} and {other}",
+    )
+    return parts.callout(
+        [h.p["Are ", h.strong[one], " and ", h.strong[other], " one product?"], h.div(".row")[keep, apart]], "warn"
+    )
+
+
+def _merging(screen: Screen[Ledger], review: Review) -> h.Element:
+    listed, pager = controls.paged(list(screen.state.merged.items()), screen.params, param="merges", size=10)
+    merged = [
+        h.li(".row")[
+            f"{product_name(other, review.names)} is {product_name(kept, review.names)}",
+            controls.button(
+                "Separate",
+                KeepApart(other=other, kept=kept),
+                look="small quiet",
+                aria_label=f"Separate {product_name(other, review.names)}",
+            ),
+        ]
+        for other, kept in listed
+    ]
+    form = controls.form(MergeProducts)[
+        controls.field("This product", "other", required=True),
+        controls.field("Is the same as", "kept", required=True),
+        controls.submit("Treat as one", look=""),
+    ]
+    return folded_away("Two names for one product", [form, merged and h.ul(".plain")[merged], pager], name="merge")
+
+
+def _filters(review: Review, current: str) -> h.Element:
+    choices = {"": f"Needs review {review.count(*NEEDS_REVIEW):,}"}
+    for status, (label, _) in STATUSES.items():
+        if review.count(status) or status == current:
+            choices[status] = f"{label} {review.count(status):,}"
+    choices["all"] = f"All {len(review.standings):,}"
+    return h.div(".row.filters", role="group", aria_label="Show")[
+        [
+            controls.show_button(
+                text, {"show": value, "page": ""}, look="small", aria_pressed=str(value == current).lower()
+            )
+            for value, text in choices.items()
+        ]
+    ]
+
+
+def view(screen: Screen[Ledger], review: Review) -> h.Node:
+    if not review.standings:
+        return parts.empty(
+            "No claims yet", ["Add a source or type in a fact under ", stage_link(screen, "Recover", "recover"), "."]
+        )
+    current, query = screen.params.get("show", ""), screen.params.get("q", "")
+    single: list[Status] = [status for status in STATUSES if status == current]
+    found = review.having(*(single or ((*NEEDS_REVIEW, *SETTLED) if current == "all" else NEEDS_REVIEW)), query=query)
+    proposed = {field for field, proposal in screen.state.resolutions.items() if not proposal.declined}
+    others = [standing for standing in found if standing.field not in proposed] if proposed else found
+    listed, pager = controls.paged(others, screen.params, size=FIELDS_PER_PAGE)
+    pairs, pair_pager = controls.paged(suggested_pairs(review), screen.params, param="pairs", size=PAIRS_PER_PAGE)
+    nothing = (
+        "The rest are among the proposals above."
+        if found
+        else "No field matches."
+        if query or current
+        else "Every field is decided."
+    )
+    return [
+        [_suggestion(review, pair) for pair in pairs],
+        pair_pager,
+        h.div(".toolbar")[_filters(review, current), controls.search_box("Find a field", "q", screen.params)],
+        [field_card(screen, review, standing) for standing in listed] or parts.empty("Nothing to review here", nothing),
+        pager,
+        _merging(screen, review),
+    ]

@@ -1,0 +1,115 @@
+"""Recover: the sources, and the ways to add one."""
+
+import htpy as h
+from markupsafe import Markup
+
+from ...kernel.memo import remembered
+from ...ui import controls, parts
+from ...ui.page import Screen
+from ..ledger.model import KINDS, Ledger, Source
+from ..ledger.review import Review
+from ..ledger.tasks import AssessWebsite, ShowAt, WriteNote
+from ..publishing.passport import LEDGER_PAGE
+from .common import folded_away
+from .forms import by_hand
+from .source_text import source_view, who_badges
+
+SOURCES_PER_PAGE = 10
+
+
+@remembered(2 * SOURCES_PER_PAGE)
+def _row(source: Source, claims: int) -> Markup:
+    show = ShowAt(params={"source": source.id, "at": "", "removing": ""}, element_id="source")
+    verb = "Review" if not source.admitted else "Assess" if source.assessment else "Read"
+    return Markup(
+        h.li(".source", id=f"source-{source.id}")[
+            h.div[
+                h.strong[source.title],
+                " ",
+                who_badges(source),
+                h.p(".muted")[
+                    KINDS[source.kind],
+                    " · ",
+                    parts.count(claims, "claim") if source.admitted else "counts for nothing yet",
+                ],
+            ],
+            h.span(class_="muted" if source.dated else "badge warn")[
+                parts.day(source.dated) if source.dated else "Date unknown"
+            ],
+            controls.button(
+                verb, show, look="small" if source.admitted else "small primary", aria_label=f"{verb} {source.title}"
+            ),
+        ]
+    )
+
+
+def _sources(screen: Screen[Ledger], review: Review) -> h.Element:
+    if not screen.state.sources:
+        sample = h.a(href=f"{screen.site}{LEDGER_PAGE}#sample=coffee")["try the sample"]
+        return h.div(".empty")[
+            h.strong["Start with whatever the business already has, however old"],
+            h.p["A saved web page, a price list, a contact card, an email or a PDF. Drop files anywhere on this page."],
+            h.p[h.label(".button.primary", for_="import-file")["Choose files"]],
+            h.p["Or type the facts in below, or ", sample, "."],
+        ]
+    newest_first = sorted(screen.state.sources.values(), key=lambda source: not source.admitted)[::-1]
+    listed, pager = controls.paged(newest_first, screen.params, size=SOURCES_PER_PAGE)
+    return parts.panel(
+        "Sources",
+        [
+            h.ul(".plain.sources")[[_row(source, len(review.claimed.get(source.id, ()))) for source in listed]],
+            pager,
+            h.p(".muted")["Your agent can read every source here. Their text is never published."],
+        ],
+    )
+
+
+def _website(screen: Screen[Ledger]) -> h.Node:
+    why = screen.params.get("unread")
+    return [
+        controls.form(AssessWebsite, data_keep=True)[
+            controls.field(
+                "Website address", "url", required=True, inputmode="url", placeholder="https://shop.example/"
+            ),
+            controls.submit("Assess website", look=""),
+        ],
+        why
+        and h.div(id="unread", tabindex="-1")[
+            parts.callout(
+                [
+                    h.p[h.strong["This page could not be read from here. "], why[:300]],
+                    h.p[
+                        "Most sites do not allow it, and it says nothing about the business. Open the site, save the "
+                        "page (Ctrl+S, “HTML only”), and import that file for the same assessment."
+                    ],
+                ],
+                "warn",
+            )
+        ],
+    ]
+
+
+@remembered()
+def _note_form() -> Markup:
+    example = "The minimum order for Plum Jam is 200 jars. We ship to the EU."
+    return Markup(
+        controls.form(WriteNote)[
+            controls.text_area("Note", "text", rows=4, required=True, placeholder=example),
+            controls.field("Note title", "title", maxlength=200),
+            controls.field("Written on", "dated", type="date"),
+            controls.checkbox("This is my own statement, as the representative", "statement"),
+            controls.submit("Save note"),
+        ]
+    )
+
+
+def view(screen: Screen[Ledger], review: Review) -> h.Node:
+    opened = screen.state.sources.get(screen.params.get("source", ""))
+    return [
+        opened and source_view(screen, review, opened),
+        _sources(screen, review),
+        parts.panel("Assess a website", _website(screen)),
+        parts.panel(
+            "Type it in", h.div[by_hand(), folded_away("A note, or your own statement", _note_form(), name="note")]
+        ),
+    ]

@@ -1,0 +1,149 @@
+"""One source: its text with each quote marked, and for a web page its assessment."""
+
+from collections.abc import Iterator
+
+import htpy as h
+
+from ...ui import controls, parts
+from ...ui.page import Screen
+from ..facts.ages import age_in_words, is_stale
+from ..facts.values import options, shown
+from ..ledger.decisions import StateValue
+from ..ledger.model import KINDS, Assessment, Ledger, Source
+from ..ledger.review import Review, supports_in
+from ..ledger.sources import AdmitSource, DateSource, RemoveSource
+from .common import stage_link
+
+CHARACTERS_SHOWN = 4000
+_LEAD_IN = 400
+
+
+def who_badges(source: Source) -> h.Node:
+    return [
+        source.statement and parts.badge("Your statement", "person"),
+        source.by_agent and parts.badge("From the agent", "agent"),
+    ]
+
+
+def _freshness(source: Source, assessment: Assessment, review: Review) -> h.Node:
+    if source.dated:
+        tone: parts.Tone = "warn" if is_stale(source.dated, review.today) else "good"
+        return parts.badge(f"Written {age_in_words(source.dated, review.today)}", tone)
+    hint = assessment.copyright_year and f" Its copyright line says {assessment.copyright_year}."
+    return [parts.badge("Unknown"), hint]
+
+
+def _assessment(screen: Screen[Ledger], review: Review, source: Source, assessment: Assessment) -> h.Element:
+    fields = set(review.claimed.get(source.id, ()))
+    disputed = sum(len(review.standing(field).candidates) > 1 for field in fields)
+    broken = assessment.broken_blocks and f" {parts.count(assessment.broken_blocks, 'broken block')}."
+    reached = assessment.reached_on
+    website: list[tuple[str, h.Node]] = [
+        (
+            "Reachable",
+            parts.badge(f"Yes, on {parts.day(reached)}", "good") if reached else parts.badge("Unknown: a saved copy"),
+        ),
+        ("Freshness", _freshness(source, assessment, review)),
+        ("Contact route", ", ".join(assessment.contact_routes).capitalize() or parts.badge("None found", "warn")),
+        ("Structured data", [", ".join(assessment.structured) or parts.badge("None found", "warn"), broken or None]),
+    ]
+    attested = review.standing("operating_status").fact
+    buttons = [
+        controls.button(
+            label, StateValue(field="operating_status", value=value), look="small", aria_label=f"Attest: {label}"
+        )
+        for value, label in options("operating")
+    ]
+    return h.div(".grid")[
+        h.section(".condition.stack", aria_label="The website")[
+            h.h3["The website"],
+            parts.facts(website),
+            h.p(".muted")[
+                f"It gave the ledger claims on {parts.count(len(fields), 'field')}. ",
+                disputed > 0 and stage_link(screen, f"Sources disagree on {disputed:,}.", "reconcile"),
+            ],
+        ],
+        h.section(".condition.stack", aria_label="The business")[
+            h.h3["The business"],
+            h.p[
+                [
+                    parts.badge(shown("operating", attested.value), "person"),
+                    f" You attested this on {parts.day(attested.confirmed_on)}.",
+                ]
+                if attested
+                else parts.badge("Not attested")
+            ],
+            h.p(".muted")["An old website does not mean a closed business. Only you can say."],
+            h.div(".row")[buttons],
+        ],
+    ]
+
+
+def _marked(text: str, spans: list[tuple[int, int]], start: int, focus: tuple[int, int] | None) -> Iterator[h.Node]:
+    end, at = min(start + CHARACTERS_SHOWN, len(text)), start
+    apart = [span for span in spans if not focus or span[1] <= focus[0] or span[0] >= focus[1]]
+    for first, last in sorted([*apart, *filter(None, [focus])]):
+        if first >= at and first < end:
+            yield text[at:first]
+            yield (h.mark(id="quote", tabindex="-1") if (first, last) == focus else h.mark)[text[first:last]]
+            at = last
+    yield text[at:end]
+
+
+def _text(screen: Screen[Ledger], source: Source) -> h.Node:
+    text = screen.record.payloads[source.text_hash]
+    first, _, last = screen.params.get("at", "").partition("-")
+    asked = controls.number_param({"at": first}, "at"), controls.number_param({"at": last}, "at")
+    spans = {(support.claim.start, support.claim.end) for support in supports_in(screen.record, source)}
+    focus = asked if asked in spans else None
+    start = min(asked[0], len(text))
+    if focus:
+        start = 0 if focus[1] < CHARACTERS_SHOWN else max(start - _LEAD_IN, 0)
+    end = min(start + CHARACTERS_SHOWN, len(text))
+    return [
+        h.pre(".source-text", tabindex="0", role="group", aria_label="Text of the source")[
+            list(_marked(text, sorted(spans), start, focus))
+        ],
+        len(text) > CHARACTERS_SHOWN
+        and h.div(".pager")[
+            controls.show_button(
+                "Earlier text", {"at": str(max(start - CHARACTERS_SHOWN, 0))}, look="small", disabled=start == 0
+            ),
+            h.span[f"{100 * end // len(text)}%"],
+            controls.show_button("Later text", {"at": str(end)}, look="small", disabled=end == len(text)),
+        ],
+    ]
+
+
+def _removal(screen: Screen[Ledger], source: Source) -> h.Node:
+    if screen.params.get("removing") != source.id:
+        return controls.show_button("Remove source", {"removing": source.id}, look="danger")
+    return [
+        controls.careful_button("Erase its text and claims", RemoveSource(source_id=source.id), look="danger"),
+        controls.show_button("Keep it", {"removing": ""}),
+        h.span(".muted")["Your decisions stay."],
+    ]
+
+
+def source_view(screen: Screen[Ledger], review: Review, source: Source) -> h.Element:
+    admit = controls.careful_button("Admit as a source", AdmitSource(source_id=source.id), look="primary")
+    advice = "Your agent supplied this text. Check it against the original: it counts for nothing until you admit it."
+    return parts.panel(
+        [source.title, " ", who_badges(source)],
+        [
+            h.p(".muted")[KINDS[source.kind], source.url and [" · ", controls.outside_link(source.url, source.url)]],
+            not source.admitted and parts.callout([h.p[advice], h.div[admit]], "agent"),
+            source.assessment and _assessment(screen, review, source, source.assessment),
+            _text(screen, source),
+            h.div(".row.spread.source-actions")[
+                controls.form(DateSource, {"source_id": source.id})[
+                    controls.field("Date of this source", "dated", source.dated, type="date"),
+                    controls.submit("Save date", look=""),
+                ],
+                h.div(".row")[_removal(screen, source)],
+            ],
+        ],
+        actions=controls.show_button("Close", {"source": "", "at": "", "removing": ""}, look="small"),
+        id="source",
+        tabindex="-1",
+    )

@@ -1,0 +1,76 @@
+"""Ledgers and Passports for tests, made through the commands that a person uses."""
+
+from countersign.formats.envelopes import link
+from countersign.passport.ledger.decisions import AcceptAll, StateValue
+from countersign.passport.ledger.review import review_of
+from countersign.passport.ledger.versions import Publish, latest_token
+from countersign.passport.page import PAGE
+from countersign.passport.view_page import PAGE as VIEW
+from tests.support.visit import visit
+
+
+def resolution(field, value, *sources):
+    action = {"action": "EXCLUDE"} if value is None else {"action": "USE_VALUE", "proposedValue": value}
+    return {"field": field, **action, "supportingSourceIds": list(sources), "explanation": "The newest source says so."}
+
+
+COFFEE_RESOLUTIONS = [
+    resolution("phone", "+256 200 900333", "s3", "s4"),
+    resolution("product.instant-coffee.minimum_order", 2500, "s4"),
+    resolution("product.instant-coffee.destination.JP", "AVAILABLE_BY_INQUIRY", "s4"),
+    resolution("certification.organic", None, "s4"),
+]
+
+
+async def ledger(*notes, host=None):
+    """Each note is its text, or its text and its date."""
+    v = await visit(PAGE, "new", host)
+    for note in notes:
+        await add_note(v, *([note] if isinstance(note, str) else note))
+    return v
+
+
+async def add_note(v, text, dated=""):
+    await v.import_file("note.md", text, {"date": dated})
+
+
+def review(v):
+    return review_of(v.record, v.host.now())
+
+
+def status(v, field):
+    return review(v).standings[field].status
+
+
+def accepted(v, field):
+    fact = review(v).standing(field).fact
+    return fact and fact.value
+
+
+async def accept_all(v, status="uncontested"):
+    await v.do(AcceptAll(status=status, drawn_at=v.record.seq))
+
+
+async def state(v, facts):
+    for field, value in facts.items():
+        await v.do(StateValue(field=field, value=value))
+
+
+async def publish(v):
+    await v.countersign(Publish(number=len(v.state.versions) + 1, site=v.host.site))
+    return latest_token(v.record)
+
+
+async def supplier(facts, host=None):
+    v = await ledger(host=host)
+    await state(v, {"name": "Tern Soapworks", "email": "hello@tern.example", **facts})
+    await publish(v)
+    return v
+
+
+async def opening(token, page=VIEW, host=None):
+    return await visit(page, link(token, ""), host)
+
+
+async def buyer(facts):
+    return await opening(latest_token((await supplier(facts)).record))
