@@ -2,7 +2,7 @@
 const { root, config } = globalThis.countersign;
 const { build } = JSON.parse(config);
 const workers = navigator.serviceWorker;
-const state = { offline: workers ? "saving" : "unsupported", updateWaiting: false, cached: 0, needed: 0, bytes: 0 };
+const state = { offline: workers ? (workers.controller ? "checking" : "saving") : "unsupported", updateWaiting: false, cached: 0, needed: 0, bytes: 0 };
 let registration;
 let listener = () => {};
 
@@ -30,11 +30,12 @@ async function look() {
 export async function check() {
   if (!workers) return;
   try {
-    registration = await workers.register(`${root}sw.js`);
+    // Registering again would wait for the network. What is found may be that of a site above this one.
+    const found = await workers.getRegistration(root);
+    registration = found?.scope === root && found.active ? found : await workers.register(`${root}sw.js`);
   } catch {
-    registration = await workers.getRegistration(root).catch(() => {});
+    return set({ offline: "incomplete" });
   }
-  if (!registration) return set({ offline: "incomplete" });
   registration.onupdatefound = () => registration.installing?.addEventListener("statechange", look);
   registration.onupdatefound();
   if (registration.active) registration.update().catch(() => {});

@@ -33,6 +33,12 @@
     },
   };
 
+  const painted = () =>
+    new Promise((resolve) => {
+      new PerformanceObserver(resolve).observe({ type: "paint", buffered: true });
+      setTimeout(resolve, 200);
+    });
+
   addEventListener("DOMContentLoaded", async () => {
     const toggle = byId("simplified");
     toggle.ariaPressed = html.hasAttribute("data-simplified");
@@ -41,11 +47,18 @@
       quietly(() => (on ? localStorage.setItem(key, "on") : localStorage.removeItem(key)));
     });
     byId("retry").addEventListener("click", () => location.reload());
+    // A first visit paints before it fetches any runtime. A hidden tab never paints, so it does not wait.
+    if (!navigator.serviceWorker?.controller && !document.hidden) await painted();
     try {
       await (await import(boot)).start();
     } catch (error) {
       console.error(error);
-      countersign.failed(`Part of it could not be loaded. Check your connection. (${error.message})`);
+      // PyScript opens a database of its own, so where that is forbidden Python never gets to say so.
+      countersign.failed(
+        error?.name === "SecurityError"
+          ? "This browser does not let the site keep data. Allow site data, or leave private mode."
+          : `Part of it could not be loaded. Check your connection. (${error?.message})`,
+      );
     }
   });
 })();

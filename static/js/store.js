@@ -7,7 +7,7 @@ const PER_RECORD = ["rows", "payloads"];
 let connection;
 
 const forget = () => (connection = undefined);
-const MILLISECONDS_TO_OPEN = 15_000;
+const MILLISECONDS_TO_OPEN = 10_000;
 
 function open() {
   return new Promise((resolve, reject) => {
@@ -43,7 +43,7 @@ async function connect() {
 connect().catch(() => {});
 
 // A write has succeeded only at `complete`: a full disk arrives as `abort`, after every request has succeeded.
-export async function write(names, work) {
+async function write(names, work) {
   const transaction = (await connect()).transaction(names, "readwrite", { durability: "strict" });
   const working = work(...names.map((name) => transaction.objectStore(name))).catch((error) => {
     try {
@@ -51,7 +51,12 @@ export async function write(names, work) {
     } catch {}
     throw transaction.error ?? error;
   });
-  return (await Promise.all([working, transaction.done]))[0];
+  try {
+    return (await Promise.all([working, transaction.done]))[0];
+  } catch (error) {
+    // Pyodide does not take a QuotaExceededError for an exception, and its `await` would never end.
+    throw Object.assign(new Error(error.message), { name: error.name });
+  }
 }
 
 const within = (id) => IDBKeyRange.bound([id], [id, []]);

@@ -2,6 +2,7 @@
 
 import mimetypes
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
@@ -19,18 +20,22 @@ class Handler(BaseHTTPRequestHandler):
         if not self.server.online or self.server.drops(name):
             self.close_connection = True
             return
+        time.sleep(self.server.round_trip)
         self.server.asked.append(name)
         body = self.server.files.get(name)
         if body is None:
             self.send_error(404)
             return
         kind = TYPES.get(name[name.rfind(".") :]) or mimetypes.guess_type(name)[0] or "application/octet-stream"
+        body, encoding = self.server.encoded(name, body)
         self.send_response(200)
+        for header in encoding.items():
+            self.send_header(*header)
         self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Cache-Control", "max-age=600")
         self.end_headers()
-        self.wfile.write(body)
+        self.server.deliver(body, self.wfile.write)
 
     def log_message(self, *args):
         pass
@@ -40,6 +45,7 @@ class PagesServer(ThreadingHTTPServer):
     """Serves `files`, a dict that a test may add to or swap for another build."""
 
     request_queue_size = 64
+    round_trip = 0
 
     def __init__(self, files):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -48,6 +54,12 @@ class PagesServer(ThreadingHTTPServer):
         self.drops = lambda name: False
         self.asked = []
         self.url = f"http://localhost:{self.server_port}{SUBPATH}"
+
+    def encoded(self, name, content):
+        return content, {}
+
+    def deliver(self, body, write):
+        write(body)
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()

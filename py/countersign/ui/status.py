@@ -24,6 +24,7 @@ CHROME_FLAG = "chrome://flags/#enable-webmcp-testing"
 STORED_PER_PAGE = 8
 
 _OFFLINE: dict[str, tuple[str, Tone]] = {
+    "checking": ("Checking…", "plain"),
     "saving": ("Saving for offline use…", "plain"),
     "ready": ("Works offline", "good"),
     "incomplete": ("Not saved for offline use", "warn"),

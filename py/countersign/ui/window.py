@@ -17,7 +17,7 @@ class Conditions(Wire):
     """What the badges say."""
 
     online: bool
-    offline: Literal["saving", "ready", "incomplete", "unsupported"]
+    offline: Literal["checking", "saving", "ready", "incomplete", "unsupported"]
     update_waiting: bool
     webmcp: Literal["native", "polyfill", "none"]
 
