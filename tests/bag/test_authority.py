@@ -247,3 +247,15 @@ async def test_a_seal_records_what_was_unknown_is_final_and_is_lifted_in_a_copy(
     assert not (await trip.preview("more.txt", "Cap")).ready
     copy = await visit(PAGE, f"record={await trip.app.library.duplicate(trip.record)}", trip.host)
     assert (copy.state.sealed, copy.state.pins, trip.state.sealed) == (False, trip.state.pins, True)
+
+
+@pytest.mark.parametrize("then_repack", [False, True])
+async def test_keep_takes_back_the_agents_own_removal(weekend, then_repack):
+    jeans = named(weekend, "Jeans")
+    await weekend.data("set_trip", destination="Gdańsk")
+    await weekend.data("remove_from_bag", itemId=jeans.id, quantity=1)
+    if then_repack:
+        await weekend.data("propose_repack")
+    await weekend.do(KeepItem(item_id=jeans.id))
+    await weekend.approve()
+    assert (weekend.state.items[jeans.id], bool(blocks(weekend.state))) == (jeans, not then_repack)

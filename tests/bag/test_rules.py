@@ -175,3 +175,15 @@ def test_the_catalogue_is_all_estimates():
     assert len(catalogue()) >= 150
     assert all(thing.estimated and thing.grams for thing in catalogue().values())
     assert all(book().need(thing.covers) for thing in catalogue().values() if thing.covers)
+
+
+def test_a_quota_that_both_airports_share_is_broken_once():
+    liquids = item("a", kind="liquid", ml=100, quantity=11)
+    assert blocks(packing(liquids, departure_airport="MAN", return_airport="FAO")) == ["LIQUIDS_BAG_FULL"]
+
+
+def test_with_no_fare_chosen_a_bag_does_not_pass():
+    verdicts = [
+        survey(packing(item("a"), airline_id="ryanair", fare=fare)).verdicts["cabin"] for fare in ("", "priority")
+    ]
+    assert verdicts == ["check", "passes"]

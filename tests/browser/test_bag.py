@@ -134,6 +134,8 @@ def test_a_trip_filled_by_hand_and_through_the_form_tool(profile):
         fill(page.get_by_role("form", name="New item"), Name=name, Weight_of_one=weight)
         tab.click("Add item")
     tab.click("Pin Camera")
+    page.get_by_label("Value of Boots").press("ArrowDown")
+    expect(page.locator(".timeline li").first).to_contain_text("Valued Boots: important")
 
     listing = "async () => JSON.stringify((await document.modelContext.getTools()).map((t) => [t.name, t.inputSchema]))"
     tools = page.evaluate(listing)
@@ -160,3 +162,24 @@ def test_a_trip_filled_by_hand_and_through_the_form_tool(profile):
     tab.click("Approve")
     assert list(items(tab)) == ["Camera"]
     seal_by_hand(tab)
+
+
+def test_a_household_on_a_phone_makes_a_go_bag_from_a_pasted_list(new_profile):
+    tab = new_profile(viewport={"width": 360, "height": 740}).open("bag/#new")
+    page = tab.page
+    tab.click("Make it a go-bag")
+    tab.click("Paste")
+    page.get_by_label("Pasted text").fill(
+        "2 x torch\nPassports, 80 g\nA-very-long-name-with-no-spaces-in-it-at-all-anywhere"
+    )
+    tab.click("Preview")
+    tab.click("Confirm import")
+    tab.click("Repack")
+    expect(page.locator(".card")).to_contain_text("3 × Water, 1 US gallon")
+    expect(tab.button("Approve")).to_be_in_viewport()
+    tab.click("Approve")
+    assert blocking(tab) == {"TO_GET"}
+    for name in ("Checklist", "Trip and bags", "Gear and kits", "Items (12)"):
+        tab.click(name)
+        expect(tab.button(name)).to_have_attribute("aria-current", "true")
+        assert page.evaluate("document.documentElement.scrollWidth") == 360

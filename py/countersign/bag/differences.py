@@ -35,6 +35,12 @@ class Difference:
     item_id: str = ""
 
 
+def units_of(item: Item, units: int) -> str:
+    if units < item.quantity:
+        return f"{units} of {item.quantity} × {item.name}"
+    return item.name if units == 1 else f"{units} × {item.name}"
+
+
 def _shown(packing: Packing, key: str, value: Any, imperial: bool) -> str:
     if value is None or value == "":
         return "unknown" if key in ("grams", "empty_grams") else "none"
@@ -77,10 +83,7 @@ class _Comparison:
     def item(self, item: Item) -> Difference:
         was = self.before.items.get(item.id)
         if was and item.quantity < was.quantity and item == was.with_quantity(item.quantity):
-            subject = (
-                was.name if was.quantity == 1 else f"{was.quantity - item.quantity} of {was.quantity} × {was.name}"
-            )
-            return Difference("Leave", subject, "", item.id)
+            return Difference("Leave", units_of(was, was.quantity - item.quantity), "", item.id)
         return Difference("Change" if was else "Add", (was or item).name, self.fields(was, item), item.id)
 
 

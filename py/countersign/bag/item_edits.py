@@ -8,7 +8,7 @@ from ..kernel.record import Context, Record
 from .amounts import typed_grams, typed_size
 from .changes import Change, Edit
 from .gear import Cupboard, CupboardCommand, Shelved
-from .kinds import USUAL_VALUE, Kind
+from .kinds import USUAL_VALUE, Kind, value_in_words
 from .model import Amount, Count, Gear, Item, Label, Packing, Percent, Price, Value, built
 from .suggestions import with_suggestions
 
@@ -76,6 +76,15 @@ class SetQuantity(Edit):
         item = packing.item(self.item_id)
         summary = f"Took {self.quantity} × {item.name}" if self.quantity else f"Left {item.name} at home"
         return Change(items=(item.with_quantity(self.quantity),)), summary
+
+
+class SetValue(Edit):
+    item_id: Id
+    value: Value
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        item = packing.item(self.item_id)
+        return Change(items=(item.but(value=self.value),)), f"Valued {item.name}: {value_in_words(self.value).lower()}"
 
 
 class SetWeight(Edit):

@@ -18,9 +18,9 @@ from ..kernel.record import (
     RecordEvent,
     Stamp,
 )
-from .changes import breaks_pin, require_unsealed
+from .changes import require_unsealed
 from .model import Packing
-from .proposals import Amend, ProposeRepack, pending, put_forward
+from .proposals import Amend, ProposeRepack, pending, pending_edits, put_forward
 
 
 def with_pin(packing: Packing, item_id: str, member_id: str) -> Packing:
@@ -75,8 +75,7 @@ class Pin(Command[Packing]):
         """Keep the agent's other edits. If none are left, the proposal goes stale like any whose basis changed."""
         packing, found = record.state, pending(record)
         if found and not found[1].is_allowed(packing):
-            edits = found[1].edits
-            amend = Amend(edits=edits.but(items=tuple(item for item in edits.items if not breaks_pin(packing, item))))
+            amend = Amend(edits=pending_edits(record))
             if not amend.edits.is_empty and amend.is_allowed(packing):
                 yield from put_forward(amend, record, context)
 

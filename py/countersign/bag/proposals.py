@@ -11,7 +11,7 @@ from ..kernel.digests import digest_text
 from ..kernel.errors import Denied, Refusal
 from ..kernel.memo import remembered
 from ..kernel.record import PERSON_OR_AGENT, Action, Command, Context, Effects, Proposal, Record, RecordEvent
-from .changes import Change, Changed, allows, guard, require_unsealed
+from .changes import Change, Changed, allows, breaks_pin, guard, require_unsealed
 from .model import Item, Packing
 from .repack.checking import check_repack, repacked
 from .repack.plan import Repack
@@ -88,10 +88,17 @@ def pending(record: Record[Packing]) -> tuple[Proposal, Amend] | None:
     return next(iter(record.live_of(Amend)), None)
 
 
+def pending_edits(record: Record[Packing]) -> Change:
+    """Less any that a pin which is just landing forbids."""
+    found = pending(record)
+    edits = found[1].edits if found else Change()
+    spared = tuple(item for item in edits.items if not breaks_pin(record.state, item))
+    return edits if len(spared) == len(edits.items) else edits.but(items=spared)
+
+
 def as_edited(record: Record[Packing]) -> Packing:
     """With the pending edits and without the pending repack: what the next edit or repack builds on."""
-    found = pending(record)
-    return found[1].edited(record.state) if found else record.state
+    return _edited(record.state, pending_edits(record))
 
 
 def put_forward(amend: Amend, record: Record[Packing], context: Context) -> Iterator[RecordEvent[Packing]]:
@@ -150,10 +157,9 @@ class ProposeRepack(Command[Packing]):
 
     def decide(self, record: Record[Packing], context: Context) -> Iterator[RecordEvent[Packing]]:
         require_unsealed(record.state)
-        found = pending(record)
         if self.solved_for != packing_digest(as_edited(record)):
             raise Overtaken
-        amend = Amend(edits=found[1].edits if found else Change(), repack=None if self.plan.is_empty else self.plan)
+        amend = Amend(edits=pending_edits(record), repack=None if self.plan.is_empty else self.plan)
         try:
             yield from put_forward(amend, record, context)
         except Denied:  # a pin landed while the solver ran

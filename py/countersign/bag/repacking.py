@@ -1,6 +1,7 @@
 """Asking for a repack, through either door, and keeping an item that one would drop."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from ..kernel.door import Door
 from ..kernel.memo import remembered
@@ -11,8 +12,8 @@ from ..ui.tasks import Task
 from .changes import require_unsealed
 from .gear import GEAR_RULES, NoteVerdicts, Shelve, Shelved
 from .model import Packing
-from .pins import PinAndRepack, with_pin
-from .proposals import Amend, Overtaken, ProposeRepack, as_edited, packing_digest
+from .pins import Pin, PinAndRepack, with_pin
+from .proposals import Amend, Overtaken, ProposeRepack, as_edited, packing_digest, pending
 from .repack.plan import Repack
 
 _TRIES = 3
@@ -48,19 +49,21 @@ class FindRepack(Task[Packing]):
 
 
 class KeepItem(Task[Packing]):
-    """Pins it, remembers that for other trips, and solves again. If it cannot be kept, nothing changes."""
+    """Pins it, remembers that for other trips, and solves any repack again. If it cannot be kept, nothing changes."""
 
     item_id: Id
 
     async def run(self, door: Door[Packing]) -> Sequence[Reply]:
-        packing, item = as_edited(door.record), door.state.item(self.item_id)
-        plan = await _solve(door, with_pin(packing, item.id, packing.members[0].id))
-        await door.execute(
-            PinAndRepack(item_id=item.id, then=ProposeRepack(plan=plan, solved_for=packing_digest(packing)))
-        )
+        item, found = door.state.item(self.item_id), pending(door.record)
+        pin = Pin(item_id=item.id)
+        if found and found[1].repack:
+            packing = as_edited(replace(door.record, state=with_pin(door.state, item.id, door.state.members[0].id)))
+            again = ProposeRepack(plan=await _solve(door, packing), solved_for=packing_digest(packing))
+            pin = PinAndRepack(item_id=item.id, then=again)
+        await door.execute(pin)
         remember = Shelved(summary=f"Refused to drop {item.name}", treasured={item.key: item.name})
         await door.beside(GEAR_RULES).execute(Shelve(shelved=remember))
-        return [Say(f"{item.name} is pinned, and the repack is solved again.")]
+        return [Say(f"{item.name} is pinned, and stays.")]
 
 
 @remembered()

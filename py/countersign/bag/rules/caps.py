@@ -67,12 +67,20 @@ def _combined(packing: Packing, grams: Mapping[str, float]) -> Iterator[Cap]:
             yield _weighed("COMBINED_OVERWEIGHT", f"The {word} baggage{whose} together", bags, grams, *terms)
 
 
-def _quotas(packing: Packing) -> Iterator[Quota]:
+def _quotas(packing: Packing, screening: Screening) -> list[Quota]:
+    """Those in force. Where both airports have the same one, it is given once, from the first."""
     airline = packing.trip.airline
     own = airline.power_banks if airline else None
-    for quota in book().quotas:
-        stricter = own and quota.kinds == {"power-bank"} and own.most < quota.most
-        yield quota.but(most=own.most, source=own.source) if own and stricter else quota
+    found: dict[tuple[str, float], Quota] = {}
+    for leg in screening.legs:
+        for quota in book().quotas:
+            if own and quota.kinds == {"power-bank"} and own.most < quota.most:
+                quota = quota.but(most=own.most, source=own.source)
+            if leg in screening.legs_of(quota):
+                first = found.setdefault((quota.what, quota.most), quota)
+                if first.regions and quota.regions:
+                    found[quota.what, quota.most] = first.but(regions=first.regions | quota.regions)
+    return list(found.values())
 
 
 def _per_person(packing: Packing, quota: Quota, items: Sequence[Item], screening: Screening) -> Iterator[Cap]:
@@ -80,7 +88,8 @@ def _per_person(packing: Packing, quota: Quota, items: Sequence[Item], screening
     people = [one for one in packing.ticket_holders if one.kind == "adult" or not quota.adults_only]
     places = {bag_id for bag_id, zone in screening.zones.items() if zone in quota.places}
     places |= {WORN} if "worn" in quota.places else set()
-    legs = " and ".join(leg.name for leg in screening.legs_of(quota) if leg.name and quota.regions)
+    applying = screening.legs_of(quota)
+    legs = applying[0].name if len(applying) < len(screening.legs) else ""
     groups = [(f" for {len(people)} people" if len(people) > 1 else "", items, max(len(people), 1))]
     if len(people) > 1:
         groups += [(f" of {one.name}", [item for item in items if item.owner_id == one.id], 1) for one in people]
@@ -107,7 +116,6 @@ def caps(packing: Packing, allowed: Mapping[str, BagAllowance], screening: Scree
             yield Cap("BAG_FULL", what, frozenset({bag.id}), litres, bag.litres, "L", OWN_SOURCE, way_out)
     yield from _combined(packing, grams)
     special = [item for item in items if item.kind != "ordinary" and item.quantity and screening.zones[item.bag_id]]
-    for quota in _quotas(packing):
-        if screening.legs_of(quota):
-            counted = [item for item in special if item.kind in quota.kinds and reaches(item, quota)]
-            yield from _per_person(packing, quota, counted, screening)
+    for quota in _quotas(packing, screening):
+        counted = [item for item in special if item.kind in quota.kinds and reaches(item, quota)]
+        yield from _per_person(packing, quota, counted, screening)

@@ -88,8 +88,8 @@ def _outsize(seen: Survey, item: Item, imperial: bool) -> Iterator[Violation]:
 
 
 def _items(seen: Survey, imperial: bool) -> Iterator[Violation]:
-    yield from _about("WEIGHT_UNKNOWN", "Not weighed, so not in the total", seen.unweighed, "Weigh them.")
-    yield from _about("WEIGHT_ESTIMATED", "The weight is only an estimate", seen.estimated, "Weigh yours.")
+    yield from _about("WEIGHT_UNKNOWN", "Not weighed, so not in the total", seen.unweighed, "Enter each weight.")
+    yield from _about("WEIGHT_ESTIMATED", "The weight is only an estimate", seen.estimated, "Enter what yours weighs.")
     if measured_bags := {bag.id for bag in seen.packing.bags if bag.litres}:
         bulky = [i for i in seen.taken if i.litres is None and i.bag_id in measured_bags and i.quantity > i.worn]
         yield from _about("VOLUME_UNKNOWN", "The packed volume is not known", bulky, "See that it all fits.")

@@ -38,7 +38,12 @@ class Survey:
         """For each bag's weight: `over`, `check` while anything is unknown or unconfirmed, or else `passes`."""
         doubtful = {item.bag_id for item in (*self.unweighed, *self.estimated)}
         doubtful |= {bag.id for bag in self.packing.bags if bag.empty_grams is None}
-        doubtful |= {one.bag.id for one in self.allowances.values() if not (one.confirmed and one.in_fare)}
+        doubtful |= {one.bag.id for one in self.allowances.values() if one.is_barred or not one.confirmed}
+        trip, airline = self.packing.trip, self.packing.trip.airline
+        fare_unknown = airline is not None and len(airline.fares) > 1 and not airline.fare(trip.fare)
+        doubtful |= {
+            one.bag.id for one in self.allowances.values() if one.published and (fare_unknown or not one.in_fare)
+        }
         over: set[str] = set()
         for cap in self.caps:
             if cap.unit == "g":

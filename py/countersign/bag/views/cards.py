@@ -9,7 +9,7 @@ from ...ui import controls
 from ...ui.page import Screen
 from ...ui.parts import Tone, badge, callout, count
 from ..amounts import some, weight
-from ..differences import differences
+from ..differences import differences, units_of
 from ..gear import Cupboard
 from ..model import WORN, Packing
 from ..pins import Unpin
@@ -61,23 +61,25 @@ def _line(verb: str, subject: h.Node, detail: h.Node, grams: h.Node = None, acti
     ]
 
 
+def _keep(packing: Packing, item_id: str) -> h.Node:
+    item = packing.items.get(item_id)
+    if item is None or not item.quantity or item_id in packing.pins:
+        return None
+    return controls.careful_button("Keep", KeepItem(item_id=item_id), look="small", aria_label=f"Keep {item.name}")
+
+
 def _step(packing: Packing, after: Packing, step: Step, cupboard: Cupboard) -> Iterator[h.Element]:
     item = step.item
 
-    def so_many(units: int) -> str:
-        return item.name if item.quantity == 1 else f"{units} of {item.quantity} × {item.name}"
-
     if step.dropped:
-        packed = packing.items.get(item.id)
-        may_keep = packed is not None and packed.quantity > 0
-        keep = may_keep and controls.careful_button(
-            "Keep", KeepItem(item_id=item.id), look="small", aria_label=f"Keep {item.name}"
-        )
+        keep = _keep(packing, item.id)
         reason = step.reason + " You kept this before." * (item.key in cupboard.treasured)
-        yield _line("Leave", so_many(step.dropped), reason, weight_of(item, cupboard.imperial, step.dropped), keep)
+        yield _line(
+            "Leave", units_of(item, step.dropped), reason, weight_of(item, cupboard.imperial, step.dropped), keep
+        )
     for place, units in step.moves.items():
         where = "into a pocket" if place == WORN else f"to {after.bag(place).name}"
-        yield _line("Move", f"{so_many(units)} {where}", step.reason, weight_of(item, cupboard.imperial, units))
+        yield _line("Move", f"{units_of(item, units)} {where}", step.reason, weight_of(item, cupboard.imperial, units))
 
 
 def _repack(packing: Packing, after: Packing, plan: Repack, cupboard: Cupboard) -> Iterator[h.Element]:
@@ -126,7 +128,10 @@ def _amend(packing: Packing, amend: Amend, cupboard: Cupboard) -> h.Node:
     return [
         _before_and_after(packing, after, imperial),
         h.ul(".plain.bag-changes")[
-            [_line(one.verb, one.subject, one.detail) for one in edits],
+            [
+                _line(one.verb, one.subject, one.detail, None, one.verb == "Leave" and _keep(packing, one.item_id))
+                for one in edits
+            ],
             amend.repack and list(_repack(packing, after, amend.repack, cupboard)),
         ],
         _afterwards(after, imperial),

@@ -114,7 +114,7 @@ def _kits(packing: Packing, cupboard: Cupboard, bag_id: str) -> h.Node:
         else h.p(".muted")["A kit is a set that you pack in one click, such as a wash bag."],
         controls.form(SaveToGear)[
             controls.choice("Save", "part", parts),
-            controls.field("As a kit named", "kit", placeholder="Leave empty to save only the things", maxlength=200),
+            controls.field("As a kit named", "kit", placeholder="Optional", maxlength=200),
             controls.submit("Save to my gear", look=""),
         ],
     ]

@@ -10,6 +10,7 @@ from ..rules.survey import Survey
 _svg, _rect, _line, _path, _circle = (h.Element(tag) for tag in ("svg", "rect", "line", "path", "circle"))
 _RADIUS, _CENTRE_X, _CENTRE_Y = 76, 100, 96
 _ROOM_PAST_THE_LIMIT = 1.2
+_ROOM_WITHOUT_A_LIMIT = 1.5
 
 
 def total_limit(seen: Survey) -> float | None:
@@ -39,7 +40,7 @@ def _spoke(share: float, inner: float, outer: float, look: str) -> h.Element:
 
 
 def dial(grams: float, limit: float | None, imperial: bool) -> h.Element:
-    full = max(grams * 1.08, limit * _ROOM_PAST_THE_LIMIT) if limit else max(grams * 1.5, 1)
+    full = max(grams * 1.08, limit * _ROOM_PAST_THE_LIMIT) if limit else max(grams * _ROOM_WITHOUT_A_LIMIT, 1)
     within = min(grams, limit or grams) / full
     label = f"The scale shows {weight(grams, imperial)}" + (f", of {weight(limit, imperial)} allowed" if limit else "")
     return _svg(".bag-dial", viewBox="0 0 200 104", role="img", aria_label=label)[
@@ -56,7 +57,7 @@ def dial(grams: float, limit: float | None, imperial: bool) -> h.Element:
 def fill(parts: list[tuple[str, float]], limit: float | None, label: str, full: float | None = None) -> h.Element:
     """A bar of the named parts, end to end, with a line at the limit and what is past it marked."""
     total = sum(size for _, size in parts)
-    full = full or max(total, limit or 0) or 1
+    full = full or (max(total, limit) if limit else total * _ROOM_WITHOUT_A_LIMIT) or 1
 
     def percent(size: float) -> str:
         return f"{100 * size / full:.2f}%"

@@ -1,8 +1,10 @@
 """The fields of a thing, on a trip or in the person's gear."""
 
 from collections.abc import Mapping
+from functools import cache
 
 import htpy as h
+from markupsafe import Markup
 
 from ...ui import controls
 from ..amounts import length
@@ -23,9 +25,14 @@ def name_and_weight(gear: Gear | None, imperial: bool) -> h.Node:
     ]
 
 
-def value_choice(value: int = USUAL_VALUE) -> h.Element:
+@cache
+def value_options(value: int) -> Markup:
     words = {value: f"{value_in_words(value)} ({value})"} | VALUE_WORDS
-    return controls.choice("Value", "value", [(str(one), words[one]) for one in sorted(words)], str(value))
+    return Markup(h.fragment[(h.option(value=one, selected=one == value)[words[one]] for one in sorted(words))])
+
+
+def value_choice(value: int = USUAL_VALUE) -> h.Element:
+    return h.label(".field")[h.span["Value"], h.select(name="value", aria_label="Value")[value_options(value)]]
 
 
 def bag_choice(bags: tuple[Bag, ...], chosen: str | None = None) -> h.Node:

@@ -10,15 +10,15 @@ from ...kernel.memo import remembered
 from ...ui import controls
 from ...ui.page import Screen
 from ...ui.parts import badge, empty, table
-from ..amounts import weight
+from ..amounts import some, weight
 from ..catalogue import matching
-from ..item_edits import SetQuantity, SetWeight
+from ..item_edits import SetQuantity, SetValue, SetWeight
 from ..kinds import value_in_words
 from ..model import Bag, Item, Member, Packing
 from ..pins import Pin, Unpin
 from ..rules.violations import violations
 from ..suggestions import properties_in_words
-from .item_form import add_form, item_form
+from .item_form import add_form, item_form, value_options
 from .look import weight_of
 
 ROWS_PER_PAGE = 75
@@ -48,7 +48,7 @@ def grouped(items: dict[str, Item], bags: tuple[Bag, ...]) -> tuple[list[Item], 
 
 
 @remembered(4 * ROWS_PER_PAGE)
-def _cells(item: Item, members: tuple[Member, ...], imperial: bool, weighing: bool, heading: str) -> Markup:
+def _title(item: Item, members: tuple[Member, ...], heading: str) -> Markup:
     owner = next((member.name for member in members if member.id == item.owner_id), "")
     notes = [
         item.category != heading and item.category,
@@ -58,24 +58,23 @@ def _cells(item: Item, members: tuple[Member, ...], imperial: bool, weighing: bo
         owner and f"{owner}’s",
         item.note[:80],
     ]
-    shown = weight_of(item, imperial, item.quantity or 1)
-    if weighing:
-        shown = controls.form(SetWeight, {"item_id": item.id, "imperial": imperial}, class_="bag-limit")[
-            h.input(
-                name="weight",
-                required=True,
-                aria_label=f"Weight of one {item.name}",
-                placeholder="oz" if imperial else "g",
-            ),
+    return Markup(h.fragment[item.name, any(notes) and h.span(".muted")[" · ".join(str(n) for n in notes if n)]])
+
+
+@remembered(4 * ROWS_PER_PAGE)
+def _figures(item: Item, imperial: bool, weighing: bool, sealed: bool) -> Markup:
+    heft, bound = weight_of(item, imperial, item.quantity or 1), {"item_id": item.id}
+    value: h.Node = value_in_words(item.value)
+    if weighing and not sealed:
+        hint = "oz each" if imperial else "g each"
+        heft = controls.form(SetWeight, {**bound, "imperial": imperial}, class_="bag-limit")[
+            h.input(name="weight", required=True, aria_label=f"Weight of one {item.name}", placeholder=hint),
             controls.submit("Set", look="small", aria_label=f"Set weight of {item.name}"),
         ]
-    cells = [
-        h.th(scope="row")[item.name, any(notes) and h.span(".muted")[" · ".join(str(n) for n in notes if n)]],
-        h.td(".num")[item.quantity or "–"],
-        h.td(".num")[shown],
-        h.td(".muted")[value_in_words(item.value)],
-    ]
-    return Markup(h.fragment[cells])
+    if not sealed:
+        chooser = h.select(name="value", aria_label=f"Value of {item.name}")[value_options(item.value)]
+        value = controls.form(SetValue, bound, live=True, class_="bag-value")[chooser]
+    return Markup(h.fragment[h.td(".num")[item.quantity or "–"], h.td(".num")[heft], h.td(".muted")[value]])
 
 
 @remembered(4 * ROWS_PER_PAGE)
@@ -90,39 +89,44 @@ def _buttons(item: Item, pin_as: str | None, may_pin: bool) -> Markup:
     return Markup(h.fragment[buttons])
 
 
-def _pins(screen: Screen[Packing], item: Item) -> Iterator[h.Node]:
-    packing = screen.state
-    for member_id in packing.pins.get(item.id, ()):
-        whose = f" by {packing.member(member_id).name}" if len(packing.members) > 1 else ""
-        yield badge(f"Pinned{whose}", "person")
-        if not packing.sealed:
-            unpin = Unpin(item_id=item.id, name=item.name, member_ids=(member_id,))
-            label = f"Unpin {item.name}" + (f", pinned{whose}" if len(packing.pins[item.id]) > 1 else "")
-            yield controls.guarded_button("Unpin", unpin, screen.record, look="quiet small", aria_label=label)
+def _pin(screen: Screen[Packing], item: Item, pin_as: str | None) -> tuple[Markup, Markup]:
+    """Its badge, and the button that lifts the chosen traveller's pin or, with none chosen, all of them."""
+    packing, pinners = screen.state, screen.state.pins[item.id]
+    whose = f" for {some(packing.member(one).name for one in pinners)}" if len(packing.members) > 1 else ""
+    lifted = tuple(one for one in pinners if pin_as in (None, one))
+    button = None
+    if lifted and not packing.sealed:
+        unpin = Unpin(item_id=item.id, name=item.name, member_ids=lifted)
+        button = controls.guarded_button("Unpin", unpin, screen.record, look="small", aria_label=f"Unpin {item.name}")
+    return Markup(badge(f"Pinned{whose}", "person")), Markup(button or "")
 
 
-_ROW = Markup('<tr id="row-{}" class="{}">{}<td><div class="bag-actions">{}{}</div></td></tr>')
+_ROW = Markup(
+    '<tr id="row-{}" class="{}"><th scope="row">{} {}</th>{}<td><div class="bag-actions">{}{}</div></td></tr>'
+)
 
 
 def _rows(screen: Screen[Packing], shown: Sequence[Item], imperial: bool) -> Iterator[h.Node]:
     packing, params = screen.state, screen.params
     _, headings, grams = grouped(packing.items, packing.bags)
     pin_as = next((member.id for member in packing.members if member.id == params.get("as")), None)
-    weighing = params.get("only") in ("WEIGHT_UNKNOWN", "WEIGHT_ESTIMATED") and not packing.sealed
+    doubted = params.get("only") in ("WEIGHT_UNKNOWN", "WEIGHT_ESTIMATED")
     for heading, items in groupby(shown, lambda item: headings[item.id]):
         if heading:
             subtotal = h.span(".muted")[weight(grams[heading], imperial)] if grams.get(heading) else None
             yield h.tr(".bag-group")[h.th(colspan=len(_HEADINGS), scope="colgroup")[heading, subtotal]]
         for item in items:
             pinners = packing.pins.get(item.id, ())
-            may_pin = pin_as not in pinners if pin_as else not pinners
+            mark, unpin = _pin(screen, item, pin_as) if pinners else ("", "")
             # A template, since building a hundred unchanged rows from nodes is most of a redraw.
             yield _ROW.format(
                 item.id,
                 "pinned" if pinners else "" if item.quantity else "left",
-                _cells(item, packing.members, imperial, weighing, heading),
-                Markup(h.fragment[_pins(screen, item)]) if pinners else "",
-                "" if packing.sealed else _buttons(item, pin_as, may_pin),
+                _title(item, packing.members, heading),
+                mark,
+                _figures(item, imperial, doubted and (item.grams is None or item.estimated), packing.sealed),
+                unpin,
+                "" if packing.sealed else _buttons(item, pin_as, not unpin),
             )
             if params.get("edit") == item.id and not packing.sealed:
                 yield h.tr("#editing")[h.td(colspan=len(_HEADINGS))[item_form(packing, item, imperial)]]

@@ -20,7 +20,7 @@ P = TypeVarTuple("P")
 VERDICTS: dict[str, tuple[str, Tone]] = {
     "over": ("Over", "bad"),
     "check": ("Check", "warn"),
-    "passes": ("Passes", "good"),
+    "passes": ("Weight passes", "good"),
 }
 
 

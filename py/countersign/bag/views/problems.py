@@ -25,8 +25,8 @@ from .look import cited, drawn_once, folded
 _MOST_SHOWN = 12
 
 
-class ShowItems(Task[Packing]):
-    """Goes to the list, which is often below the fold, narrowed to one finding's items."""
+class GoToTab(Task[Packing]):
+    """Opens a tab and scrolls to it. With a `code`, the items are narrowed to that finding's."""
 
     by = PERSON_OR_AGENT
     tab: str = ""
@@ -38,13 +38,13 @@ class ShowItems(Task[Packing]):
 
 def _shortcut(found: Violation) -> h.Node:
     if found.code == TO_GET:
-        return controls.button("Open the checklist", ShowItems(tab="checklist"), look="small")
+        return controls.button("Open the checklist", GoToTab(tab="checklist"), look="small")
     if found.item_ids and found.code != "OVERWEIGHT":
         estimate = found.code == "WEIGHT_UNKNOWN" and controls.button(
             "Use typical weights", EstimateWeights(), look="quiet small"
         )
         words = "Weigh them" if found.code.startswith("WEIGHT_") else "Show items"
-        return h.div(".row")[controls.button(words, ShowItems(code=found.code), look="quiet small"), estimate]
+        return h.div(".row")[controls.button(words, GoToTab(code=found.code), look="quiet small"), estimate]
     return None
 
 
@@ -80,7 +80,7 @@ def _sealed(packing: Packing) -> h.Element:
 def problems(packing: Packing, imperial: bool) -> h.Element:
     if packing.sealed:
         return h.div("#problems")[_sealed(packing)]
-    found = violations(packing, imperial) if packing.items else []
+    found = violations(packing, imperial) if packing.items or packing.evacuates else []
     blocks, checks = [one for one in found if one.blocks], [one for one in found if not one.blocks]
     heading = f"{count(len(blocks), 'thing')} {'blocks' if len(blocks) == 1 else 'block'} sealing"
     to_check = [h.strong[f"{count(len(checks), 'thing')} to check"], "" if blocks else ". Nothing blocks sealing."]

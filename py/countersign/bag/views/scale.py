@@ -12,7 +12,7 @@ from ..model import Packing
 from ..repacking import FindRepack
 from ..rules.allowances import BagAllowance
 from ..rules.survey import Survey, survey
-from ..rules.violations import repackable
+from ..rules.violations import blocking, repackable
 from ..sealing import AskToSeal
 from ..stocking import ExportList, PrintChecklist
 from ..trip_edits import SetLimit
@@ -72,12 +72,12 @@ def _combined(seen: Survey, imperial: bool) -> Iterator[h.Element]:
 
 def _actions(packing: Packing, imperial: bool) -> h.Element:
     needs_repack = bool(repackable(packing))
-    return h.div(".row.spread.no-print")[
-        h.div(".row")[
+    return h.div(".row.bag-next.no-print")[
+        [
             not packing.sealed
             and [
                 controls.button("Repack", FindRepack(), look="primary" if needs_repack else ""),
-                controls.button("Seal", AskToSeal(), look="primary" if packing.items and not needs_repack else ""),
+                controls.button("Seal", AskToSeal(), look="primary" if packing.items and not blocking(packing) else ""),
             ],
             controls.button("Print checklist", PrintChecklist(), look="quiet"),
             controls.button("Export CSV", ExportList(), look="quiet"),
@@ -96,10 +96,12 @@ def _actions(packing: Packing, imperial: bool) -> h.Element:
 @drawn_once
 def scale(packing: Packing, imperial: bool) -> h.Element:
     seen = survey(packing)
-    legend = [("shell", "empty bag"), ("pinned", "pinned"), ("load", "the rest"), ("excess", "over the limit")]
+    is_over = "over" in seen.verdicts.values()
+    legend = [("shell", "empty bag")] * any(bag.empty_grams for bag in packing.bags)
+    legend += [("pinned", "pinned")] * bool(packing.pins) + [("excess", "over the limit")] * is_over
     return h.section("#scale.panel", aria_label="The scale")[
         h.div(".bag-scale")[
-            h.div(class_=["bag-reading", {"over": "over" in seen.verdicts.values()}])[
+            h.div(class_=["bag-reading", {"over": is_over}])[
                 dial(seen.total_grams, total_limit(seen), imperial),
                 h.div[
                     h.p(".bag-total")[

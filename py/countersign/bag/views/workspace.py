@@ -4,13 +4,14 @@ import htpy as h
 
 from ...ui import controls
 from ...ui.page import Screen
+from ..changes import Change, MakeChange
 from ..model import Packing
 from ..rules.survey import survey
 from .checklist import checklist_tab
 from .cupboard import cupboard_tab
 from .items import items_tab
 from .look import cupboard_of
-from .problems import coverage, problems
+from .problems import GoToTab, coverage, problems
 from .scale import scale
 from .trip import route, trip_form, trip_tab
 
@@ -23,13 +24,25 @@ def _open_tab(screen: Screen[Packing], tab: str, imperial: bool) -> h.Node:
     return cupboard_tab(screen) if tab == "gear" else items_tab(screen, imperial)
 
 
+def _first_step(packing: Packing) -> h.Node:
+    if packing.sealed or packing.flies or packing.evacuates:
+        return None
+    go_bags = tuple(bag.but(kind="go-bag") for bag in packing.bags)
+    evacuate = MakeChange(made=Change(bags=go_bags), summary="Made it a go-bag")
+    return h.div("#purpose.row.no-print")[
+        h.span(".muted")[route(packing.trip) or "Only your own limit applies so far."],
+        controls.button("Set a flight", GoToTab(tab="trip"), look="small"),
+        controls.button("Make it a go-bag", evacuate, look="small"),
+    ]
+
+
 def workspace(screen: Screen[Packing]) -> h.Node:
     packing, imperial = screen.state, cupboard_of(screen).imperial
     taken = len(survey(packing).taken)
     tabs = {"": f"Items ({taken:,})", "checklist": "Checklist", "trip": "Trip and bags", "gear": "Gear and kits"}
     tab = screen.params["tab"] if screen.params.get("tab") in tabs else ""
     return [
-        h.p("#route.muted")[route(packing.trip)],
+        _first_step(packing) or h.p("#route.muted")[route(packing.trip)],
         scale(packing, imperial),
         problems(packing, imperial),
         coverage(packing),
