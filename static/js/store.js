@@ -1,5 +1,5 @@
 // Whole IndexedDB transactions. A Python `await` resumes too late to keep one open, so each is one call here.
-// Arguments and results are JSON text.
+// Arguments and results are JSON text, but a payload is UTF-8: the FFI copies bytes at once, and text letter by letter.
 import { openDB } from "./idb.js";
 
 const NAME = `countersign ${new URL(globalThis.countersign.root).pathname}`;
@@ -65,7 +65,7 @@ export async function listings() {
   return JSON.stringify(await (await connect()).getAll("listings"));
 }
 
-export function append(json) {
+export function append(json, payloadsByHash) {
   const change = JSON.parse(json);
   const { id } = change.listing;
   return write(["listings", "snapshots", ...PER_RECORD], async (listings, snapshots, rows, payloads) => {
@@ -74,7 +74,7 @@ export function append(json) {
       ...(change.rows[0].seq === 1 ? [snapshots.delete(id), rows.delete(within(id)), payloads.delete(within(id))] : []),
       listings.put(change.listing, id),
       ...change.rows.map((row) => rows.add(row, [id, row.seq])),
-      ...Object.entries(change.payloads).map(([hash, text]) => payloads.put(text, [id, hash])),
+      ...payloadsByHash.map(([hash, bytes]) => payloads.put(bytes, [id, hash])),
       ...change.erase.map((hash) => payloads.delete([id, hash])),
     ]);
     return true;

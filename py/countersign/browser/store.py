@@ -5,7 +5,7 @@ from typing import Any
 
 import js
 from pydantic import TypeAdapter
-from pyodide.ffi import JsException
+from pyodide.ffi import JsException, to_js
 
 from ..kernel.errors import Refusal
 from ..kernel.store import Append, Listing, Row
@@ -50,7 +50,8 @@ class IndexedDbStore:
         return _LISTINGS.validate_json(await completed(self._js.listings()))
 
     async def append(self, change: Append) -> bool:
-        written = bool(await completed(self._js.append(change.model_dump_json())))
+        payloads = to_js([[key, text.encode()] for key, text in change.payloads.items()])
+        written = bool(await completed(self._js.append(change.model_dump_json(exclude={"payloads"}), payloads)))
         if written:
             self._other_tabs.postMessage(change.listing.id)
         return written
@@ -61,7 +62,7 @@ class IndexedDbStore:
     async def payloads(self, record_id: str, hashes: list[str]) -> dict[str, str]:
         asked = {wanted: self._js.payload(record_id, wanted) for wanted in hashes}
         found = {wanted: await completed(request) for wanted, request in asked.items()}
-        return {wanted: text for wanted, text in found.items() if text is not None}
+        return {wanted: data.to_bytes().decode() for wanted, data in found.items() if data is not None}
 
     async def payload_hashes(self, record_id: str) -> list[str]:
         return list(await completed(self._js.payloadHashes(record_id)))
