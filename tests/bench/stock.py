@@ -50,7 +50,7 @@ async def timed(work):
 
 
 async def call(app, tool, **arguments):
-    result = json.loads(await app.toolbox.call(app.toolbox.tools[tool], json.dumps(arguments)))
+    result = json.loads(await app.window.call_tool(tool, json.dumps(arguments)))
     assert result["ok"], result
     return result["data"]
 

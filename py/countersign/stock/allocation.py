@@ -1,13 +1,15 @@
 """The plan as arithmetic: cover all that can be covered, most urgent first, at the least cost in goods and trips."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from ..kernel.errors import Refusal
 from ..kernel.solver import Program, Solver, Variable
 
 SECONDS = 3
+_DUST = 1e-5
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,37 +87,50 @@ def fullest(problem: Problem) -> Allocation:
     return allocation
 
 
-async def cheapest(problem: Problem, solver: Solver) -> tuple[Allocation, float]:
-    """The allocation, and the share of its cost that a better one could save at most: 0 once it is proven best."""
-    start, by_hand = fullest(problem), one_by_one(problem)
-    covered = [takes.total() for takes in start]
-    if not any(covered):
-        return start, 0
-    if covered == [takes.total() for takes in by_hand]:
-        start = by_hand
+async def _solve(
+    problem: Problem, start: Allocation, trips: Collection[Hashable], solver: Solver, *, whole_units: bool
+) -> tuple[list[dict[Option, float]], float]:
+    """The cheapest way to cover what `start` covers, using only these trips."""
     program = Program()
-    made = {trip: program.binary() for trip in problem.trips}
-    costs = {made[trip]: float(cost) for trip, cost in problem.trips.items()}
+    made = {trip: program.binary() for trip in trips}
+    costs = {made[trip]: float(problem.trips[trip]) for trip in trips}
     drawn: dict[Hashable, dict[Variable, float]] = {}
     hint: dict[Variable, float] = {}
     chosen: list[dict[Option, Variable]] = []
-    for demand, units, takes in zip(problem.demands, covered, start, strict=True):
+    for demand, takes in zip(problem.demands, start, strict=True):
         variables = {}
-        for option in demand.options:
-            most = min(units, problem.lots[option.lot])
-            variable = variables[option] = program.integer(0, most)
+        for option in (option for option in demand.options if option.trip in made):
+            most = min(takes.total(), problem.lots[option.lot])
+            variable = variables[option] = program.integer(0, most) if whole_units else program.continuous(0, most)
             program.at_most({variable: 1, made[option.trip]: -most}, 0)
             costs[variable] = float(option.unit_cost)
             drawn.setdefault(option.lot, {})[variable] = 1
             if takes[option]:
                 hint |= {variable: takes[option], made[option.trip]: 1}
         if variables:
-            program.exactly(dict.fromkeys(variables.values(), 1), units)
+            program.exactly(dict.fromkeys(variables.values(), 1), takes.total())
         chosen.append(variables)
     for lot, terms in drawn.items():
         if len(terms) > 1:
             program.at_most(terms, problem.lots[lot])
     program.minimise(costs)
     solution = await solver.solve(program, seconds=SECONDS, start=hint)
-    found = [Counter({option: solution[variable] for option, variable in each.items()}) for each in chosen]
-    return [+takes for takes in found], solution.gap
+    if not solution.found:
+        raise Refusal("SOLVER_FAILED", "The solver ran out of time. Try again, or plan for one shop.")
+    taken = [{option: solution.values[variable] for option, variable in each.items()} for each in chosen]
+    return [{option: units for option, units in each.items() if units > _DUST} for each in taken], solution.gap
+
+
+async def cheapest(problem: Problem, solver: Solver) -> tuple[Allocation, float]:
+    """The allocation, and the share of its cost that a better one could save at most: 0 once it is proven best."""
+    start, by_hand = fullest(problem), one_by_one(problem)
+    if not any(map(Counter.total, start)):
+        return start, 0
+    if list(map(Counter.total, start)) == list(map(Counter.total, by_hand)):
+        start = by_hand
+    # Once the trips are chosen, whole units cost no more than fractions (it is a transportation problem).
+    # Choosing them with fractions allowed is several times faster.
+    shares, could_save = await _solve(problem, start, problem.trips, solver, whole_units=False)
+    trips = dict.fromkeys(option.trip for each in shares for option in each)
+    found, _ = await _solve(problem, start, trips, solver, whole_units=True)
+    return [Counter({option: round(units) for option, units in each.items()}) for each in found], could_save

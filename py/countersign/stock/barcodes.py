@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e\+?\d+", re.IGNORECASE)
 _DECORATION = re.compile(r"""^[='"]+|"$|[.,]0+$|[\s-]""")
 _DIGIT_VALUES = bytes.maketrans(b"0123456789", bytes(range(10)))
 _LAST_DIGIT = bytes(value % 10 for value in range(256))
+_PLACEHOLDERS = frozenset((digit * length).zfill(14) for digit in "0123456789" for length in (8, 12, 13, 14))
 _IN_STORE = ("002", "004", "02")
 """GS1 leaves these prefixes to each shop's own use, so two shops' codes agree only by chance."""
 
@@ -59,7 +61,7 @@ def read(text: str) -> Barcode:
         return Barcode(None, "it is not one barcode of 8, 12, 13 or 14 digits")
     if len(digits) == 8 and digits[0] in "01" and _checks(_expanded(digits)):
         digits = _expanded(digits)
-    if len(set(digits)) == 1:
+    if digits.zfill(14) in _PLACEHOLDERS:
         return Barcode(None, "it is a placeholder")
     if not _checks(digits):
         return Barcode(None, "its check digit is wrong")
@@ -71,9 +73,19 @@ def read(text: str) -> Barcode:
 
 def read_all(texts: Sequence[str]) -> list[str]:
     """`read` for a whole column: each GTIN, or an empty text. Only the unusual codes are looked at one by one."""
-    none = "0" * 14
-    padded = [text.zfill(14) if 11 < len(text) < 15 and text.isdigit() and text.isascii() else none for text in texts]
+    together = "".join(texts)
+    if not (together.isascii() and together.isdigit() and set(map(len, texts)) <= {0, 12, 13, 14}):
+        usual = [text if 11 < len(text) < 15 and text.isdigit() and text.isascii() else "" for text in texts]
+        return [
+            gtin if is_usual else read(text).gtin or ""
+            for text, is_usual, gtin in zip(texts, usual, _read_usual(usual), strict=True)
+        ]
+    return _read_usual(texts)
+
+
+def _read_usual(texts: Sequence[str]) -> list[str]:
+    padded = list(map(str.zfill, texts, repeat(14)))
     return [
-        gtin if not wrong and gtin[-4:] != gtin[-5:-1] and not gtin.startswith(_IN_STORE) else read(text).gtin or ""
-        for text, gtin, wrong in zip(texts, padded, _remainders(padded), strict=True)
+        "" if wrong or gtin in _PLACEHOLDERS or gtin.startswith(_IN_STORE) else gtin
+        for gtin, wrong in zip(padded, _remainders(padded), strict=True)
     ]

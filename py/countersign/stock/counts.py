@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import compress
+from itertools import compress, repeat
+from math import inf
+from operator import lt
 from weakref import WeakValueDictionary
 
 from ..kernel.lifecycle import PayloadStored
@@ -104,13 +106,12 @@ class Listing:
         """The items that were below their reorder point, or oversold, when they were counted."""
         if default_point not in self._low:
             columns = self.columns
-            pairs = list(zip(columns.counts, columns.reorder_points or [""] * len(columns.ids), strict=True))
-            short = {
-                (count, point)
-                for count, point in set(pairs)
-                if (held := number(count)) is not None and held < Decimal(point or default_point)
-            }
-            self._low[default_point] = list(compress(columns.ids, map(short.__contains__, pairs)))
+            counts = {count: inf if count in ("", NOT_STOCKED) else float(count) for count in set(columns.counts)}
+            points = {point: float(point or default_point) for point in set(columns.reorder_points)}
+            levels = map(points.__getitem__, columns.reorder_points) if points else repeat(default_point)
+            self._low[default_point] = list(
+                compress(columns.ids, map(lt, map(counts.__getitem__, columns.counts), levels))
+            )
         return self._low[default_point]
 
 

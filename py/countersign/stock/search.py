@@ -24,20 +24,28 @@ class Found:
     forgave_typo: bool = False
 
 
-def _hits(shelves: Shelves, look: Callable[[Listing], list[int]]) -> list[Item]:
+def _hits(shelves: Shelves, look: Callable[[Listing], list[int]]) -> list[str]:
+    """Item ids, those with the shortest names first."""
     state = shelves.state
     listings = [listing for shop_id, listing in shelves.listings.items() if state.shops[shop_id].active]
-    listed = [listing.item(position) for listing in listings for position in look(listing)]
-    return listed + [shelves.item(shelves.typed.columns.ids[position]) for position in look(shelves.typed)]
+    lengths = {
+        listing.columns.ids[position]: len(listing.columns.names[position])
+        for listing in (*listings, shelves.typed)
+        for position in look(listing)
+    }
+    return sorted(lengths, key=lengths.__getitem__)
 
 
-def _products(shelves: Shelves, hits: list[Item], destination: Shop, wanted: list[str]) -> list[Item]:
+def _products(shelves: Shelves, hits: list[str], destination: Shop, wanted: list[str]) -> list[Item]:
     products: list[Item] = []
     seen: set[str] = set()
-    for hit in sorted(hits, key=lambda item: len(item.name)):
-        if hit.id not in seen and len(products) <= MOST_PRODUCTS and (lines := shelves.lines_like(hit.id)):
-            seen.update(line.item.id for line in lines)
-            products.append(next((line.item for line in lines if line.shop is destination), hit))
+    for item_id in hits:
+        if item_id not in seen and len(products) <= MOST_PRODUCTS:
+            holders = shelves.holders(item_id)
+            seen.update(holders.values())
+            if any(shelves.state.shops[shop_id].active for shop_id in holders):
+                here = shelves.line_like(destination.id, item_id)
+                products.append(here.item if here else shelves.item(item_id))
     return sorted(
         products, key=lambda item: (names.words(item.name) != wanted, not shortage(shelves, destination.id, item.id))
     )
@@ -48,7 +56,7 @@ def search(shelves: Shelves, query: str, destination: Shop) -> Found:
     """The first way of reading the query that finds anything is used, from the most exact to the most forgiving."""
     query = query.strip()
     if item := shelves.find_item(query):
-        return Found(_products(shelves, [item], destination, []))
+        return Found(_products(shelves, [item.id], destination, []))
     gtin, wanted = barcodes.read(query).gtin, names.words(query)[:MOST_WORDS]
 
     def exactly(listing: Listing) -> list[int]:

@@ -201,11 +201,10 @@ class Shelves:
             found: dict[str, str] = {}
             kin = [item_id]
             for kin_id in kin:  # grows as links are followed
-                item = self.find_item(kin_id)
-                for shop_id in self.state.shops if item else ():
-                    if shop_id not in found and item:
-                        held = kin_id if self.has(shop_id, kin_id) else self._by_barcode(shop_id, item)
-                        found |= {shop_id: held} if held else {}
+                rest = [shop_id for shop_id in self.state.shops if shop_id not in found]
+                found |= {shop_id: kin_id for shop_id in rest if self.has(shop_id, kin_id)}
+                if len(found) < len(self.state.shops) and (item := self.find_item(kin_id)):
+                    found |= {key: held for key in rest if key not in found and (held := self._by_barcode(key, item))}
                 linked = [other for one in (kin_id, *found.values()) for other in self.state.links.get(one, ())]
                 kin += [other for other in dict.fromkeys(linked) if other not in kin]
             self._holders[item_id] = found

@@ -122,6 +122,8 @@ class SearchNetworkStock(Tool[Network]):
         ranked: dict[tuple[str, str], tuple[Source, list[Source], str]] = {}
         without = []
         for item in found.items:
+            if len(ranked) > int(self.cursor or 0) + PER_PAGE:
+                break
             short = shortage(shelves, destination.id, item.id)
             quantity = self.quantity or (short.quantity if short else 0) or 1
             rivals = [source for source in sources(shelves, item.id, destination, quantity) if source.line.available]

@@ -1,6 +1,7 @@
 """Giving a file's lines their item ids, so that all that refers to an item still finds it after a re-import."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from .. import barcodes, names
 from ..counts import Counts, Listing, cell
@@ -10,8 +11,8 @@ from ..shelves import Shelves
 
 def ids_by_key(import_number: int, files: Sequence[Counts], earlier: Iterable[Counts]) -> dict[str, str]:
     """One id for each key, whichever location it is at. A key that the same till has sent before keeps its id."""
-    keys = dict.fromkeys(key for counts in files for key in counts.keys) if len(files) > 1 else files[0].keys
-    ids = dict(zip(keys, map(f"i{import_number}-".__add__, map(str, range(1, len(keys) + 1))), strict=True))
+    keys = dict.fromkeys(chain(*(counts.keys for counts in files))) if len(files) > 1 else files[0].keys
+    ids = dict(zip(keys, [f"i{import_number}-{number}" for number in range(1, len(keys) + 1)], strict=True))
     for counts in earlier:
         ids.update(zip(counts.keys, counts.ids, strict=True))
     return ids

@@ -104,8 +104,7 @@ def _with_ids(job: _Job, shops: Sequence[Shop], locations: Sequence[Location]) -
     files = [location.lines for location in locations]
     shared = identities.ids_by_key(state.imports + 1, files, earlier)
     if family == "shopify" and job.layout.till != "shopify-products":
-        for known in earlier:
-            files = [products.joined(lines, known)[0] for lines in files] if known.barcodes or known.prices else files
+        files = [products.as_before(shelves, shop.id, lines) for shop, lines in zip(shops, files, strict=True)]
         if state.product_file:
             kept = Counts.model_validate_json(job.request.door.record.payloads[state.product_file])
             files = [products.joined(lines, kept, same_names=True)[0] for lines in files]

@@ -26,6 +26,12 @@ def joined(lines: Counts, products: Counts, *, same_names: bool = False) -> tupl
     return lines, len(found) - found.count(None)
 
 
+def as_before(shelves: Shelves, shop_id: str, lines: Counts) -> Counts:
+    """A new inventory file keeps the barcodes and prices that the last one had been given."""
+    before = shelves.listings[shop_id].columns if shop_id in shelves.listings else None
+    return joined(lines, before)[0] if before and (before.barcodes or before.prices) else lines
+
+
 def shops_to_join(shelves: Shelves, products: Counts, asking: Asking) -> list[str]:
     state = shelves.state
     inventories = [

@@ -1,9 +1,10 @@
 """From a recognised table to each location's lines."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import reduce
+from operator import itemgetter
 
 from ...formats.cells import quoted
 from ...formats.sheets import Progress
@@ -12,8 +13,6 @@ from .. import barcodes
 from ..counts import NOT_STOCKED, Counts
 from . import values
 from .layouts import Layout, Place
-
-T = TypeVar("T")
 
 LONGEST_NAME = 250
 MOST_LINES = 1_000_000
@@ -35,16 +34,17 @@ def _either(first: list[str], second: list[str]) -> list[str]:
     return [one or other for one, other in zip(first, second, strict=True)] if first and second else first or second
 
 
-def _names(reading: TableImport, layout: Layout, fallback: list[str]) -> list[str]:
+def _names(reading: TableImport, layout: Layout, texts: Mapping[int, list[str]], *fallbacks: list[str]) -> list[str]:
     names = reading.texts("name")
     if "" in names and layout.till.startswith("shopify"):  # a product's title is only on its first row
-        handles = reading.texts(layout.key[0])
+        handles = texts[layout.key[0]]
         titles = {handle: name for handle, name in zip(handles, names, strict=True) if name}
         names = [titles.get(handle, handle) for handle in handles]
     unnamed = [at for at, name in enumerate(names) if not name] if "" in names else []
-    names = _either(names, fallback) if unnamed else names
-    for option in layout.options or [place for key, place in reading.places.items() if key == "variant"]:
-        endings = values.each(lambda text: "" if text.lower() in _NO_VARIANT else f", {text}", reading.texts(option))
+    names = reduce(_either, fallbacks, names) if unnamed else names
+    options = [texts[place] for place in layout.options] or [reading.texts("variant")] * ("variant" in reading.places)
+    for option in filter(any, options):
+        endings = values.each(lambda text: "" if text.lower() in _NO_VARIANT else f", {text}", option)
         names = list(map(str.__add__, names, endings)) if any(endings) else names
     for at in unnamed:
         names[at] = names[at].removeprefix(", ")
@@ -61,11 +61,12 @@ def _per(unit: str) -> str:
     return "" if unit in _SINGLE else f" (per {unit})"
 
 
-def _keys(reading: TableImport, layout: Layout, described: Sequence[list[str]]) -> list[str]:
-    own = [reading.texts(place) for place in layout.key]
-    columns = own if own and "" not in own[0] else [*own, *described]
-    # One Shopify file may have the columns of options that nothing uses, and the other not.
-    return list(map(str.rstrip, map("\t".join, zip(*filter(None, columns), strict=True))))
+def _keys(own: list[list[str]], described: Sequence[list[str]]) -> list[str]:
+    columns = [column for column in (own if own and "" not in own[0] else [*own, *described]) if column]
+    # A file may or may not have the columns of options that nothing uses, so empty endings count for nothing.
+    while len(columns) > 1 and not any(columns[-1]):
+        columns.pop()
+    return columns[0] if len(columns) == 1 else list(map(str.rstrip, map("\t".join, zip(*columns, strict=True))))
 
 
 def _told_apart(reading: TableImport, keys: list[str], rows: Sequence[int]) -> list[str]:
@@ -82,8 +83,11 @@ def _told_apart(reading: TableImport, keys: list[str], rows: Sequence[int]) -> l
 
 
 def _note_barcodes(reading: TableImport, codes: list[str]) -> None:
-    gtins = barcodes.read_all(codes)
-    odd = [at for at, code in enumerate(codes) if code and (not gtins[at] or 8 < len(code) < 12)]
+    distinct = list(set(codes) - {""})
+    unusual = {
+        code for code, gtin in zip(distinct, barcodes.read_all(distinct), strict=True) if not gtin or 8 < len(code) < 12
+    }
+    odd = [at for at, code in enumerate(codes) if code in unusual] if unusual else []
     for at in odd[:MOST_ROWS_NAMED]:
         barcode = barcodes.read(codes[at])
         outcome = "It matches as usual" if barcode.gtin else "It matches nothing in other shops"
@@ -92,21 +96,24 @@ def _note_barcodes(reading: TableImport, codes: list[str]) -> None:
         reading.problem(None, f"{len(odd):,} barcodes are unusual; the first are listed.", blocks=False)
 
 
-def _pick(column: list[T], rows: Sequence[int]) -> list[T]:
-    return list(map(column.__getitem__, rows)) if column and len(rows) < len(column) else column
+def _only_rows(lines: Counts, rows: Sequence[int]) -> Counts:
+    if len(rows) == len(lines.rows):
+        return lines
+    pick = itemgetter(*rows, 0)  # with one more, since a single item would not come as a tuple
+    return lines.but(**{field: list(pick(column)[:-1]) for field, column in lines if column})
 
 
 def _rows_by_location(reading: TableImport) -> dict[str, list[int]]:
     texts = reading.texts("location", longest=150)
-    spelling: dict[str, str] = {}
-    spellings = {text: spelling.setdefault(" ".join(text.casefold().split()), text) for text in dict.fromkeys(texts)}
-    rows: dict[str, list[int]] = {name: [] for name in spelling.values()}
-    if len(rows) == 1:
-        return {texts[0]: list(range(len(texts)))}
-    append = {text: rows[name].append for text, name in spellings.items()}
+    rows_by_text: dict[str, list[int]] = defaultdict(list)
     for at, text in enumerate(texts):
-        append[text](at)
-    for at in rows.pop("", [])[:MOST_ROWS_NAMED]:
+        rows_by_text[text].append(at)
+    spelling: dict[str, str] = {}
+    rows: dict[str, list[int]] = {}
+    for text, found in rows_by_text.items():
+        name = spelling.setdefault(" ".join(text.casefold().split()), text)
+        rows[name] = sorted(rows[name] + found) if name in rows else found
+    for at in rows.pop("", [])[:MOST_ROWS_NAMED] if len(rows) > 1 else ():
         reading.problem(at, f"{reading.heading('location')}: this is empty, and other rows name a location.")
     return rows
 
@@ -141,8 +148,9 @@ async def read_locations(reading: TableImport, layout: Layout, progress: Progres
     await progress(f"Checking the items in {size:,} rows…")
     skus = values.codes(reading, "sku")
     codes = _either(values.codes(reading, "barcode"), values.codes(reading, layout.second_barcode))
-    names = _names(reading, layout, _either(skus, codes))
-    keys = _keys(reading, layout, [names, skus, codes])
+    texts = {place: reading.texts(place) for place in {*layout.key, *layout.options}}
+    names = _names(reading, layout, texts, skus, codes)
+    keys = _keys([texts[place] for place in layout.key], [names, skus, codes])
     await progress(f"Checking the barcodes in {size:,} rows…")
     _note_barcodes(reading, codes)
     await progress(f"Checking the counts and prices in {size:,} rows…")
@@ -169,8 +177,7 @@ async def read_locations(reading: TableImport, layout: Layout, progress: Progres
         return locations
     whole = _only_tracked(reading, layout, whole)
     write = reading.places.get("quantity") if layout.till in ("table", "woocommerce") else layout.write
-    await progress("Sorting the rows by location…")
     for name, rows in _rows_by_location(reading).items():
-        lines = whole.but(**{field: _pick(column, rows) for field, column in whole})
+        lines = _only_rows(whole, rows)
         locations.append(Location(name, lines.but(keys=_told_apart(reading, lines.keys, rows)), write))
     return locations

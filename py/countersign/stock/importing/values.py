@@ -48,7 +48,8 @@ def codes(reading: TableImport, key: Key | None) -> list[str]:
 
 
 def switched_off(reading: TableImport, place: int) -> list[bool]:
-    return [text.lower() in _NO for text in reading.texts(place)]
+    cells = reading.cells(place)
+    return list(map({cell for cell in set(cells) if cell.strip().lower() in _NO}.__contains__, cells))
 
 
 def counts(reading: TableImport, key: Key) -> list[str]:
