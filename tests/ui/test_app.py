@@ -78,6 +78,15 @@ async def test_undo_never_overwrites_what_happened_since():
     assert v.state.jars == {"jam": 7}
 
 
+async def test_undo_never_overwrites_what_another_tab_did_unheard():
+    v = await visit(PAGE, "sample=jam")
+    await v.do(Count(name="jam", count=8))
+    await (await visit(PAGE, "", v.host)).do(Count(name="jam", count=5))
+    with refused("NOT_AVAILABLE", "can no longer be undone"):
+        await v.do(Undo())
+    assert v.state.jars == {"jam": 5}
+
+
 async def test_an_import_with_a_problem_cannot_be_confirmed():
     v = await visit(PAGE)
     await v.preview("list.txt", "figs\n42\nplums")

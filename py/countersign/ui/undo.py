@@ -1,9 +1,13 @@
 """Undo for the person's own reversible edits in this visit. It adds to the journal; it never removes from it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..kernel.record import Actor, Command
+from pydantic import SkipValidation
+
+from ..kernel.errors import Refusal
+from ..kernel.record import Actor, Command, Context, Record, RecordEvent
 from ..kernel.session import Outcome, Session
 
 MOST_STEPS = 50
@@ -16,6 +20,18 @@ class _Step:
     label: str
     before: object
     after: object
+
+
+class UndoEdit(Command[Any]):
+    """Decided against the stored record, which another tab may have changed without this one hearing of it yet."""
+
+    step: SkipValidation[Any]
+
+    def decide(self, record: Record[Any], context: Context) -> Iterable[RecordEvent[Any]]:
+        step: _Step = self.step
+        if record.state is not step.after:
+            raise Refusal("NOT_AVAILABLE", "This has changed since that edit, so it can no longer be undone.")
+        return step.reverse.decide(record, context)
 
 
 @dataclass
@@ -40,7 +56,7 @@ class UndoStack:
             return None
         step = self._steps.pop()
         try:
-            outcome = await step.session.execute(step.reverse, actor)
+            outcome = await step.session.execute(UndoEdit(step=step), actor)
         except BaseException:
             self._steps.append(step)
             raise
