@@ -9,6 +9,7 @@ from countersign.kernel.record import Actor, Rules
 from countersign.ui.backing_up import BackUp
 from countersign.ui.import_flow import ConfirmImport
 from countersign.ui.lock_tasks import SetLock
+from countersign.ui.records import DuplicateRecord
 from tests.support.locks import SECRET, unlocked
 from tests.support.pantry import PAGE, Count, GiveAway, ImportList, Pantry
 from tests.support.refusals import refused
@@ -101,14 +102,15 @@ async def test_a_newer_backup_updates_and_a_diverged_one_becomes_a_copy(home):
     }
 
 
-async def test_a_tab_that_missed_a_restore_cannot_write_over_it(home):
+@pytest.mark.parametrize("intent", [Count(name="jam", count=0), DuplicateRecord()])
+async def test_a_tab_that_missed_a_restore_cannot_write_over_it_or_copy_part_of_it(home, intent):
     other = await visit(PAGE)
     await restore(other.host, await backup_of(home))
     asleep = await visit(PAGE, f"record={home.record.id}", other.host)
     await home.do(Count(name="jam", count=4))
     await restore(other.host, await backup_of(home))
     with refused("RECORD_REPLACED"):
-        await asleep.do(Count(name="jam", count=0))
+        await asleep.do(intent)
 
 
 async def test_work_done_after_the_preview_is_not_overwritten(home):

@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 
 class DuplicateRecord(ShellTask):
     async def run(self, app: App[Any], actor: Actor) -> Sequence[Reply]:
+        await app.session.catch_up()
+        if (fault := app.session.fault) and fault.code == "RECORD_REPLACED":
+            raise fault  # the stored entries are no longer those of what is shown
         return [Go(record_address(app.page.address, await app.library.duplicate(app.session.record)))]
 
 
