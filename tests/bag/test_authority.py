@@ -46,6 +46,12 @@ async def test_the_agents_edits_gather_in_one_proposal_and_change_nothing_until_
     await trip.assert_replays()
 
 
+async def test_amending_an_item_that_another_tab_has_removed_says_so(weekend):
+    behind, violin = await visit(PAGE, "", weekend.host), named(weekend, "Violin")
+    await weekend.do(RemoveItem(item_id=violin.id))
+    assert await error_of(behind, "add_to_bag", items=[{"itemId": violin.id, "quantity": 2}]) == "NOT_FOUND"
+
+
 async def test_the_card_shows_every_field_that_an_agent_changes(weekend):
     inhaler = named(weekend, "Inhaler").id
     await weekend.data("add_to_bag", items=[{"itemId": inhaler, "kind": "ordinary", "value": 1, "name": "<b>x</b>"}])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from ..kernel.errors import invalid
+from ..kernel.errors import Refusal, invalid
 from ..kernel.models import Id
 from ..kernel.record import Context
 from .changes import Change
@@ -111,8 +111,10 @@ class SuggestItems(Suggestion):
                 fields = dict(was.with_quantity(one.quantity or was.quantity or 1)) | given
             elif one.item_id in self.gear:
                 fields = dict(self.gear[one.item_id]) | given
-            else:
+            elif one.name:
                 fields = with_suggestions(given)
+            else:
+                raise Refusal("NOT_FOUND", "That item has just been removed. get_manifest lists the ids.")
             items[one.item_id] = built(Item, **{"id": one.item_id, "bag_id": packing.bags[0].id} | fields)
         return Change(items=tuple(items.values()))
 
