@@ -70,3 +70,11 @@ async def test_pasted_text_loads_no_library():
 async def test_what_is_not_text_is_named(data, cause):
     with pytest.raises(Refusal, match=cause):
         await read(data)
+
+
+async def test_utf_8_is_not_passed_over_for_a_likelier_looking_encoding():
+    text = (
+        "Name,SKU,Quantity,Price,Location\n猾倔膏巾猾倔膏巾猾倔膏,K-1,12,4.50,Main Street\n"
+        + "Spoon,S-9,14,0.80,Depot\n" * 6
+    )
+    assert await read(text.encode()) == text

@@ -50,7 +50,9 @@ async def decode(upload: Upload, host: Host, encoding: str | None = None) -> Dec
     from charset_normalizer import from_bytes
 
     among, most_mess = ([encoding], float("inf")) if encoding else (_RECOGNISED, 0.4)
-    match = from_bytes(upload.data, cp_isolation=among, threshold=most_mess).best()
+    matches = from_bytes(upload.data, cp_isolation=among, threshold=most_mess)
+    # Other text is hardly ever valid UTF-8 by chance, but rare Chinese words can score better as Cyrillic.
+    match = next((match for match in matches if match.encoding == "utf_8"), matches.best())
     if match is None:
         raise UnknownEncoding
     return Decoded(str(match), match.encoding, match.bom)
