@@ -140,3 +140,20 @@ async def test_users_text_stays_text_in_every_view(trip):
     await trip.approve()
     drawn += [await trip.html(tab=tab) for tab in TABS]
     assert all("&lt;img" in html and "<img" not in html and 'href="javascript' not in html for html in drawn)
+
+
+async def test_the_family_has_too_much_weight_and_liquid_and_its_baby_food_is_exempt(family):
+    found = (await family.data("explain_violations"))["violations"]
+    assert [one["code"] for one in found] == ["OVERWEIGHT", "LIQUIDS_BAG_FULL"]
+    assert named(family, "Baby food pouch 120 ml").id not in found[1]["itemIds"]
+
+
+@pytest.mark.parametrize(
+    ("sample", "treasure"),
+    [("ryanair-weekend", "Violin"), ("family-cabin", "Toddler's blanket"), ("wildfire-go-bag", "Photo album")],
+)
+async def test_each_sample_has_something_that_only_a_pin_saves(sample, treasure):
+    page = await visit(PAGE, f"sample={sample}")
+    assert treasure in [drop["name"] for drop in (await page.data("propose_repack"))["drops"]]
+    await page.data("pin_item", itemId=named(page, treasure).id)
+    assert treasure not in [drop["name"] for drop in (await page.data("propose_repack"))["drops"]]

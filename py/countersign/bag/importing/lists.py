@@ -22,7 +22,7 @@ _BARE_COUNT = re.compile(r"(\d{1,2})\s+((\w+).*)")
 _NOT_COUNTED = re.compile(r"inch(es)?|in|cm|mm|m|ft|mah|wh|w|v|x|person|season|days?|piece|gal(lon)?s?", re.IGNORECASE)
 _UNIT = r"(?:kgs?|kilos?|kilograms?|g|grams?|oz|ounces?|lbs?|pounds?)"
 _WEIGHT = re.compile(
-    rf"(.*?[^\s,:;(–—-])[\s,:;(–—-]+((?:\d[\d.,]*\s*(?:lbs?|kg)\s*)?[\d.][\d.,]*\s*{_UNIT})\.?(?: each)?\)?",
+    rf"(.*?[^\s,:;(–—-])[\s,:;(–—-]+((?:\d[\d.,]{{0,12}}\s*(?:lbs?|kg)\s*)?[\d.][\d.,]{{0,12}}\s*{_UNIT})\.?(?: each)?\)?",
     re.IGNORECASE,
 )
 _BARE_FIGURE = re.compile(r"(.+?)(?:\s*:|\s+[-–—])\s*(\d[\d.,]*)")

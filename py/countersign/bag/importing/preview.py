@@ -127,7 +127,7 @@ async def _looks_like_a_table(request: ImportRequest[Packing], text: str) -> boo
 
 
 def _read_list(text: str, assembly: _Assembly) -> list[Row]:
-    if text.count("\n") > MOST_ITEMS * 10:
+    if sum(map(bool, map(str.strip, text.splitlines()))) > MOST_ITEMS * 2:  # with room for headings
         raise too_large(f"A trip holds {MOST_ITEMS:,} items at most. Split the list.")
     figures = assembly.answers.get("figures", "")
     listed = lists.read_list(text, figures)

@@ -27,29 +27,34 @@ _TONES: dict[str, Tone] = {"Add": "good", "Get": "good", "Leave": "bad", "Remove
 _PROBLEMS_SHOWN = 3
 
 
-def _before_and_after(before: Packing, after: Packing, imperial: bool) -> h.Element:
+def _compared(heading: h.Node, before: float, after: float, limit: float | None, imperial: bool) -> h.Element:
+    def bar(when: str, look: str, grams: float) -> h.Node:
+        reading, full = weight(grams, imperial), max(before, after, limit or 0)
+        return [
+            h.span(".muted")[when],
+            fill([(look, grams)], limit, f"{when}: {reading}", full),
+            h.span(".num")[reading],
+        ]
+
+    return h.div(".bag-compare")[
+        h.div(".row")[heading, limit is not None and h.span(".muted")[f"limit {weight(limit, imperial)}"]],
+        bar("Before", "shell", before),
+        bar("After", "load", after),
+    ]
+
+
+def _before_and_after(before: Packing, after: Packing, imperial: bool) -> Iterator[h.Element]:
+    """A bag that stays as it is, limit and all, is left out."""
     was, now = survey(before), survey(after)
-    bags = []
     for bag_id, allowed in now.allowances.items():
         old, new = was.grams.get(bag_id, 0), now.grams[bag_id]
-        full = max(old, new, allowed.grams or 0)
-        limit = f" of {weight(allowed.grams, imperial)}" if allowed.grams else ""
-        bars = [
-            [
-                h.span(".muted")[when],
-                fill([(look, grams)], allowed.grams, f"{when}: {text}", full),
-                h.span(".num")[text],
-            ]
-            for when, look, grams in (("Before", "shell", old), ("After", "load", new))
-            for text in [weight(grams, imperial)]
-        ]
-        heading = h.div(".row")[
-            h.strong[allowed.bag.name],
-            limit and h.span(".muted")[f"limit{limit}"],
-            badge(*VERDICTS[now.verdicts[bag_id]]),
-        ]
-        bags.append(h.div(".bag-compare")[heading, bars])
-    return h.div(".bag-compares")[bags]
+        if old != new or allowed != was.allowances.get(bag_id):
+            heading = [h.strong[allowed.bag.name], badge(*VERDICTS[now.verdicts[bag_id]])]
+            yield _compared(heading, old, new, allowed.grams, imperial)
+    for cap in now.caps:
+        if cap.code == "COMBINED_OVERWEIGHT":
+            old = sum(was.grams.get(bag_id, 0) for bag_id in cap.places)
+            yield _compared(h.strong[cap.what], old, cap.used(now.contents), cap.limit, imperial)
 
 
 def _line(verb: str, subject: h.Node, detail: h.Node, grams: h.Node = None, action: h.Node = None) -> h.Element:
@@ -125,17 +130,18 @@ def _afterwards(after: Packing, imperial: bool) -> h.Node:
 def _amend(packing: Packing, amend: Amend, cupboard: Cupboard) -> h.Node:
     after, imperial = amend.outcome(packing), cupboard.imperial
     edits = differences(packing, amend.edits, amend.edited(packing), imperial)
+    lines = [
+        _line(one.verb, one.subject, one.detail, None, one.verb == "Leave" and _keep(packing, one.item_id))
+        for one in edits
+    ]
+    lines += _repack(packing, after, amend.repack, cupboard) if amend.repack else []
+    # The count and the outcome come first, since a long list scrolls out of the card.
     return [
-        _before_and_after(packing, after, imperial),
-        h.ul(".plain.bag-changes")[
-            [
-                _line(one.verb, one.subject, one.detail, None, one.verb == "Leave" and _keep(packing, one.item_id))
-                for one in edits
-            ],
-            amend.repack and list(_repack(packing, after, amend.repack, cupboard)),
-        ],
+        h.div(".bag-compares")[_before_and_after(packing, after, imperial)],
         _afterwards(after, imperial),
         h.p(".muted")[amend.repack and _claim(amend.repack), " ", track_record(cupboard)],
+        h.h3[count(len(lines), "change")],
+        h.ul(".plain.bag-changes")[lines],
     ]
 
 

@@ -24,6 +24,7 @@ from .look import weight_of
 ROWS_PER_PAGE = 75
 _HEADINGS = ["Item", "#Count", "#Weight", "Value", "Actions"]
 _FEW_ENOUGH_TO_SCAN = 10
+_UNPIN = Markup("<!--unpin-->")
 
 
 @remembered(2)
@@ -47,8 +48,7 @@ def grouped(items: dict[str, Item], bags: tuple[Bag, ...]) -> tuple[list[Item], 
     return ordered + left, headings | {item.id: "Left at home" for item in left}, grams
 
 
-@remembered(4 * ROWS_PER_PAGE)
-def _title(item: Item, members: tuple[Member, ...], heading: str) -> Markup:
+def _title(item: Item, members: tuple[Member, ...], heading: str) -> h.Node:
     owner = next((member.name for member in members if member.id == item.owner_id), "")
     notes = [
         item.category != heading and item.category,
@@ -58,11 +58,10 @@ def _title(item: Item, members: tuple[Member, ...], heading: str) -> Markup:
         owner and f"{owner}’s",
         item.note[:80],
     ]
-    return Markup(h.fragment[item.name, any(notes) and h.span(".muted")[" · ".join(str(n) for n in notes if n)]])
+    return [item.name, any(notes) and h.span(".muted")[" · ".join(str(note) for note in notes if note)]]
 
 
-@remembered(4 * ROWS_PER_PAGE)
-def _figures(item: Item, imperial: bool, weighing: bool, sealed: bool) -> Markup:
+def _figures(item: Item, imperial: bool, weighing: bool, sealed: bool) -> h.Node:
     heft, bound = weight_of(item, imperial, item.quantity or 1), {"item_id": item.id}
     value: h.Node = value_in_words(item.value)
     if weighing and not sealed:
@@ -74,36 +73,49 @@ def _figures(item: Item, imperial: bool, weighing: bool, sealed: bool) -> Markup
     if not sealed:
         chooser = h.select(name="value", aria_label=f"Value of {item.name}")[value_options(item.value)]
         value = controls.form(SetValue, bound, live=True, class_="bag-value")[chooser]
-    return Markup(h.fragment[h.td(".num")[item.quantity or "–"], h.td(".num")[heft], h.td(".muted")[value]])
+    return [h.td(".num")[item.quantity or "–"], h.td(".num")[heft], h.td(".muted")[value]]
 
 
-@remembered(4 * ROWS_PER_PAGE)
-def _buttons(item: Item, pin_as: str | None, may_pin: bool) -> Markup:
+def _buttons(item: Item, pin_as: str | None, may_pin: bool) -> h.Node:
     take = SetQuantity(item_id=item.id, quantity=1)
     pin = Pin(item_id=item.id, member_id=pin_as)
-    buttons = [
+    return [
         may_pin and item.quantity > 0 and controls.button("Pin", pin, look="small", aria_label=f"Pin {item.name}"),
         not item.quantity and controls.button("Take", take, look="small", aria_label=f"Take {item.name}"),
         controls.show_button("Edit", {"edit": item.id}, look="quiet small", aria_label=f"Edit {item.name}"),
     ]
-    return Markup(h.fragment[buttons])
 
 
-def _pin(screen: Screen[Packing], item: Item, pin_as: str | None) -> tuple[Markup, Markup]:
-    """Its badge, and the button that lifts the chosen traveller's pin or, with none chosen, all of them."""
-    packing, pinners = screen.state, screen.state.pins[item.id]
-    whose = f" for {some(packing.member(one).name for one in pinners)}" if len(packing.members) > 1 else ""
-    lifted = tuple(one for one in pinners if pin_as in (None, one))
-    button = None
-    if lifted and not packing.sealed:
-        unpin = Unpin(item_id=item.id, name=item.name, member_ids=lifted)
-        button = controls.guarded_button("Unpin", unpin, screen.record, look="small", aria_label=f"Unpin {item.name}")
-    return Markup(badge(f"Pinned{whose}", "person")), Markup(button or "")
+def _unpin_button(screen: Screen[Packing], item: Item, pin_as: str | None) -> str:
+    """Lifts the chosen traveller's pin or, with none chosen, all of them."""
+    lifted = tuple(one for one in screen.state.pins[item.id] if pin_as in (None, one))
+    if screen.state.sealed or not lifted:
+        return ""
+    unpin = Unpin(item_id=item.id, name=item.name, member_ids=lifted)
+    return str(controls.guarded_button("Unpin", unpin, screen.record, look="small", aria_label=f"Unpin {item.name}"))
 
 
-_ROW = Markup(
-    '<tr id="row-{}" class="{}"><th scope="row">{} {}</th>{}<td><div class="bag-actions">{}{}</div></td></tr>'
-)
+@remembered(4 * ROWS_PER_PAGE)
+def _row(
+    item: Item,
+    members: tuple[Member, ...],
+    pinners: tuple[str, ...],
+    pin_as: str | None,
+    heading: str,
+    imperial: bool,
+    weighing: bool,
+    sealed: bool,
+) -> tuple[str, str]:
+    """The HTML before and after the place of the Unpin button, which alone depends on the record."""
+    whose = f" for {some(one.name for one in members if one.id in pinners)}" if len(members) > 1 else ""
+    may_pin = pin_as not in pinners if pin_as else not pinners
+    row = h.tr(id=f"row-{item.id}", class_={"pinned": bool(pinners), "left": not item.quantity})[
+        h.th(scope="row")[_title(item, members, heading), bool(pinners) and [" ", badge(f"Pinned{whose}", "person")]],
+        _figures(item, imperial, weighing, sealed),
+        h.td[h.div(".bag-actions")[_UNPIN, not sealed and _buttons(item, pin_as, may_pin)]],
+    ]
+    before, _, after = str(row).partition(_UNPIN)
+    return before, after
 
 
 def _rows(screen: Screen[Packing], shown: Sequence[Item], imperial: bool) -> Iterator[h.Node]:
@@ -116,18 +128,9 @@ def _rows(screen: Screen[Packing], shown: Sequence[Item], imperial: bool) -> Ite
             subtotal = h.span(".muted")[weight(grams[heading], imperial)] if grams.get(heading) else None
             yield h.tr(".bag-group")[h.th(colspan=len(_HEADINGS), scope="colgroup")[heading, subtotal]]
         for item in items:
-            pinners = packing.pins.get(item.id, ())
-            mark, unpin = _pin(screen, item, pin_as) if pinners else ("", "")
-            # A template, since building a hundred unchanged rows from nodes is most of a redraw.
-            yield _ROW.format(
-                item.id,
-                "pinned" if pinners else "" if item.quantity else "left",
-                _title(item, packing.members, heading),
-                mark,
-                _figures(item, imperial, doubted and (item.grams is None or item.estimated), packing.sealed),
-                unpin,
-                "" if packing.sealed else _buttons(item, pin_as, not unpin),
-            )
+            pinners, weighing = packing.pins.get(item.id, ()), doubted and (item.grams is None or item.estimated)
+            before, after = _row(item, packing.members, pinners, pin_as, heading, imperial, weighing, packing.sealed)
+            yield Markup(f"{before}{_unpin_button(screen, item, pin_as) if pinners else ''}{after}")
             if params.get("edit") == item.id and not packing.sealed:
                 yield h.tr("#editing")[h.td(colspan=len(_HEADINGS))[item_form(packing, item, imperial)]]
 

@@ -22,7 +22,8 @@ from ..stocking import EstimateWeights
 from .drawings import fill
 from .look import cited, drawn_once, folded
 
-_MOST_SHOWN = 12
+_SHOWN_AT_ONCE = 6
+_MOST_SHOWN = 100
 
 
 class GoToTab(Task[Packing]):
@@ -48,7 +49,12 @@ def _shortcut(found: Violation) -> h.Node:
     return None
 
 
-def _listed(found: Sequence[Violation]) -> h.Element:
+def _listed(found: Sequence[Violation]) -> h.Node:
+    first, rest = found[:_SHOWN_AT_ONCE], found[_SHOWN_AT_ONCE:]
+    return [_findings(first), bool(rest) and folded(f"{len(rest):,} more", _findings(rest))]
+
+
+def _findings(found: Sequence[Violation]) -> h.Element:
     return h.ul(".plain.bag-findings")[
         [
             h.li[
@@ -121,5 +127,10 @@ def coverage(packing: Packing) -> h.Node:
         return any(packing.items[key].to_get and key not in packing.ticked for key in one.per_unit)
 
     heading = f"Enough for {count(packing.trip.days, 'day')}?"
-    needs = h.ul(".bag-needs")[[_need(one, to_get(one), packing.sealed) for one in covered]]
+    settled = [one for one in covered if not (one.need.unit or one.short or one.waived or to_get(one))]
+    needs = [
+        h.ul(".bag-needs")[[_need(one, to_get(one), packing.sealed) for one in covered if one not in settled]],
+        bool(settled)
+        and h.p(".row")[h.span(".muted")["Also covered"], [badge(one.need.name, "good") for one in settled]],
+    ]
     return h.div(".no-print")[panel(heading, needs, id="coverage")]
