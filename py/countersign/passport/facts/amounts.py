@@ -115,6 +115,8 @@ class Price(NamedTuple):
 
     def written(self, *, grouped: bool = False) -> str:
         money = format_money(self.amount, self.currency)
+        if grouped and self.currency in ("$", "¥"):
+            money = self.currency + money.partition(" ")[0]
         return (money if grouped else money.replace(",", "")) + (f" per {self.per}" if self.per else "")
 
     def covers(self, other: "Price") -> bool:

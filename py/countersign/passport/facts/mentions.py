@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 from ...formats.cells import BadCell
 from ...formats.dates import parse_date
@@ -58,6 +59,21 @@ _FINDERS: dict[Kind, re.Pattern[str]] = {
     "price": MONEY,
     "duration": DURATION,
 }
+
+
+def _runs_on(line: str, following: str) -> bool:
+    if not line or line[-1] in ".:!?" or re.match(r"$|[-*•>#]|[\w ]{1,25}:|\S*[@/]|www\.", following):
+        return False
+    unfinished = re.search(r"\b(?:not|no|to|the|and|or|of|for|is|are|except|by|on|we|our)$|n['’]t$", line[-10:])
+    long = len(line) >= 55 and len(line.split()) > 8 and not line[-1].isdigit()
+    return bool(unfinished or long or (following[0].islower() and len(line) >= 20))
+
+
+def unwrapped(text: str) -> str:
+    """Of the same length, with a space for each line break that is in the middle of a sentence."""
+    lines = text.split("\n")
+    ends = [" " if _runs_on(line.rstrip(), following.strip()) else "\n" for line, following in pairwise(lines)]
+    return "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))
 
 
 def values_in(kind: Kind, text: str) -> Iterator[str]:

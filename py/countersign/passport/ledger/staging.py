@@ -80,8 +80,12 @@ def _find(text: str, quote: str) -> tuple[int, int]:
 
 
 def _sentence_around(text: str, start: int, end: int) -> str:
-    before = _SENTENCE_END.split(text[max(start - _CONTEXT, 0) : start + 1])[-1][:-1]
-    return before + text[start : end - 1] + _SENTENCE_END.split(text[end - 1 : end + _CONTEXT])[0]
+    from ..facts.mentions import unwrapped
+
+    first = max(start - _CONTEXT, 0)
+    text, start, end = unwrapped(text[first : end + _CONTEXT]), start - first, end - first
+    before, after = _SENTENCE_END.split(text[: start + 1])[-1], _SENTENCE_END.split(text[end - 1 :])[0]
+    return before[:-1] + text[start : end - 1] + after
 
 
 def _claim(review: Review, text: str, quoted: QuotedClaim) -> tuple[Claim, Names]:

@@ -27,7 +27,10 @@ async def load(host: Host, libraries: tuple[str, ...]) -> None:
 
 
 def known_names(door: Door[Ledger]) -> Names:
-    return review_of(door.record, door.host.now()).names
+    """With the business's own, so that a letterhead is not taken for a product."""
+    review = review_of(door.record, door.host.now())
+    named = review.standing("name")
+    return {**review.names, "name": named.fact.value if named.fact else next((c.value for c in named.live), "")}
 
 
 def _looks_like_a_table(text: str) -> bool:

@@ -19,7 +19,6 @@ _EARLIER = re.compile(
     r"From: .+\n(?:Sent|Date|To): |Am .{5,200} schrieb|Le .{5,200} a écrit)",
     re.MULTILINE,
 )
-_WRAPPED = re.compile(r"^(.{60,}[^\s.:!?]) ?\n(?=[^\s>*•-])(?![\w ]{1,25}:)", re.MULTILINE)
 
 
 def parse_mail(data: bytes) -> EmailMessage:
@@ -50,7 +49,7 @@ def _body(message: EmailMessage) -> str:
         raise Refusal("UNREADABLE_FILE", "This email names an unknown character set. Paste its text instead.") from None
     if part.get_content_subtype() == "html":
         return pages.text_of(re.sub(r"(?i)<blockquote", "<br>&gt; <blockquote", content))
-    return _WRAPPED.sub(r"\1 ", content.replace("\r\n", "\n"))
+    return content.replace("\r\n", "\n")
 
 
 def read_mail(message: EmailMessage, known: Names, *, from_business: bool) -> Reading:

@@ -193,7 +193,7 @@ def read_page(html: str, known: Names) -> tuple[Reading, Assessment, str]:
     structured, broken = _structured(reading, document)
     reading.line("og:site_name", "name", meta.get("og:site_name", ""))
     text = _visible_text(document.root)
-    prose.read_prose(reading, text, known)
+    prose.read_prose(reading, text, known, wrapped=False)
     _links(reading, document)
     if len(text) < 40:
         reading.notes.append(

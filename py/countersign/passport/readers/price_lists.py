@@ -133,7 +133,7 @@ def read_price_list(table: TableImport, known: Names) -> Reading:
     sheet = table.table
     above = [squeezed(" ".join(row)) for row in sheet.sheet.rows[: max(sheet.header_row - 1, 0)]]
     if any(above):
-        prose.read_prose(reading, "\n".join(above), known)
+        prose.read_prose(reading, "\n".join(above), known, wrapped=False)
     if table.missing:
         return reading
     names, columns = _names(table), [column for column in _columns(table) if any(column[2])]

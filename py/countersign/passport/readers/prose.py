@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...formats.cells import BadCell
@@ -11,7 +12,7 @@ from ...formats.dates import parse_date
 from ..facts.contacts import EMAIL, PHONE
 from ..facts.fields import Names
 from ..facts.hours import is_hours_line, read_hours
-from ..facts.mentions import DATE, pattern
+from ..facts.mentions import DATE, pattern, unwrapped
 from ..facts.words import folded
 from .reading import Reading, Span
 from .terms import TermsReader
@@ -28,7 +29,10 @@ _LABELS = {
     "address": "address, our address, postal address, visit us, find us",
     "country": "country",
     "hours": "hours, opening hours, opening times, business hours, office hours",
+    "capability": "capabilities, services, our services",
+    "custom": "payment terms, incoterms, founded, established, languages",
 }
+_FEWEST_DIGITS = {"tax_id": 6, "hours": 2}
 _KEYS = {label: key for key, labels in _LABELS.items() for label in labels.split(", ")}
 _PHONE_LABEL = pattern(
     r"(?:\b(?P<fax>(?:tele)?fax|f(?=:))|\b(?P<whatsapp>whats ?app)|\b(?:tel(?:ephone|efon)?|phone|mobile|mob|cell|call|"
@@ -36,7 +40,13 @@ _PHONE_LABEL = pattern(
 )
 _NOT_OURS = pattern(
     r"\b(?:(?:web ?site|site|design(?:ed)?|built|powered|hosted|photos?|photography) by|webmaster|no-?reply|"
-    r"old|former(?:ly)?|previous(?:ly)?|no longer|do not|don['’]t|used to|disconnected|their|his|her)\b"
+    r"old|former(?:ly)?|previous(?:ly)?|no longer|do not|don['’]t|used to|disconnected|their|his|her|ombudsman|"
+    r"emergenc\w+|helpline|police|council|regulator|commissioner|stockists?)\b"
+)
+_NOT_THE_OWNER = pattern(r"\b(?:google|mapbox|openstreetmap|map|photo\w*|images?|theme|template|name|your|powered)\b")
+_ODD_DAY = pattern(r"(?:mon|tues?|wed(?:nes)?|thur?s?|fri|sat(?:ur)?|sun)(?:day)?s?(?::| by | [-–] ).{0,40}$")
+_OTHER_HOURS = pattern(
+    r"happy|christmas|easter|holiday|summer|winter|deliver|kitchen|lunch|brunch|market|class|support"
 )
 _STREET = re.compile(
     r"\b\d{1,5}[A-Za-z]?,? (?:[A-Z][\w.'’-]* ){1,4}(?:St|Street|Rd|Road|Ave|Avenue|Blvd|Boulevard|Lane|Ln|Dr|Drive|Way|"
@@ -61,11 +71,14 @@ class Line(NamedTuple):
 
 def _lines(text: str, offset: int) -> list[Line]:
     """Blank lines are kept, since they end paragraphs. Spaces are made plain without moving anything."""
-    plain = re.sub(r"[^\S\n]", " ", text)
-    return [
-        Line(match[1].rstrip()[:LONGEST_LINE], offset + match.start(1))
-        for match in re.finditer(r"^ *(?:[-*•#]+ +)?(.*)$", plain, re.MULTILINE)
-    ]
+    lines = []
+    for match in re.finditer(r"^ *(?:[-*•#]+ +)?(.*)$", re.sub(r"[^\S\n]", " ", text), re.MULTILINE):
+        line, start = match[1].rstrip(), offset + match.start(1)
+        for part in re.split(r"(?<=[.!?] )(?=[A-Z])", line) if len(line) > LONGEST_LINE else [line]:
+            if len(part) <= LONGEST_LINE:
+                lines.append(Line(part.rstrip(), start))
+            start += len(part)
+    return lines
 
 
 def is_someone_elses(text: str) -> bool:
@@ -99,6 +112,14 @@ def _contacts(reading: Reading, line: Line) -> None:
                 reading.claim((line.start + part.start(), line.start + part.end()), "email", address[0])
 
 
+def _under_its_label(lines: list[Line], at: int) -> Line:
+    """A number on a line of its own, with the "Phone" above it."""
+    line, above = lines[at], lines[at - 1]
+    if at and len(above.text) < 20 and _PHONE_LABEL.search(above.text) and PHONE.fullmatch(line.text):
+        return Line(above.text.ljust(line.start - above.start) + line.text, above.start)
+    return line
+
+
 def _block(lines: list[Line], at: int, most: int) -> Iterator[Line]:
     for line in lines[at : at + most]:
         if not line.text or ":" in line.text or "@" in line.text or len(line.text) > 60:
@@ -118,31 +139,49 @@ def _address(reading: Reading, lines: list[Line], at: int) -> None:
 
 def _hours(reading: Reading, lines: list[Line], at: int) -> int:
     """Reads a run of lines as one week, and returns how many it took."""
-    run = []
-    for line in lines[at : at + 21]:
-        if not is_hours_line(line.text):
-            break
-        run.append(line)
-    if run and (hours := read_hours("\n".join(line.text for line in run))):
-        reading.claim((run[0].start, run[-1].span[1]), "hours", hours)
+    if not is_hours_line(lines[at].text):
+        return 0
+    run = list(takewhile(lambda line: is_hours_line(line.text) or _ODD_DAY.match(line.text), lines[at : at + 21]))
+    above = next((line.text for line in reversed(lines[max(at - 2, 0) : at]) if line.text), "")
+    written = "; ".join(line.text for line in run)
+    if not _OTHER_HOURS.search(above[-60:]) and (read_hours(written) or (run[1:] and read_hours(run[0].text))):
+        reading.claim((run[0].start, run[-1].span[1]), "hours", written)
     return len(run)
+
+
+def _labelled_address(reading: Reading, lines: list[Line], at: int, value: str) -> None:
+    block = list(_block(lines, at + 1, 4)) if not value or value.endswith(",") else []
+    value = ", ".join(filter(None, (part.rstrip(",") for part in (value, *(line.text for line in block)))))
+    if re.search(r"\d", value) and "," in value and (":" in lines[at].text or _STREET.search(value)):
+        reading.claim((lines[at].start, (block or [lines[at]])[-1].span[1]), "address", value.rstrip("."))
 
 
 def _labelled(reading: Reading, lines: list[Line], at: int) -> None:
     line = lines[at]
-    label, _, value = line.text.partition(":")
-    key, value = _KEYS.get(folded(label)) if len(label) < 30 else None, value.split(" | ")[0].strip()
-    if key == "address":
-        block = list(_block(lines, at + 1, 4)) if not value or value.endswith(",") else []
-        value = ", ".join(filter(None, (part.rstrip(",") for part in (value, *(line.text for line in block)))))
-        if re.search(r"\d", value) and "," in value and (":" in line.text or _STREET.search(value)):
-            reading.claim((line.start, (block or [line])[-1].span[1]), key, value.rstrip("."))
-    elif (
-        key
-        and value
-        and (key not in ("tax_id", "hours") or len(re.findall(r"\d", value)) > (5 if key == "tax_id" else 1))
+    for part in re.split(r" [|·•] |\. (?=[A-Z][\w .]{1,25}:)", line.text):
+        label, _, value = (piece.strip() for piece in part.partition(":"))
+        key, digits = _KEYS.get(folded(label)) if len(label) < 30 else None, len(re.findall(r"\d", value))
+        if key == "address":
+            _labelled_address(reading, lines, at, value)
+        elif key == "capability":
+            for name in re.split(r"[,;] ?(?:and )?", value.rstrip(".")):
+                if 0 < len(name.split()) <= 4:
+                    reading.claim(line.span, key, "yes", item=name[0].upper() + name[1:])
+        elif key == "custom":
+            reading.claim(line.span, key, value.rstrip("."), item=label.capitalize())
+        elif key and digits >= _FEWEST_DIGITS.get(key, 0):
+            reading.claim(line.span, key, value if key.endswith("name") else value.rstrip("."))
+
+
+def _owner(reading: Reading, line: Line) -> None:
+    owner = _COPYRIGHT.search(line.text)
+    if (
+        owner
+        and owner["name"][:1].isupper()
+        and len(owner["name"]) < 60
+        and not _NOT_THE_OWNER.search(line.text[: owner.end()])
     ):
-        reading.claim(line.span, key, value)
+        reading.claim(line.span, "name", owner["name"])
 
 
 def copyright_year(text: str) -> int | None:
@@ -159,22 +198,19 @@ def _stated_date(lines: Iterable[Line]) -> date | None:
     return dates.pop() if len(dates) == 1 else None
 
 
-def read_prose(reading: Reading, text: str, known: Names, *, contacts: bool = True) -> None:
+def read_prose(reading: Reading, text: str, known: Names, *, wrapped: bool = True) -> None:
     """Adds the text to the reading. `known` has the ledger's names, by which a sentence is tied to a product."""
-    lines = _lines(text, reading.write(text)[0])
-    terms = TermsReader(reading, known)
+    lines = _lines(unwrapped(text) if wrapped else text, reading.write(text)[0])
     hours_end = 0
     for at, line in enumerate(lines):
-        terms.read(line.text, line.start)
-        if not (line.text and contacts):
-            continue
-        if at >= hours_end:
+        if line.text and at >= hours_end:
             hours_end = at + _hours(reading, lines, at)
-        if at >= hours_end:
+        if line.text and at >= hours_end:
             _labelled(reading, lines, at)
-            _contacts(reading, line)
+            _contacts(reading, _under_its_label(lines, at))
             _address(reading, lines, at)
-        owner = _COPYRIGHT.search(line.text)
-        if owner and owner["name"][:1].isupper() and len(owner["name"]) < 60 and not _NOT_OURS.search(owner["name"]):
-            reading.claim(line.span, "name", owner["name"])
+            _owner(reading, line)
+    terms = TermsReader(reading, known)
+    for line in lines:
+        terms.read(line.text, line.start)
     reading.dated = reading.dated or _stated_date(lines)

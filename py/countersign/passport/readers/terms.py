@@ -1,37 +1,21 @@
-"""What running text says of products and terms of trade. A sentence that is hedged or about two products is skipped."""
+"""Ties the terms in running text to a product, or to the whole business. What could be either is skipped."""
 
 import re
-from collections.abc import Iterator
 
-from ..facts.amounts import DURATION
-from ..facts.fields import Names
-from ..facts.mentions import (
-    ASKS,
-    CLAUSE_BREAK,
-    DATE,
-    DENIES,
-    EXCEPTS,
-    MONEY,
-    PRIVATE_LABEL,
-    QUANTITY,
-    SHIPS,
-    pattern,
-    state_in,
-)
-from ..facts.places import leading_places
+from ..facts.contacts import name_covers
+from ..facts.fields import TERMS, Names
+from ..facts.mentions import MONEY, pattern
+from ..facts.places import place_code
 from ..facts.words import folded, squeezed, words
 from .reading import Reading, Span
+from .sentences import HEDGED, SHIPS_TO, business_terms_in, terms_in
 
 LONGEST_PRODUCT_NAME = 12
 """In words."""
 
-_SENTENCE = re.compile(r"(?:[^.!?]|[.!?](?! +[A-Z]))+[.!?]?")
-_HEDGED = pattern(
-    r"\?|\b(?:if|unless|used to|was|were|had|will|would|could|might|may(?! \d)|should|hope|hoping|plan|planning|plans|"
-    r"soon|previously|formerly|last year|next year|applying|applied|pending|towards?|seeking|considering|they|their|"
-    r"competitors?|our suppliers?|looking for|need|want)\b"
-)
+_SENTENCE = re.compile(r"[^\s.!?](?:[^.!?]|[.!?](?! +[A-Z]))*[.!?]?")
 _LABELS = {
+    "product": "product, product name, item",
     "minimum_order": "moq, minimum order, min order, minimum order quantity",
     "price": "price, unit price, wholesale price",
     "lead_time": "lead time",
@@ -41,50 +25,25 @@ _LABELS = {
     "sku": "sku, product code",
 }
 _KEYS = {label: key for key, labels in _LABELS.items() for label in labels.split(", ")}
-_MINIMUM = pattern(
-    r"\b(?:moq|min(?:imum|\.)? order(?: quantity| size)?)(?: (?:for|of|on) (?P<of>[^\d:]{2,60}?))?"
-    r"(?::| is| of| =)?(?: now| only| just)? (?=\d)"
+_NOT_A_PRICED_THING = pattern(
+    r"\b(?:deliver\w*|shipping|postage|total|subtotal|save|only|from|over|under|spend|orders?|off|was|now|rrp|tax|vat|"
+    r"fee|deposit|balance|discount|minimum|min|prices?|costs?|is|are|we|our|you|your|just|at|for|to|due|paid|amount|"
+    r"basket|cart|add|sale|per|raised|donat\w+)\b"
 )
-_LEAD_TIME = pattern(
-    r"\blead[ -]times?(?: (?:for|of|on) (?P<of>[^\d:]{2,60}?))?(?::| is| are| of)?(?: now| about)? (?=\w)"
-)
-_COSTS = pattern(r"\b(?:costs?|price(?: is|:)?|priced at|is|are)(?: now)? (?=\S)")
-_SHIPS_TO = pattern(
-    rf"(?:{SHIPS}|\bavailable\b)(?P<what>[^.:]{{0,60}}?)(?: (?:to|across|throughout)\b:? | (?=worldwide))"
-)
-_AFTER_PLACES = (
-    "by",
-    "on",
-    "upon",
-    "within",
-    "in",
-    "with",
-    "via",
-    "from",
-    "at",
-    "is",
-    "are",
-    "subject",
-    "case",
-    "only",
-)
-_NOT_UNITS = ("and", "or", "for", "with", "per", "from", "in", "at", "but", "to", "of", "on", "x", "usd", "eur", "gbp")
-_SCHEMES = pattern(
-    r"\b(?:organic|fair ?trade|rainforest alliance|halal|kosher|haccp|b[ -]corp|fsc|pefc|gots|oeko-tex|"
-    r"global ?g\.?a\.?p|brcgs|gmp|msc|(?:iso|fssc) ?\d{4,5})\b"
-)
-_CERTIFIED = pattern(r"\b(?:certified|certifications?|certificates?|accredited)\b")
-_EXPIRES = pattern(rf"\b(?:until|through|expires?|expiry|expired|valid to)(?: date)?(?: on)?:? ({DATE})")
 _NOT_A_PRODUCT = pattern(
-    r"\b(?:deliver\w*|shipping|postage|total|subtotal|save|only|from|over|under|spend|orders?|free|off|was|now|rrp|tax|"
-    r"vat|fee|deposit|balance|discount|minimum|min|prices?|costs?|is|are|we|our|you|your|just|at|for|to|due|paid|"
-    r"amount|basket|cart|add|extra|sale|per)\b"
+    r"\b(?:terms|wholesale|trade|order\w*|conditions|about|contact|faq|our|we|us|info\w*|details|prices?|pricing|"
+    r"products|list|catalog\w*|hi|hello|dear|ltd|llc|inc|general|shipping|delivery|notes?|updates?|customers|clients|"
+    r"retailers|distributors|samples|export|label|features|specifications?)\b"
 )
-_NOT_A_HEADING = pattern(
-    r"\b(?:terms|wholesale|trade|order\w*|conditions|about|contact|faq|our|we|info\w*|details|"
-    r"prices?|pricing|products|list|hi|hello|dear|ltd|llc|inc|general|shipping|delivery|notes?|updates?)\b"
-)
-_GENERAL = pattern(r"^(?:our|we|all|the (?:minimum|lead)|moq|min|lead|private|white|ship|deliver|export|free)")
+#: With any other word beside it, a name is part of a longer one: Manuka Honey is not Honey.
+_BEFORE_A_NAME = pattern("our|the|for|of|on|and|or|all|ships?|exports?|delivers?|supply|label")
+_AFTER_A_NAME = pattern("is|are|costs?|ships?|has|have|to|moq|min|minimum|lead|price|private|and|or|can|does|on|by")
+_OF_THE_BUSINESS = pattern(r"our|we\b|all|the (?:minimum|lead)|moq|min|lead|private|white|ship|deliver|export|free")
+
+
+def _is_name(text: str) -> bool:
+    short = len(text) <= 70 and len(text.split()) <= 8
+    return short and text[:1].isupper() and not re.search(r"[:|@!?]|[.,]$", text)
 
 
 class TermsReader:
@@ -92,156 +51,96 @@ class TermsReader:
         self._reading = reading
         named = {**known, **reading.names}
         self._products = {folded(name): name for subject, name in named.items() if subject.startswith("product.")}
-        self._business = {folded(claim.value) for claim in reading.found.get("name", ())}
+        self._business = [claim.value for claim in reading.found.get("name", ())] + [known.get("name", "")]
         self._heading = ""
         """The short line above, which names a product if labelled terms follow it."""
+        self._adjoins = False
+        """Whether only such terms have come since the heading."""
         self._on_a_product = False
         """Whether this paragraph has named a product, after which "the minimum order" is not the business's."""
 
     def read(self, line: str, start: int) -> None:
+        span = start, start + len(line)
         if not line:
             self._heading, self._on_a_product = "", False
-        elif not (self._labelled(line, start) or self._price_line(line, start)):
+        elif not (self._labelled(line, span) or self._price_line(line, span)):
             for match in _SENTENCE.finditer(line):
-                lead = len(match[0]) - len(match[0].lstrip())
-                self._sentence(squeezed(match[0]), (start + match.start() + lead, start + match.end()))
-            if _is_name(line) and not _NOT_A_HEADING.search(line) and folded(line) not in self._business:
-                self._heading, self._on_a_product = line.rstrip(":"), True
-            elif not _SHIPS_TO.match(line):
-                self._heading = ""
+                self._sentence(squeezed(match[0]), (start + match.start(), start + match.end()))
+            self._note_heading(line.rstrip(":"))
 
-    def _named_in(self, text: str) -> list[str]:
-        tokens, found, at = words(text), [], 0
-        while self._products and at < len(tokens):
-            sizes = range(min(LONGEST_PRODUCT_NAME, len(tokens) - at), 0, -1)
-            size = next((size for size in sizes if " ".join(tokens[at : at + size]) in self._products), 0)
-            if size:
-                found.append(self._products[" ".join(tokens[at : at + size])])
-            at += size or 1
+    def _could_be_a_product(self, name: str) -> bool:
+        is_business = any(name_covers(business, name) for business in self._business if business)
+        return _is_name(name) and not (_NOT_A_PRODUCT.search(name) or is_business or place_code(name))
+
+    def _note_heading(self, line: str) -> None:
+        capitalised = all(not word[0].islower() for word in line.split() if len(word) > 3)
+        if folded(line) in self._products or (self._could_be_a_product(line) and (capitalised or not self._heading)):
+            self._heading, self._adjoins = line, True
+        elif _is_name(line) and capitalised:
+            self._heading, self._on_a_product = "", False
+        elif not SHIPS_TO.match(line):
+            self._adjoins = False
+
+    def _named_in(self, sentence: str) -> list[str | None]:
+        """The known products in it. None stands for a longer name that has one of them in it."""
+        found: list[str | None] = []
+        for tokens in map(words, re.split(r"[:;,(] ", sentence) if self._products else ()):
+            at = 0
+            while at < len(tokens):
+                sizes = range(min(LONGEST_PRODUCT_NAME, len(tokens) - at), 0, -1)
+                end = at + next((n for n in sizes if " ".join(tokens[at : at + n]) in self._products), 0)
+                if end > at:
+                    whole = at == 0 or _BEFORE_A_NAME.fullmatch(tokens[at - 1])
+                    whole = whole and (end == len(tokens) or _AFTER_A_NAME.fullmatch(tokens[end]))
+                    found.append(self._products[" ".join(tokens[at:end])] if whole else None)
+                at = max(end, at + 1)
         return list(dict.fromkeys(found))
 
     def _claim(self, span: Span, key: str, written: str, product: str, item: str = "") -> bool:
         claimed = self._reading.claim(span, key, written, product=product, item=item)
         if claimed and product:
             self._products.setdefault(folded(product), product)
+            self._on_a_product = True
         return claimed
 
-    def _labelled(self, line: str, start: int) -> bool:
+    def _labelled(self, line: str, span: Span) -> bool:
         label, colon, value = line.partition(":")
-        key = _KEYS.get(folded(label)) if colon and len(label) < 30 else None
-        if key and (self._heading or not self._on_a_product):
-            self._claim((start, start + len(line)), key, value.strip().rstrip("."), self._heading)
+        key, value = _KEYS.get(folded(label)) if colon and len(label) < 30 else None, value.strip().rstrip(".")
+        if key == "product":
+            self._heading, self._adjoins, self._on_a_product = value if len(value) <= 70 else "", True, True
+        elif key and self._heading:
+            # Further down, a term that a business may have too could be either's.
+            if self._adjoins or key not in TERMS or folded(self._heading) in self._products:
+                self._claim(span, key, value, self._heading)
+        elif key and not self._on_a_product:
+            self._claim(span, key, value, "")
         return key is not None
 
-    def _price_line(self, line: str, start: int) -> bool:
+    def _price_line(self, line: str, span: Span) -> bool:
         """A line of a menu or a printed price list: a name, then a price, and no more."""
         money = MONEY.search(line) if len(line) < 120 else None
         name = line[: money.start()].rstrip(" .…|:–—-") if money and money.end() == len(line) else ""
-        if money and name and _is_name(name) and not _NOT_A_PRODUCT.search(name):
-            self._heading, self._on_a_product = squeezed(name), True
-            return self._claim((start, start + len(line)), "price", money[0], name)
+        if money and name and _is_name(name) and not _NOT_A_PRICED_THING.search(name):
+            self._heading, self._adjoins = squeezed(name), True
+            return self._claim(span, "price", money[0], name)
         return False
 
     def _sentence(self, sentence: str, span: Span) -> None:
         products = self._named_in(sentence)
-        if self._heading and not products and _SHIPS_TO.match(sentence):
+        if not products and folded(self._heading) in self._products and SHIPS_TO.match(sentence):
             products = [self._heading]
-        general = not products and not self._on_a_product and bool(_GENERAL.match(sentence))
+        speaks_for_all = (
+            re.match(r"we\b", sentence, re.IGNORECASE) if self._heading else _OF_THE_BUSINESS.match(sentence)
+        )
+        general = speaks_for_all and not (products or self._on_a_product)
         self._on_a_product = self._on_a_product or bool(products)
-        if _HEDGED.search(sentence):
+        if HEDGED.search(sentence) or len(products) > 1 or None in products:
             return
-        if not products:
-            for scheme, value in _certifications(sentence):
-                self._claim(span, "certification", value, "", scheme)
-            if re.match(r"we\b", sentence, re.IGNORECASE) and (state := state_in("operating", sentence)):
-                self._claim(span, "operating_status", state, "")
-        if len(products) > 1:
-            return
-        product = products[0] if products else ""
-        for key, value, about, item in _terms(sentence, product):
-            if about and not product and _is_name(about) and not _NOT_A_HEADING.search(about):
-                self._on_a_product = self._claim(span, key, value, about, item)
+        product = (products[0] if products else None) or ""
+        for term in () if product else business_terms_in(sentence):
+            self._claim(span, term.key, term.written, "", term.item)
+        for key, written, about, item in terms_in(sentence, product):
+            if about and not product and self._could_be_a_product(about):
+                self._claim(span, key, written, about, item)
             elif (product and folded(about) in ("", folded(product))) or (general and not about):
-                self._claim(span, key, value, product, item)
-
-
-def _is_name(text: str) -> bool:
-    plain = text.rstrip(":")
-    return (
-        plain[:1].isupper() and len(plain) <= 70 and len(plain.split()) <= 8 and not re.search(r"[:|@!?]|[.,]$", plain)
-    )
-
-
-def _about(text: str | None) -> str:
-    return re.sub(r"^(?:our|the|all|it|orders|products)\b ?", "", (text or "").strip(), flags=re.IGNORECASE)
-
-
-def _terms(sentence: str, product: str) -> Iterator[tuple[str, str, str, str]]:
-    """Each term's key, its value, what the sentence says that it is about, and its destination."""
-    if not DENIES.search(sentence):
-        yield from _figures(sentence, product)
-    for clause in CLAUSE_BREAK.split(sentence):
-        if label := PRIVATE_LABEL.search(clause):
-            about = re.search(
-                r"\b(?:for|on|of) (?!request|[ie]nquiry)(.+?)(?: is\b| are\b|\W*$)", clause[label.end() :]
-            )
-            offered = re.search(r"\b(?:offer\w*|available|provide|do|yes)\b", clause, re.IGNORECASE)
-            if offered and not EXCEPTS.search(sentence) and not re.search(r"\bno (?:extra|min)", clause):
-                value = "no" if DENIES.search(clause) else "by inquiry" if ASKS.search(clause) else "yes"
-                yield "private_label", value, _about(about and about[1]), ""
-    yield from _destinations(sentence)
-    rest = folded(sentence).removeprefix("our ").removeprefix("the ").removeprefix(folded(product))
-    short = re.fullmatch(r" (?:is |are |has been |have been )?(?:now |currently |still )?(\w+(?: \w+){0,2})", rest)
-    if product and short and re.match("av|in |out|sold|disc|no |made|seas", short[1]):
-        state = state_in("availability", short[1])
-        if state and (state != "AVAILABLE" or short[1] in ("available", "in stock")):
-            yield "status", state, "", ""
-
-
-def _figures(sentence: str, product: str) -> Iterator[tuple[str, str, str, str]]:
-    minimum = _MINIMUM.search(sentence)
-    if minimum and (amount := QUANTITY.match(sentence, minimum.end())) and not MONEY.match(sentence, minimum.end()):
-        unit, after = amount["unit"] or "", sentence[amount.end() :]
-        # "500 for private label" and "500-1,000" are not the minimum.
-        if unit.lower() not in _NOT_UNITS and re.match(r"\.?$|[,;] (?!or\b)| (?:and|with) ", after):
-            qualified = PRIVATE_LABEL.search(sentence[: minimum.start()])
-            if not qualified:
-                yield "minimum_order", amount[0], _about(minimum["of"]), ""
-    if (lead := _LEAD_TIME.search(sentence)) and (duration := DURATION.match(sentence, lead.end())):
-        yield "lead_time", duration[0], _about(lead["of"]), ""
-    prices = list(MONEY.finditer(sentence))
-    plain = product and len(prices) == 1 and not re.search(rf"{SHIPS}|minimum|sample|discount", sentence, re.IGNORECASE)
-    if plain and any(verb.end() == prices[0].start() for verb in _COSTS.finditer(sentence)):
-        yield "price", prices[0][0], "", ""
-
-
-def _destinations(sentence: str) -> Iterator[tuple[str, str, str, str]]:
-    about, first = "", None
-    for clause in CLAUSE_BREAK.split(sentence):
-        verb = _SHIPS_TO.search(clause)
-        follows = re.match(r" ?(?:not |except |excluding )?(?:to |for )?", clause) if first else None
-        if not (lead := verb or follows):
-            continue
-        places, rest = leading_places(clause[lead.end() :])
-        denied = bool(DENIES.search(lead.string[: lead.end()]) or EXCEPTS.search(clause))
-        if (rest and rest[0] not in _AFTER_PLACES) or DENIES.search(" ".join(rest)) or (first == "no" and not verb):
-            continue
-        if verb:
-            about = _about(re.sub(r"\b(?:from .*|(?:is |are )?available|directly|regularly|by \w+)", "", verb["what"]))
-        value = "no" if denied else "by inquiry" if ASKS.search(clause) else "yes"
-        first = first or value
-        # In running text, Georgia is as often the state.
-        yield from (("destination", value, about, place) for place in places if place != "GE")
-
-
-def _certifications(sentence: str) -> Iterator[tuple[str, str]]:
-    if not _CERTIFIED.search(sentence) or re.search(r"\b(?:suppliers?|farms|partners?|ingredients|some)\b", sentence):
-        return
-    for clause in CLAUSE_BREAK.split(sentence):
-        expiry = _EXPIRES.search(clause)
-        lapsed = re.search(r"\b(?:lapsed|expired|withdrawn|suspended|revoked|ended)\b", clause, re.IGNORECASE)
-        value = "not held" if DENIES.search(clause) or (lapsed and not expiry) else "held"
-        schemes = _SCHEMES.findall(clause)
-        for scheme in schemes if _CERTIFIED.search(clause) else ():
-            name = re.sub(r"(?<=[A-Za-z])(?=\d)", " ", scheme if scheme[0].isupper() else scheme.title())
-            yield name, f"{value} until {expiry[1]}" if expiry and len(schemes) == 1 else value
+                self._claim(span, key, written, product, item)
