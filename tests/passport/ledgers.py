@@ -20,6 +20,24 @@ COFFEE_RESOLUTIONS = [
     resolution("product.instant-coffee.destination.JP", "AVAILABLE_BY_INQUIRY", "s4"),
     resolution("certification.organic", None, "s4"),
 ]
+SUBMIT = "submit_approved_inquiry"
+SOAP = {
+    "destination.EU": "SUPPORTED",
+    "destination.US": "UNSUPPORTED",
+    "product.Kelp Bar.minimum_order": "60 bars",
+    "product.Kelp Bar.private_label": "YES",
+    "product.Kelp Bar.destination.FR": "AVAILABLE_BY_INQUIRY",
+    "product.Salt Scrub.destination.WORLD": "AVAILABLE_BY_INQUIRY",
+    "product.Salt Scrub.destination.EU": "SUPPORTED",
+    "product.Tar Bar.status": "DISCONTINUED",
+}
+ASKED = {
+    "productId": "kelp-bar",
+    "quantity": 60,
+    "destinationCountry": "DE",
+    "buyerName": "Jon Aas",
+    "buyerEmail": "jon@aas.example",
+}
 
 
 async def ledger(*notes, host=None):
@@ -74,3 +92,9 @@ async def opening(token, page=VIEW, host=None):
 
 async def buyer(facts):
     return await opening(latest_token((await supplier(facts)).record))
+
+
+async def submitted(b, **more):
+    await b.data("prepare_business_inquiry", **ASKED | more)
+    await b.approve()
+    return await b.data(SUBMIT)

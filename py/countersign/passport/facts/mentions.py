@@ -33,7 +33,7 @@ CLAUSE_BREAK = pattern(
 EXCEPTS = pattern(r"\b(?:except|excluding)\b")
 _SIGN = r"(?:[A-Z]{0,2}[$€£¥₹₩₦₱]|\b[A-Z]{3}\b|\b[UKT]Shs?\b|\b(?:kr|zł|Kč|euros?|dollars?)\b)"
 MONEY = re.compile(
-    rf"(?:{_SIGN} ?{DIGITS}(?<![.,])(?: [A-Z]{{3}}\b)?|(?<![\d.,]){DIGITS}(?<![.,]) ?{_SIGN})"
+    rf"(?:{_SIGN} ?{DIGITS}(?<![.,])(?: [A-Z]{{3}}\b)?|(?<![\d.,]){DIGITS}(?<![.,]) ?{_SIGN}(?! ?\d))"
     r"(?:(?: ?/ ?| per )(?:\d+ ?)?[^\W\d]+| each\b)?"
 )
 QUANTITY = pattern(rf"(?<![\d.,])(?P<amount>{DIGITS})(?<![.,])(?: ?(?P<unit>[^\W\d]+))?")

@@ -14,7 +14,7 @@ _WORD = re.compile("(?:[^\\W_]|[\u0900-\u0eff\u1000-\u109f\u1780-\u17ff\u3099\u3
 
 
 def words(text: str) -> list[str]:
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
     return _WORD.findall(unicodedata.normalize("NFC", plain.replace("&", " and ")))
 
 

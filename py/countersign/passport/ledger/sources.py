@@ -1,6 +1,6 @@
 """Recover: sources come in, are dated or admitted, and may be removed. They are never merged or edited."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 from ...kernel.errors import Refusal, invalid
@@ -70,6 +70,13 @@ def filed_before(state: Ledger, text_hash: str, *, by_agent: bool) -> Source | N
     return next((source for source in same if by_agent or source.admitted), None)
 
 
+def _erasures(record: Record[Ledger], source: Source, hashes: Iterable[str]) -> list[PayloadErased]:
+    shared = {key for other in record.state.sources.values() if other is not source for key in other.hashes}
+    return [
+        PayloadErased(hash=key, label=record.stored[key].label) for key in dict.fromkeys(hashes) if key not in shared
+    ]
+
+
 class AddSource(Command[Ledger]):
     by = PERSON_OR_AGENT
     title: Name
@@ -109,6 +116,8 @@ class AddSource(Command[Ledger]):
         yield from (payload for payload in (text, claims) if payload.hash not in record.payloads)
         verb = "Read again" if earlier else "Offered" if by_agent else "Added"
         yield SourceFiled(source=source, summary=f"{verb}: {self.title}")
+        if earlier and earlier.claims_hash != claims.hash:
+            yield from _erasures(record, earlier, [earlier.claims_hash])
 
     def undo(self, before: Record[Ledger], after: Record[Ledger]) -> "RemoveSource | None":
         added = after.state.sources.keys() - before.state.sources.keys()
@@ -144,8 +153,5 @@ class RemoveSource(Command[Ledger]):
 
     def decide(self, record: Record[Ledger], context: Context) -> Iterator[RecordEvent[Ledger]]:
         source = record.state.source(self.source_id)
-        shared = {key for other in record.state.sources.values() if other is not source for key in other.hashes}
         yield SourceRemoved(source_id=source.id, title=source.title)
-        for key in dict.fromkeys(source.hashes):
-            if key not in shared:
-                yield PayloadErased(hash=key, label=record.stored[key].label)
+        yield from _erasures(record, source, source.hashes)

@@ -15,7 +15,7 @@ from ...kernel.record import PERSON_OR_AGENT, Command, Context, Record, RecordEv
 from ..facts.claims import Claim, Claims
 from ..facts.fields import Kind, Names, kind_of, read_field
 from ..facts.values import LONGEST_VALUE, agree, covers, normalised
-from ..facts.words import contains
+from ..facts.words import contains, words
 from .decisions import FieldsDecided
 from .model import Ledger, Resolution
 from .review import Review, review_of, supports_in, under_kept_name
@@ -88,6 +88,13 @@ def _sentence_around(text: str, start: int, end: int) -> str:
     return before[:-1] + text[start : end - 1] + after
 
 
+def _is_about_another(product: str, sentence: str, review: Review) -> bool:
+    joined, merged = f"-{'-'.join(words(sentence))}-", review.state.merged
+    known = [product, *(subject.partition(".")[2] for subject in review.names if subject.startswith("product."))]
+    named = {merged.get(name, name) for name in known if f"-{name}-" in joined}
+    return bool(named) and not any(f"-{name}-" in f"-{merged.get(product, product)}-" for name in named)
+
+
 def _claim(review: Review, text: str, quoted: QuotedClaim) -> tuple[Claim, Names]:
     from ..facts.mentions import is_stated
 
@@ -100,7 +107,10 @@ def _claim(review: Review, text: str, quoted: QuotedClaim) -> tuple[Claim, Names
         if field.key != "custom" and not contains(text, name):
             raise Refusal("UNKNOWN_FIELD", "That name is neither in the ledger nor in the source. Use the source's.")
         names = {field.subject: name.replace("-", " ").capitalize() if name == field.subject.split(".")[1] else name}
-    if not is_stated(field, names, value, text[start:end], _sentence_around(text, start, end)):
+    sentence = _sentence_around(text, start, end)
+    if field.product and _is_about_another(field.product, sentence, review):
+        raise Refusal("VALUE_NOT_IN_QUOTE", "That quote is about another product. Quote what is said of this one.")
+    if not is_stated(field, names, value, text[start:end], sentence):
         raise Refusal("VALUE_NOT_IN_QUOTE", "The quote does not state that value. Quote the words that do.")
     return Claim(field.id, value, start, end), names
 

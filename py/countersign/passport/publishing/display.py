@@ -53,7 +53,7 @@ def _fact(field: Field, fact: Fact, names: Names, today: date) -> h.Element:
             expired and [badge("Expired", "bad"), " "],
             (h.s if expired else h.span)[value_of(kind, fact.value)],
             is_stale(fact.confirmed_on, today) and [" ", badge("Over a year old", "warn")],
-            h.small[evidence_of(fact)],
+            h.p[h.small[evidence_of(fact)]],
         ],
     ]
 

@@ -14,7 +14,8 @@ from . import pages, prose
 from .reading import Reading
 
 _BY_SUFFIX: dict[str, SourceKind] = {
-    "html": "page", "htm": "page", "xhtml": "page", "csv": "table", "tsv": "table", "xls": "table", "ods": "table",
+    "html": "page", "htm": "page", "xhtml": "page", "mhtml": "page", "mht": "page",
+    "csv": "table", "tsv": "table", "xls": "table", "ods": "table",
     "vcf": "card", "vcard": "card", "eml": "email",
 }  # fmt: skip
 _MARKUP = re.compile(r"<(?:!doctype html|html|head|body|div|script|p|table|h1|a href)[\s>=]", re.IGNORECASE)
@@ -66,4 +67,8 @@ async def read_note(door: Door[Ledger], text: str) -> Reading:
 
 async def read_web_page(door: Door[Ledger], upload: Upload) -> tuple[Reading, Assessment, str]:
     await load(door.host, pages.LIBRARIES)
+    if upload.name.lower().endswith((".mhtml", ".mht")):  # a page saved as a single file is a MIME message
+        from .mail import content_of, parse_mail
+
+        return pages.read_page(content_of(parse_mail(upload.data), "html")[0], known_names(door))
     return pages.read_page(await read_text(upload, door.host), known_names(door))

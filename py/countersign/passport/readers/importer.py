@@ -13,7 +13,6 @@ from ...formats.dates import parse_date
 from ...formats.text import read_text
 from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal
-from ...kernel.record import Intent
 from ...ui import parts, sharing
 from ...ui.importing import ImportRequest, Preview, Problem, Question
 from ...ui.table_import import TableImport
@@ -28,10 +27,12 @@ from ..ledger.model import KINDS, Assessment, Ledger, SourceKind
 from ..ledger.review import review_of
 from ..ledger.sources import AddSource, filed_before
 from ..ledger.tasks import TakeInquiry
+from ..publishing.display import terms_view
 from ..publishing.inquiry import Inquiry
 from ..publishing.passport import LEDGER_PAGE, Passport
-from . import cards, pdfs
+from . import cards, pdfs, prose
 from .documents import kind_of_upload, known_names, load, read_note, read_web_page
+from .listings import is_listing, read_listing
 from .price_lists import COLUMNS, read_price_list
 from .reading import Reading
 
@@ -85,7 +86,9 @@ async def _read(request: ImportRequest[Ledger], kind: SourceKind) -> _Document:
     door, upload = request.door, request.upload
     if kind == "table":
         table = await TableImport.open(request, COLUMNS, positional=["product"])
-        await door.host.load("phonenumbers")
+        if is_listing(table):
+            return _Document(read_listing(table), table=table)
+        await load(door.host, prose.LIBRARIES)
         return _Document(read_price_list(table, known_names(door)), table=table)
     if kind == "page":
         reading, assessment, url = await read_web_page(door, upload)
@@ -144,8 +147,8 @@ async def _envelope(request: ImportRequest[Ledger]) -> Preview:
         return Preview(
             "An inquiry for another ledger.", body=sharing.elsewhere(envelope.token, page=LEDGER_PAGE, noun="ledger")
         )
-    confirm: Intent = TakeInquiry(token=envelope.token)
-    return Preview(f"Inquiry {envelope.body.reference}.", confirm, body=parts.facts(terms.lines()))
+    confirm = TakeInquiry(token=envelope.token)
+    return Preview(f"Inquiry {envelope.body.reference}.", confirm, body=terms_view(terms))
 
 
 async def preview(request: ImportRequest[Ledger]) -> Preview:

@@ -39,15 +39,21 @@ def is_sent_to(message: EmailMessage, own: Collection[str]) -> bool:
     return any(to in own for to in _addresses(message, "to", "cc")) and not set(_addresses(message, "from")) & set(own)
 
 
-def _body(message: EmailMessage) -> str:
-    part = message.get_body(("plain", "html"))
-    if part is None:
-        raise Refusal("UNREADABLE_FILE", "This email has no text. Save its attachment, and import that.")
+def content_of(message: EmailMessage, *preferred: str) -> tuple[str, bool]:
+    """The body, and whether it is HTML."""
+    part = message.get_body(preferred)
+    data = part.get_payload(decode=True) if part is not None else None
+    if part is None or not isinstance(data, bytes):
+        raise Refusal("UNREADABLE_FILE", "This has no text. Save its attachment, and import that.")
     try:
-        content: str = part.get_content()
+        return data.decode(part.get_content_charset() or "utf-8", "replace"), part.get_content_subtype() == "html"
     except LookupError:
-        raise Refusal("UNREADABLE_FILE", "This email names an unknown character set. Paste its text instead.") from None
-    if part.get_content_subtype() == "html":
+        raise Refusal("UNREADABLE_FILE", "This names an unknown character set. Paste its text instead.") from None
+
+
+def _body(message: EmailMessage) -> str:
+    content, is_html = content_of(message, "plain", "html")
+    if is_html:
         return pages.text_of(re.sub(r"(?i)<blockquote", "<br>&gt; <blockquote", content))
     return content.replace("\r\n", "\n")
 
@@ -64,7 +70,7 @@ def read_mail(message: EmailMessage, known: Names, *, from_business: bool) -> Re
         if from_business and not prose.is_someone_elses(sender):
             reading.claim(span, "email", sender)
     reading.write(f"Subject: {reading.title}\n")
-    body = _body(message).encode(errors="replace").decode()
+    body = _body(message)
     end = earlier.start() if (earlier := _EARLIER.search(body)) else len(body)
     if from_business:
         prose.read_prose(reading, body[:end], known)

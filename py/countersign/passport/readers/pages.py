@@ -68,7 +68,7 @@ def _cells(line: str) -> str:
     return f"{cells[0].rstrip(':')}: {cells[1]}" if len(cells) == 2 else " | ".join(cells)
 
 
-def _json_items(script: str) -> list[Item]:
+def _json_items(script: str) -> Iterator[Item]:
     """Every JSON value in the script, whatever stands around it. Numbers stay text, so that prices stay exact."""
     decoder = json.JSONDecoder(
         strict=False,
@@ -77,13 +77,12 @@ def _json_items(script: str) -> list[Item]:
         object_hook=lambda item: {short_name(key).lower(): value for key, value in item.items()},
     )
     script = _TRAILING_COMMA.sub(lambda match: match[1] or "", re.sub(r"<!\[CDATA\[|\]\]>", "", script))
-    items, at = [], 0
+    at = 0
     while opening := _OPENING.search(script, at):
         value, at = decoder.raw_decode(script, opening.start())
         if _depth(value) > DEEPEST_ITEM:
             raise ValueError("nested too deeply")
-        items.append(value)
-    return items
+        yield value
 
 
 def _depth(value: Any) -> int:
@@ -121,7 +120,7 @@ class _Microdata:
 
     def _properties(self, scope: Any) -> Iterator[Any]:
         referred = [self._by_id[name] for name in _attribute(scope, "itemref").split() if name in self._by_id]
-        waiting = [*_elements(scope), *referred][::-1]
+        waiting = [*_elements(scope), *(node for node in referred if node is not scope)][::-1]
         while waiting and self._left > 0:
             node = waiting.pop()
             self._left -= 1
@@ -143,7 +142,8 @@ def _structured(reading: Reading, document: Any) -> tuple[list[str], int]:
     for script in document.query("script"):
         if "ld+json" in _attribute(script, "type").lower():
             try:
-                blocks += _json_items("".join(child.data for child in script.children))
+                for item in _json_items("".join(child.data for child in script.children)):
+                    blocks.append(item)  # one at a time, so that those before a broken one are kept
             except (ValueError, RecursionError):
                 broken += 1
     if broken:

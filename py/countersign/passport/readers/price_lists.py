@@ -100,11 +100,13 @@ def _places(text: str) -> list[tuple[str, str]]:
 
 def _names(table: TableImport) -> list[str]:
     """Rows that share a name are told apart by their packaging or their code."""
-    names = list(map(squeezed, table.texts("product", longest=LONGEST_NAME - 50)))
+    names = list(map(squeezed, table.texts("product", longest=LONGEST_NAME - 50, may_be_empty=True)))
     for key in ("packaging", "sku"):
         pairs = list(zip(names, map(squeezed, table.texts(key)), strict=True))
         kinds = Counter(name for name, _ in {(slug(name), detail) for name, detail in pairs})
-        names = [f"{name}, {detail[:22]}" if detail and kinds[slug(name)] > 1 else name for name, detail in pairs]
+        names = [
+            f"{name}, {detail[:22]}" if name and detail and kinds[slug(name)] > 1 else name for name, detail in pairs
+        ]
     return names
 
 
@@ -120,12 +122,17 @@ def _columns(table: TableImport) -> Iterator[tuple[str, str, Values]]:
         )
     for key in ("status", "lead_time", "private_label"):
         yield key, "", table.parsed(key, partial(_value, OF_PRODUCT[key].kind, table.heading_unit(key)), blocks=False)
+    unread = []
     for place, heading in enumerate(table.table.header):
         name = re.sub(r"(?i)^(?:ships?|shipping|export|delivery) to ", "", heading.strip())
         # A short heading such as ID or NO is seldom a country.
         code = place_code(name) if len(name) > 2 or name in ("EU", "UK", "US") else None
         if code and place not in table.places.values():
             yield "destination", code, table.parsed(place, partial(_value, "destination", ""), blocks=False)
+        elif heading.strip() and place not in table.places.values():
+            unread.append(quoted(heading))
+    if unread:
+        table.problem(None, f"Nothing is claimed from {', '.join(unread[:12])}. The text is kept.", blocks=False)
 
 
 def read_price_list(table: TableImport, known: Names) -> Reading:
@@ -145,7 +152,8 @@ def read_price_list(table: TableImport, known: Names) -> Reading:
         stated += [("destination", code, value) for code, value in listed[at] or ()]
         product = slug(name)
         if not (product and stated):
-            table.problem(at, f"This row states nothing about {quoted(name)}, so it is left out.", blocks=False)
+            lack = f"states nothing about {quoted(name)}" if product else "names no product"
+            table.problem(at, f"This row {lack}, so nothing is claimed from it.", blocks=False)
             continue
         reading.names.setdefault(f"product.{product}", name)
         for key, code, value in stated:

@@ -38,6 +38,7 @@ _NOT_A_PRODUCT = pattern(
 #: With any other word beside it, a name is part of a longer one: Manuka Honey is not Honey.
 _BEFORE_A_NAME = pattern("our|the|for|of|on|and|or|all|ships?|exports?|delivers?|supply|label")
 _AFTER_A_NAME = pattern("is|are|costs?|ships?|has|have|to|moq|min|minimum|lead|price|private|and|or|can|does|on|by")
+_SMALL_WORDS = ("and", "of", "the", "with", "in", "de", "g", "kg", "ml", "oz")
 _OF_THE_BUSINESS = pattern(r"our|we\b|all|the (?:minimum|lead)|moq|min|lead|private|white|ship|deliver|export|free")
 
 
@@ -73,7 +74,7 @@ class TermsReader:
         return _is_name(name) and not (_NOT_A_PRODUCT.search(name) or is_business or place_code(name))
 
     def _note_heading(self, line: str) -> None:
-        capitalised = all(not word[0].islower() for word in line.split() if len(word) > 3)
+        capitalised = all(not word[0].islower() for word in line.split() if word not in _SMALL_WORDS)
         if folded(line) in self._products or (self._could_be_a_product(line) and (capitalised or not self._heading)):
             self._heading, self._adjoins = line, True
         elif _is_name(line) and capitalised:

@@ -1,0 +1,212 @@
+import asyncio
+import html
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from countersign.formats.envelopes import Sender, reread, seal
+from countersign.kernel.approval import Reject
+from countersign.kernel.errors import Refusal
+from countersign.kernel.record import Actor
+from countersign.passport.buyer.drafting import EditDraft
+from countersign.passport.ledger.tasks import CheckHosting, SetHosting
+from countersign.passport.ledger.versions import latest_token
+from countersign.passport.page import PAGE
+from countersign.passport.publishing.passport import Passport
+from countersign.passport.view_page import PAGE as VIEW
+from tests.passport.ledgers import ASKED, SOAP, SUBMIT, buyer, opening, publish, state, submitted, supplier
+from tests.support.hosts import make_host
+from tests.support.networks import other_site
+from tests.support.visit import visit
+
+
+async def type_in(b, **fields):
+    await b.do(EditDraft(draft=b.state.draft.but(**fields)))
+
+
+@pytest.mark.parametrize(
+    ("country", "expected"),
+    [
+        ("Germany", {"kelp-bar": "SUPPORTED", "salt-scrub": "SUPPORTED"}),
+        ("fr", {"salt-scrub": "SUPPORTED", "kelp-bar": "AVAILABLE_BY_INQUIRY"}),
+        ("USA", {}),
+        ("Japan", {"salt-scrub": "AVAILABLE_BY_INQUIRY", "kelp-bar": "UNKNOWN"}),
+    ],
+)
+async def test_destinations_match_by_code_and_group_and_keep_their_qualification(country, expected):
+    found = await (await buyer(SOAP)).data("search_current_offerings", destinationCountry=country)
+    assert [(o["productId"], o["destinationStatus"]) for o in found["offerings"]] == list(expected.items())
+
+
+async def test_search_leaves_out_what_is_discontinued_or_not_known_to_be_private_label():
+    b = await buyer(SOAP)
+    for asked in ({"query": "bars"}, {"privateLabelRequired": True}):
+        assert [o["productId"] for o in (await b.data("search_current_offerings", **asked))["offerings"]] == [
+            "kelp-bar"
+        ]
+    assert (await b.call("search_current_offerings", destinationCountry="EU"))["error"]["code"] == "INVALID_INPUT"
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        ({"quantity": 59.5}, "BELOW_MINIMUM_ORDER"),
+        ({"destinationCountry": "US"}, "DESTINATION_UNSUPPORTED"),
+        ({"productId": "salt-scrub", "privateLabel": True}, "PRIVATE_LABEL_UNAVAILABLE"),
+        ({"productId": "tar-bar"}, "PRODUCT_UNAVAILABLE"),
+        ({"productId": "gold"}, "NOT_FOUND"),
+        ({"buyerEmail": "jon"}, "INVALID_INPUT"),
+    ],
+)
+async def test_the_passport_s_terms_are_enforced(change, code):
+    b = await buyer(SOAP)
+    assert (await b.call("prepare_business_inquiry", **ASKED | change))["error"]["code"] == code
+    assert (b.state.revision, b.record.live()) == (0, [])
+
+
+async def test_they_bind_the_person_too_and_an_edit_below_the_minimum_voids_the_approval():
+    b = await buyer(SOAP)
+    await b.data("prepare_business_inquiry", **ASKED)
+    await b.approve()
+    await type_in(b, quantity="10")
+    assert b.record.live() == []
+    assert "The minimum order is 60 bars" in await b.html()
+
+
+async def test_preparing_keeps_what_the_buyer_typed_and_marks_what_the_agent_filled():
+    b = await buyer(SOAP)
+    await type_in(b, buyer_name="Åse Berg", buyer_company="Berg AS", request_samples=True)
+    prepared = await b.data("prepare_business_inquiry", **ASKED)
+    assert (b.state.draft.buyer_name, b.state.draft.buyer_company, b.state.draft.request_samples) == (
+        "Åse Berg",
+        "Berg AS",
+        True,
+    )
+    assert prepared["keptAsBuyerTyped"] == ["buyerName"]
+    assert b.state.filled_by_agent() == ["product_id", "quantity", "destination_country", "buyer_email"]
+    await b.do(EditDraft(draft=b.state.draft.but(buyer_name="Mallory")), Actor.AGENT)
+    assert b.state.draft.buyer_name == "Åse Berg"
+
+
+async def test_an_edit_voids_the_approval_and_changing_it_back_revives_nothing():
+    b = await buyer(SOAP)
+    await b.data("prepare_business_inquiry", **ASKED)
+    assert (await b.call(SUBMIT))["error"]["code"] == "HUMAN_APPROVAL_REQUIRED"
+    await b.approve()
+    await b.data("prepare_business_inquiry", **ASKED)
+    assert SUBMIT in b.app.toolbox.available()
+    await b.data("prepare_business_inquiry", **ASKED | {"quantity": 70})
+    await b.data("prepare_business_inquiry", **ASKED)
+    assert (await b.call(SUBMIT))["error"]["code"] == "HUMAN_APPROVAL_REQUIRED"
+    assert not b.state.sent
+
+
+async def test_a_newer_passport_voids_the_approval():
+    v = await supplier(SOAP)
+    b = await opening(latest_token(v.record))
+    await b.data("prepare_business_inquiry", **ASKED)
+    await b.approve()
+    await state(v, {"product.kelp-bar.minimum_order": "100"})
+    assert (await opening(await publish(v), host=b.host)).record.live() == []
+
+
+async def test_one_approval_sends_one_inquiry_and_a_second_inquiry_is_new():
+    b = await buyer(SOAP)
+    await b.data("prepare_business_inquiry", **ASKED)
+    await b.approve()
+    await asyncio.gather(b.call(SUBMIT), b.call(SUBMIT))
+    assert len(b.state.sent) == 1
+    await submitted(b)
+    assert len({outgoing.key for outgoing in b.state.sent.values()}) == 2
+    await b.assert_replays()
+
+
+async def test_a_passport_shows_its_age_and_what_has_expired():
+    b = await buyer({**SOAP, "certification.Vegan": "held until 2027-06-30"})
+    b.host.now.advance(days=400)
+    passport = await b.data("get_business_passport")
+    assert passport["ageDays"] == 400
+    assert [fact["field"] for fact in passport["facts"] if fact.get("expired")] == ["certification.vegan"]
+    assert re.search("Published 13 months ago.*Expired", await b.html())
+
+
+async def test_the_message_s_link_opens_into_the_inbox_once_and_names_the_version_relied_on():
+    v = await supplier({**SOAP, "whatsapp": "+47 412 34 567"})
+    b = await opening(latest_token(v.record))
+    assert (await submitted(b, questions="A & B?\nThanks"))["delivery"] == "ready_to_send"
+    mail, chat = (
+        html.unescape(url) for url in re.findall('href="(mailto:[^"]*body=[^"]*|https://wa.me[^"]*)"', await b.html())
+    )
+    body = parse_qs(urlsplit(mail).query)["body"][0]
+    assert chat.startswith("https://wa.me/4741234567?text=")
+    assert "Quantity: 60 bars" in body
+    assert "A & B?\r\nThanks" in body
+    await state(v, {"product.kelp-bar.minimum_order": "100"})
+    await publish(v)
+    for _ in range(2):
+        inbox = await visit(PAGE, urlsplit(body.split()[-1]).fragment, v.host)
+    await inbox.import_file("mail.txt", body)
+    assert len(inbox.state.inbox) == 1
+    assert re.search("Relied on version 1.*60 bars.*have changed by version 2", await inbox.html())
+
+
+async def test_a_browser_without_the_ledger_says_so_and_offers_the_link():
+    b = await buyer(SOAP)
+    receipt = await submitted(b)
+    elsewhere = await opening(b.state.sent[receipt["receiptId"]].token, PAGE)
+    assert re.search("does not have the ledger.*Copy link", await elsewhere.html("notice"))
+    assert not elsewhere.state.inbox
+
+
+async def test_an_older_version_never_replaces_a_newer():
+    v = await supplier(SOAP)
+    first = latest_token(v.record)
+    await state(v, {"email": "new@tern.example"})
+    b = await opening(first, host=(await opening(await publish(v))).host)
+    passport = await b.data("get_business_passport")
+    assert (passport["version"], "older" in passport["warnings"][0]) == (2, True)
+
+
+async def test_a_changed_key_is_held_back_until_the_person_trusts_it():
+    genuine = reread(latest_token((await supplier(SOAP)).record), Passport)
+    other = await seal(make_host(), genuine.sender, genuine.body.but(version=2), version=2)
+    b = await opening(other.token, host=(await opening(genuine.token)).host)
+    [asked] = b.record.live()
+    assert "another key" in await b.html("waiting")
+    await b.do(Reject(proposal_id=asked.id, fingerprint=asked.fingerprint))
+    b = await opening(other.token, host=b.host)
+    assert (await b.data("get_business_passport"))["version"] == 1
+    await b.approve()
+    assert (await b.data("get_business_passport"))["version"] == 2
+    assert len((await opening(genuine.token, host=b.host)).record.live()) == 1
+
+
+@pytest.mark.parametrize(("field", "value"), [("minimum_order", "NaN"), ("colour", "red"), ("destination.JP", "MAYBE")])
+async def test_a_signed_passport_with_unreadable_facts_is_refused(field, value):
+    good = reread(latest_token((await supplier({})).record), Passport).body
+    bad = good.but(facts={**good.facts, field: good.facts["name"].but(value=value)})
+    b = await opening((await seal(make_host(), Sender(id=good.business_id, name="Tern"), bad, version=1)).token)
+    assert ("cannot read" in b.app.notice.text, b.app.toolbox.available()) == (True, frozenset())
+
+
+async def test_with_no_fragment_the_view_shows_the_latest_of_one_s_own_or_else_the_last_received():
+    b = await buyer(SOAP)
+    assert (await visit(VIEW, "", b.host)).record.name == "Tern Soapworks"
+    for name in ("First", "Second"):
+        b.host.now.advance(minutes=1)
+        await supplier({"name": name}, b.host)
+    assert (await visit(VIEW, "", b.host)).record.name == "Second"
+
+
+async def test_a_short_link_loads_the_hosted_version_and_offline_the_saved_one():
+    v = await supplier(SOAP, make_host(site="http://localhost:8000/"))
+    host = make_host(site=v.host.site)
+    with other_site() as site:
+        await v.do(SetHosting(url=f"{site.url}/tern/"))
+        with pytest.raises(Refusal, match="status 404"):
+            await v.do(CheckHosting())
+        site.pages["/tern/passport.jws"] = latest_token(v.record).encode()
+        fragment = re.search(r"#(from=[^<\"&]+)", await v.html(stage="publish"))[1]
+        assert (await visit(VIEW, fragment, host)).record.name == "Tern Soapworks"
+    assert "the copy that you saved earlier" in await (await visit(VIEW, fragment, host)).html()

@@ -1,0 +1,124 @@
+import json
+
+import pytest
+
+from countersign.kernel.schemas import descriptor
+from countersign.passport.ledger.sources import AdmitSource
+from countersign.passport.page import PAGE
+from countersign.passport.view_page import PAGE as VIEW
+from tests.passport.ledgers import COFFEE_RESOLUTIONS, accept_all, ledger, resolution, review, status
+from tests.support.visit import visit
+
+LETTER = """Kelp Bar £3
+
+For the Kelp Bar we can't go below 2,500 bars a run, and it takes us
+about three weeks. Customers in Japan can have it by arrangement. Sadly we do not
+ship to Canada at all. The Salt Scrub comes in “glass jars”. We hold Leaping Bunny approval until 2027-09-01.
+"""
+
+
+def claim(field, value, quote):
+    return {"sourceId": "s1", "field": field, "value": value, "quote": quote}
+
+
+@pytest.mark.parametrize(
+    ("staged", "field", "value"),
+    [
+        (claim("product.Kelp Bar.minimum_order", 2500, "below 2,500 bars"), "product.kelp-bar.minimum_order", "2500"),
+        (claim("product.kelp-bar.lead_time", "3 weeks", "takes us about three weeks"), None, "3 weeks"),
+        (claim("destination.Japan", "by inquiry", "Japan can have it"), "destination.JP", "AVAILABLE_BY_INQUIRY"),
+        (claim("product.salt-scrub.packaging", "glass jars", 'comes in "glass jars"'), None, "glass jars"),
+        (
+            claim("certification.Leaping Bunny", "HELD until 2027-09-01", "Leaping Bunny approval until 2027-09-01"),
+            "certification.leaping-bunny",
+            "HELD until 2027-09-01",
+        ),
+    ],
+)
+async def test_a_quoted_claim_is_staged_once_and_decides_nothing(staged, field, value):
+    v = await ledger(LETTER)
+    assert [(await v.data("stage_claims", claims=[staged]))["staged"] for _ in range(2)] == [1, 0]
+    standing = review(v).standings[field or staged["field"]]
+    assert (standing.candidates[0].value, standing.fact) == (value, None)
+    assert "Read by agent" in await v.html(stage="reconcile")
+
+
+@pytest.mark.parametrize(
+    ("invented", "code"),
+    [
+        (claim("product.kelp-bar.minimum_order", "100 bars", "as few as 100 bars"), "QUOTE_NOT_IN_SOURCE"),
+        (claim("product.kelp-bar.minimum_order", "500 bars", "500 bars"), "QUOTE_NOT_IN_SOURCE"),
+        (claim("product.kelp-bar.minimum_order", "500 bars", "2,500 bars"), "VALUE_NOT_IN_QUOTE"),
+        (claim("product.kelp-bar.minimum_order", "2500 cases", "2,500 bars"), "VALUE_NOT_IN_QUOTE"),
+        (claim("product.salt-scrub.minimum_order", "2500 bars", "2,500 bars"), "VALUE_NOT_IN_QUOTE"),
+        (claim("destination.CA", "SUPPORTED", "ship to Canada"), "VALUE_NOT_IN_QUOTE"),
+        (claim("destination.JP", "SUPPORTED", "Customers in Japan can have it"), "VALUE_NOT_IN_QUOTE"),
+        (claim("destination.KR", "AVAILABLE_BY_INQUIRY", "Japan can have it by arrangement"), "VALUE_NOT_IN_QUOTE"),
+        (claim("certification.leaping-bunny", "HELD until 2030-01-01", "Leaping Bunny approval"), "VALUE_NOT_IN_QUOTE"),
+        (claim("product.gold-bar.packaging", "glass jars", "glass jars"), "UNKNOWN_FIELD"),
+        (claim("colour", "glass", "glass jars"), "UNKNOWN_FIELD"),
+    ],
+)
+async def test_a_claim_cannot_be_invented_and_takes_the_good_ones_with_it(invented, code):
+    v = await ledger(LETTER)
+    before = v.state
+    result = await v.call("stage_claims", claims=[claim("destination.CA", "UNSUPPORTED", "ship to Canada"), invented])
+    assert (result["error"]["code"], result["error"]["message"][:8]) == (code, "claims.1")
+    assert v.state is before
+
+
+async def test_the_agent_s_source_counts_for_nothing_until_it_is_admitted():
+    v = await ledger("Tel: 0113 496 0000")
+    await accept_all(v)
+    offered = await v.data("add_source", title="A listing", text="Tel: 0113 496 0999. Fax number 0113 496 0001 here")
+    assert (offered["sourceId"], offered["admitted"], status(v, "phone")) == ("s2", False, "accepted")
+    cited = await v.call("stage_claim_resolutions", proposals=[resolution("phone", "0113 496 0999", "s2")])
+    assert cited["error"]["code"] == "SOURCE_NOT_ADMITTED"
+    await v.do(AdmitSource(source_id="s2"))
+    assert status(v, "phone") == "new_evidence"
+
+
+@pytest.mark.parametrize(
+    ("bad", "code"),
+    [
+        (resolution("phone", "+256 200 900333", "s4", "s1"), "UNSUPPORTED_BY_SOURCE"),
+        (resolution("phone", "+256 200 900444", "s4"), "UNSUPPORTED_BY_SOURCE"),
+        (resolution("phone", "+256 200 900333"), "UNSUPPORTED_BY_SOURCE"),
+        (resolution("certification.organic", None, "s2"), "UNSUPPORTED_BY_SOURCE"),
+        (resolution("phone", "+256 200 900333", "s9"), "NOT_FOUND"),
+        (resolution("fax", "+256 200 900333", "s4"), "UNKNOWN_FIELD"),
+        (COFFEE_RESOLUTIONS[1], "INVALID_INPUT"),
+    ],
+)
+async def test_resolutions_are_all_or_nothing(bad, code):
+    v = await visit(PAGE, "sample=coffee")
+    assert (await v.call("stage_claim_resolutions", proposals=[COFFEE_RESOLUTIONS[1], bad]))["error"]["code"] == code
+    assert not v.state.resolutions
+
+
+async def test_paging_reaches_every_field_and_all_of_a_source_in_short_results():
+    text = "\n".join(f"Stool {n} £{n}" for n in range(1, 400))
+    v = await ledger(text)
+
+    async def pages(tool, **arguments):
+        found = [await v.data(tool, **arguments)]
+        while "nextCursor" in found[-1]:
+            found.append(await v.data(tool, cursor=found[-1]["nextCursor"], **arguments))
+        return found
+
+    inspected = await pages("inspect_business_truth")
+    assert len({field["field"] for page in inspected for field in page["fields"]}) == 399
+    assert max(len(json.dumps(page)) for page in inspected) < 2000
+    assert "".join(page["text"] for page in await pages("read_source", sourceId="s1")) == text
+
+
+@pytest.mark.parametrize("tool", [*PAGE.tools, *VIEW.tools], ids=lambda tool: tool.spec.name)
+def test_descriptions_fit_what_browsers_advise(tool):
+    def parameters(schema):
+        for inner in schema.get("properties", {}).values():
+            yield inner
+            yield from parameters(inner.get("items", {}))
+
+    described = descriptor(tool)
+    assert len(described["description"]) <= 500
+    assert all(0 < len(parameter["description"]) <= 150 for parameter in parameters(described["inputSchema"]))
