@@ -28,6 +28,7 @@ from .receiving import TrustNewKey
 from .rules import Verdict, judge
 
 RECEIPTS_PER_PAGE = 3
+MOST_OPTIONS = 200
 _TONES: dict[Delivery, parts.Tone] = {"delivered": "good", "not_sent": "plain"}
 
 
@@ -57,7 +58,12 @@ def message(passport: Passport, outgoing: Outgoing) -> tuple[str, str]:
 
 @remembered(2)
 def _products(passport: Passport, chosen: str) -> Markup:
-    options = [("", "Choose…"), *((offering.id, offering.name) for offering in search(passport, "", None, False))]
+    current = search(passport, "", None, False)
+    listed = current if len(current) <= MOST_OPTIONS else []
+    if chosen in offerings(passport) and offerings(passport)[chosen] not in listed:
+        listed = [*listed, offerings(passport)[chosen]]
+    prompt = "Choose…" if len(current) <= MOST_OPTIONS else "Find it below, and choose Inquire"
+    options = [("", prompt), *((offering.id, offering.name) for offering in listed)]
     return Markup(controls.choice(LABELS["product_id"], "draft.product_id", options, chosen))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from ..facts.ages import is_stale
@@ -20,6 +21,8 @@ NEEDS_REVIEW: tuple[Status, ...] = (
     "new_evidence", "conflict", "unsupported", "expired", "stale", "uncontested", "unresolved",
 )  # fmt: skip
 SETTLED: tuple[Status, ...] = ("accepted", "excluded", "rejected")
+MOST_COMPARED = 30
+"""A field with more different values than this is a conflict however the rest are grouped."""
 
 
 class Support(NamedTuple):
@@ -76,9 +79,10 @@ def _candidates(kind: Kind, supports: Sequence[Support], rejected: Sequence[str]
     groups: dict[str, list[Support]] = {}
     # The fullest first, and an international number before any national one.
     for value in sorted(by_value, key=lambda value: (not value.startswith("+"), -len(value), value)):
-        fuller = next((other for other in groups if covers(kind, other, value)), value)
+        compared = list(islice(groups, MOST_COMPARED))
+        fuller = next((other for other in compared if covers(kind, other, value)), value)
         lesser = (
-            [other for other in groups if other != fuller and covers(kind, value, other)] if fuller == value else []
+            [other for other in compared if other != fuller and covers(kind, value, other)] if fuller == value else []
         )
         groups.setdefault(fuller, []).extend([*by_value[value], *(s for other in lesser for s in groups.pop(other))])
     found = [
@@ -100,7 +104,8 @@ def is_news(kind: Kind, candidate: Candidate, decision: Decision) -> bool:
         if covers(kind, accepted, candidate.value) or (covers(kind, candidate.value, accepted) and not adds_expiry):
             return False
     claimed_since = candidate.newest is not None and candidate.newest > decision.on
-    return claimed_since or not any(covers(kind, seen, candidate.value) for seen in decision.seen)
+    known = candidate.value in decision.seen or any(covers(kind, seen, candidate.value) for seen in decision.seen)
+    return claimed_since or not known
 
 
 def _decided(kind: Kind, candidates: Sequence[Candidate], decision: Decision, today: date) -> Status:

@@ -157,6 +157,5 @@ def read_price_list(table: TableImport, known: Names) -> Reading:
             continue
         reading.names.setdefault(f"product.{product}", name)
         for key, code, value in stated:
-            field = Field(product, key, code).id
-            reading.found.setdefault(field, []).append(Claim(field, value, *span))
+            reading.add(Claim(Field(product, key, code).id, value, *span))
     return reading

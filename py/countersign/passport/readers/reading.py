@@ -7,11 +7,14 @@ from ...formats.cells import BadCell
 from ...kernel.errors import Refusal
 from ..facts.amounts import english_mark
 from ..facts.claims import LONGEST_TEXT, MOST_CLAIMS, Claim, Claims
-from ..facts.fields import named_field
+from ..facts.fields import kind_of, named_field
 from ..facts.values import covers, read_value
 from ..facts.words import squeezed
 
 Span = tuple[int, int]
+MOST_VALUES = 12
+"""For one field from one source."""
+
 _PLACEHOLDERS = ("555 555 5555", "123 456 7890", "000 000 0000", "@example.com", "@yourdomain.", "@domain.com")
 
 
@@ -49,12 +52,17 @@ class Reading:
         if about.aspect.kind in ("phone", "email") and any(sign in value for sign in _PLACEHOLDERS):
             self.notes.append(f"{value} looks like a template's placeholder, so it is left out.")
             return False
-        earlier = self.found.setdefault(about.id, [])
-        if not any(covers(about.aspect.kind, claim.value, value) for claim in earlier[:20]):
-            earlier.append(Claim(about.id, value, *span))
+        self.add(Claim(about.id, value, *span))
         for subject, name in names.items():
             self.names.setdefault(subject, name)
         return True
+
+    def add(self, claim: Claim) -> None:
+        earlier = self.found.setdefault(claim.field, [])
+        if len(earlier) >= MOST_VALUES:
+            self.notes.append(f"It gives many values for {claim.field}. Only the first {MOST_VALUES} are claimed.")
+        elif not any(covers(kind_of(claim.field), other.value, claim.value) for other in earlier):
+            earlier.append(claim)
 
     def line(self, label: str, key: str, written: str, *, product: str = "", item: str = "") -> bool:
         """For structured data, which has no running text: writes a line for the value, and claims it there."""
