@@ -238,7 +238,7 @@ async def test_a_link_finds_its_record_and_a_browser_that_lacks_it_says_so():
     assert (opened.record.id, len(opened.record.live())) == (supplier.record.id, 1)
     assert "open" not in opened.window.address
     elsewhere = await merchant(fragment=link_to(last(buyer).token))
-    assert "does not have the network" in await elsewhere.html()
+    assert "does not have the network" in await elsewhere.html("notice")
     assert elsewhere.state.transfers == {}
 
 
@@ -257,3 +257,12 @@ async def test_a_copy_of_a_record_does_not_speak_for_it():
     assert (copy.state.business, copy.state.sheets, last(copy).stage) == (None, {}, "cancelled")
     assert envelopes.reread(await sheet_of(copy), *KINDS).sender.id != supplier.state.business
     assert last(supplier).stage == "accepted"
+
+
+async def test_a_sheet_is_not_handed_out_once_an_item_on_it_has_been_withdrawn():
+    buyer, supplier = await two_owners()
+    assert "Copy link" in await supplier.html(tab="share")
+    await supplier.do(SetOffer(shop_id=supplier.shop(HILL).id, item_id=supplier.line(HILL, KETTLE).item.id))
+    assert "Copy link" not in await supplier.html()
+    await buyer.import_file("empty.jws", await sheet_of(supplier))
+    assert await buyer.sources("kettle") == ["Depot"]

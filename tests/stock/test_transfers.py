@@ -10,6 +10,7 @@ from countersign.kernel.errors import Refusal
 from countersign.kernel.record import Actor
 from countersign.stock.accounts import Settle
 from countersign.stock.progress import Cancel, Dispatch, Receive, ReceiveBack, RecordAnswer, Return
+from countersign.stock.views.workspace import CommitApproved
 
 from .merchant import COMMIT, PREPARE, STATUS, merchant
 from .tills import KETTLE, plain
@@ -207,3 +208,12 @@ def test_units_are_conserved_nothing_is_promised_twice_and_a_commit_has_one_effe
         await m.assert_replays()
 
     asyncio.run(run())
+
+
+async def test_committing_several_at_once_commits_only_what_was_approved():
+    m = await merchant(FILE)
+    approved, pending = [await m.prepare("Kettle", "Depot", "Shop", 2) for _ in range(2)]
+    await m.approve(approved)
+    with pytest.raises(Refusal, match="must first choose Approve"):
+        await m.do(CommitApproved(proposal_ids=[approved, pending]), Actor.AGENT)
+    assert list(m.state.transfers) == [approved]

@@ -198,3 +198,19 @@ async def test_no_cell_of_the_audit_trail_can_run_as_a_formula():
     assert len(rows) == m.record.seq + 1
     assert rows[-1][5:11] == [transfer_id, "'=1+1", "'@x", "2", "'-Depot", "'+Shop"]
     assert not [cell for row in rows for cell in row if cell.startswith(("=", "+", "-", "@"))]
+
+
+async def test_a_spreadsheets_own_separator_and_line_ends_come_back():
+    m = await merchant()
+    await m.import_file("a.csv", "Name;Qty;Price\r\nCafé;2,5;1,20\r\nTea;1;2,00\r\n".encode("cp1252"))
+    await m.edit_line("My shop", "Café", count="1.5")
+    (download,) = await m.do(DownloadAdjustments(key=m.batch.key))
+    assert download.data == "Name;Qty;Price\r\nCafé;1,5;1,20\r\n".encode("utf-8-sig")
+
+
+async def test_an_adjustment_file_is_not_taken_for_an_export_unremarked():
+    m = await merchant(tills.SQUARE)
+    await m.edit_line("Hill Store", "Steel kettle", count=3)
+    (download,) = await m.do(DownloadAdjustments(key=m.batch.key))
+    notes = " ".join(problem.message for problem in (await m.preview(download.name, download.data)).problems)
+    assert "as in an adjustment file" in notes and "Is it the whole export?" in notes

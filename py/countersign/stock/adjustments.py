@@ -190,6 +190,7 @@ class DownloadAdjustments(Task[Network]):
 
     async def run(self, door: Door[Network]) -> Sequence[Reply]:
         from ..formats import writers
+        from ..formats.sheets import Sheet
 
         batch = _batch(door.record, self.key)
         if not batch.in_file:
@@ -199,7 +200,7 @@ class DownloadAdjustments(Task[Network]):
         if how.is_workbook:
             download = Download(f"{name}.xlsx", writers.XLSX_TYPE, await writers.write_xlsx(rows, door.host, "Items"))
         else:
-            data = writers.write_verbatim(rows, separator=how.separator, line_ending=how.line_ending)
+            data = writers.write_verbatim(rows, Sheet([], "csv", "", how.separator, how.line_ending, bom=how.bom))
             download = Download(f"{name}.csv", writers.CSV_TYPE, data)
         await door.execute(NoteTakenOut.of(batch.in_file))
         return [download]

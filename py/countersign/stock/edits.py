@@ -158,12 +158,13 @@ class SaveShop(Command[Network]):
             raise invalid(f"There is already a shop called {self.name}. Give this one another name.")
         if (self.latitude is None) != (self.longitude is None):
             raise invalid("Give both the latitude and the longitude, or neither.")
-        if self.currency != was.currency and self.currency and self.currency.upper() not in CURRENCIES:
+        currency = was.currency if self.currency == was.currency else self.currency.upper()
+        if currency not in (was.currency, "", *CURRENCIES):
             raise invalid("Give the currency as a three-letter code, such as EUR or USD.")
-        if was.peer and (self.own or self.currency.upper() != was.currency):
+        if was.peer and (self.own or currency != was.currency):
             raise invalid("This shop sends its own stock sheets, so it stays a neighbour, with the currency they give.")
         typed = self.model_dump(exclude={"shop_id", "left_out", "distance_km", "currency"})
-        shop = was.but(**typed, active=not self.left_out, currency=self.currency.upper())
+        shop = was.but(**typed, active=not self.left_out, currency=currency)
         distances = {pair(shop.id, home.id): self.distance_km} if home and home.id != shop.id else {}
         yield ShopSaved(shop=shop, distances=distances)
 

@@ -66,6 +66,7 @@ class WriteBack(Frozen):
     only_columns: tuple[int, ...] = ()
     separator: str
     line_ending: str
+    bom: bool
     is_workbook: bool
 
 
@@ -281,8 +282,6 @@ class Network(Frozen):
     sheets: dict[str, SharedSheet] = {}
     trusted: dict[str, str] = {}
     """Envelopes whose new key has been approved and that have yet to be opened: a payload's hash by receipt id."""
-    stray: str = ""
-    """An envelope that was opened here though it is for a record in another browser."""
 
     def shop(self, shop_id: str) -> Shop:
         if shop_id not in self.shops:

@@ -13,7 +13,7 @@ from ..kernel.memo import remembered
 from ..kernel.record import Record
 from . import allocation
 from .allocation import Demand, Option, Problem
-from .model import MOST_UNITS, Network, Terms
+from .model import MOST_UNITS, Network, Shop, Terms
 from .ranking import Trip, common_currency, trips_to, unit_costs
 from .shelves import Line, Shelves, shelves_of
 from .shortages import Need, Shortage, board
@@ -36,6 +36,10 @@ class Gap:
     line: Line
     quantity: int
     why: str
+
+    def what(self, home: Shop) -> str:
+        line = self.line
+        return f"{self.quantity:,} × {line.item.name}" + f" at {line.shop.name}" * (line.shop.id != home.id)
 
 
 @dataclass(frozen=True)

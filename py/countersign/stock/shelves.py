@@ -74,6 +74,10 @@ def _first(*choices: int | str | None) -> int | None:
     return next((int(choice) for choice in choices if choice is not None and choice != ""), None)
 
 
+def _reorder_point(entry: Entry, columns: Counts, position: int, shop: Shop) -> int | None:
+    return _first(entry.reorder_point, cell(columns.reorder_points, position), shop.reorder_point)
+
+
 @remembered(2)
 def _typed(items: Mapping[str, Item]) -> Listing:
     ids, found = list(items), items.values()
@@ -92,9 +96,9 @@ class Shelves:
         proposed = [(p.status, p.action.terms) for p in live if isinstance(p.action, Reserving)]
         self.pending = [terms for status, terms in proposed if status == "pending"]
         self.approved = [terms for status, terms in proposed if status == "approved"]
-        self._reserved: Counter[tuple[str, str]] = Counter()
+        self.reserved: Counter[tuple[str, str]] = Counter()
         for terms in self.approved:
-            self._reserved[terms.source_id, terms.item.id] += terms.quantity
+            self.reserved[terms.source_id, terms.item.id] += terms.quantity
         self._lines: dict[tuple[str, str], Line | None] = {}
         self._holders: dict[str, dict[str, str]] = {}
 
@@ -161,7 +165,7 @@ class Shelves:
         typed_at = [movement.at for movement in entry.movements if movement.transfer_id is None]
         amount, _, sign = cell(columns.prices, position).partition(" ")
         currency = shop.currency or self.currency
-        point = _first(entry.reorder_point, cell(columns.reorder_points, position), shop.reorder_point)
+        point = _reorder_point(entry, columns, position, shop)
         keep_back = _first(entry.keep_back, cell(columns.keep_backs, position), shop.keep_back, point)
         return Line(
             shop=shop,
@@ -174,8 +178,17 @@ class Shelves:
             reorder_point=point,
             keep_back=keep_back or 0,
             held=self.flows.held[shop_id, item_id],
-            reserved=self._reserved[shop_id, item_id],
+            reserved=self.reserved[shop_id, item_id],
             requested=sum(request.quantity for request in self.requests.get((shop_id, item_id), ())),
+        )
+
+    def is_low(self, shop_id: str, item_id: str) -> bool:
+        """Whether the count alone is below the reorder point. It is much quicker than reading the whole line."""
+        entry, position = self.state.entry(shop_id, item_id) or _NO_ENTRY, self.position(shop_id, item_id)
+        columns = _NO_COLUMNS if position is None else self.listings[shop_id].columns
+        count = count_after(NOT_STOCKED if position is None else columns.counts[position], entry.movements)
+        return count is not None and count < (
+            _reorder_point(entry, columns, position or 0, self.state.shops[shop_id]) or 0
         )
 
     def with_gtin(self, shop_id: str, gtin: str) -> list[Item]:

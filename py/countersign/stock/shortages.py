@@ -103,12 +103,13 @@ class Board(Sequence[Shortage]):
     def __init__(self, shelves: Shelves, shop_ids: Sequence[str]) -> None:
         self._shelves = shelves
         state = shelves.state
-        active = [*shelves.requests, *shelves.flows.held, *incoming(shelves)]
+        active = dict.fromkeys([*shelves.requests, *shelves.flows.held, *incoming(shelves), *shelves.reserved])
         touched: list[Shortage] = []
         self._parts: list[tuple[str, Sequence[str]]] = []
         for shop_id in shop_ids:
             item_ids = dict.fromkeys([*state.entries.get(shop_id, ()), *(i for s, i in active if s == shop_id)])
-            touched += filter(None, (shortage(shelves, shop_id, item_id) for item_id in item_ids))
+            looked_at = [key for key in item_ids if (shop_id, key) in active or shelves.is_low(shop_id, key)]
+            touched += filter(None, (shortage(shelves, shop_id, item_id) for item_id in looked_at))
             if listing := shelves.listings.get(shop_id):
                 low = listing.low(state.shops[shop_id].reorder_point or 0)
                 self._parts.append((shop_id, list(filterfalse(item_ids.__contains__, low)) if item_ids else low))

@@ -22,6 +22,7 @@ from .transfers import MoveStock, PrepareTransfer, PrepareTransfers, source_line
 
 PER_PAGE = 4
 SHORTAGES_PER_PAGE = 6
+MOST_SHOPS_NAMED = 12
 LONGEST_HISTORY = 8
 
 _Merchant = Annotated[Id, Field(description="A merchantId from inventory.search_network_stock.")]
@@ -72,11 +73,11 @@ def _shortage(found: Shortage, destination: Shop) -> dict[str, Any]:
     )
 
 
-def _plan(plan: Plan, start: int) -> dict[str, Any]:
+def _plan(plan: Plan, start: int, destination: Shop) -> dict[str, Any]:
     """The totals, and as much of its lists as goes with this page of shortages."""
     page = slice(start, start + SHORTAGES_PER_PAGE)
-    transfers = [f"{terms.quantity} × {terms.item.name} from {terms.source_name}" for terms in plan.transfers[page]]
-    gaps = [f"{gap.quantity} × {gap.line.item.name}: {gap.why}" for gap in plan.gaps[page]]
+    transfers = [str(terms).removesuffix(f" to {destination.name}") for terms in plan.transfers[page]]
+    gaps = [f"{gap.what(destination)}: {gap.why}" for gap in plan.gaps[page]]
     return {
         **_said(planId=plan.runs and plan.id, transfers=transfers, uncovered=gaps),
         "transferCount": len(plan.transfers),
@@ -109,12 +110,13 @@ class SearchNetworkStock(Tool[Network]):
         shelves = shelves_of(door.record)
         destination = _destination(door.state, self.destination_merchant_id)
         found = self._search(shelves, destination) if self.query.strip() else await self._shortages(door, destination)
-        others = {shop.id: shop.name for shop in door.state.own_shops()[:20] if shop is not destination}
+        named = {destination.id, *(candidate["merchantId"] for candidate in found["candidates"])}
+        others = {shop.id: shop.name for shop in door.state.own_shops()[:MOST_SHOPS_NAMED] if shop.id not in named}
         return {
             "destinationMerchantId": destination.id,
             "destination": destination.name,
             **found,
-            **_said(otherOwnShops=not (self.cursor or self.query.strip()) and others),
+            **_said(otherOwnShops=not self.cursor and others),
         }
 
     def _search(self, shelves: Shelves, destination: Shop) -> dict[str, Any]:
@@ -160,7 +162,7 @@ class SearchNetworkStock(Tool[Network]):
             "candidates": [],
             "shortageCount": shortages.uncovered,
             "shortages": [_shortage(found, destination) for found in shortages[start : start + SHORTAGES_PER_PAGE]],
-            "plan": _plan(plan, start),
+            "plan": _plan(plan, start, destination),
             **more,
         }
 

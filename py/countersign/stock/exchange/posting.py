@@ -45,16 +45,6 @@ class SheetSigned(Event[Network]):
         return "Signed the stock sheet"
 
 
-class StraySet(Event[Network]):
-    token: str
-
-    def apply(self, state: Network, stamp: Stamp) -> Network:
-        return state.but(stray=self.token)
-
-    def describe(self) -> str:
-        return "Opened an envelope that is for another browser" if self.token else "Put away that envelope"
-
-
 class IdentityDropped(Event[Network]):
     """A copy must not speak for the original, or two records could each promise the same stock under one name."""
 
@@ -106,9 +96,3 @@ class MarkSent(Command[Network]):
     def decide(self, record: Record[Network], context: Context) -> Iterator[WordDelivered]:
         if (transfer := record.state.transfer(self.transfer_id)).untold:
             yield delivered(record.state, transfer)
-
-
-class PutStrayAway(Command[Network]):
-    def decide(self, record: Record[Network], context: Context) -> Iterator[StraySet]:
-        if record.state.stray:
-            yield StraySet(token="")

@@ -27,7 +27,6 @@ from ..money import priced
 from .deciding import ForgetTrusted, TrustKey
 from .merging import Effect, effect_of, known_shop
 from .messages import KINDS, StockSheet, Word
-from .posting import StraySet
 
 ADDRESS = "stock/"
 NOUN = "network"
@@ -55,15 +54,6 @@ class HoldForTrust(Command[Network]):
         )
         if all(action != waiting for _, waiting in record.live_of(TrustKey)):
             yield from (held, propose(action, record, context))
-
-
-class KeepStray(Command[Network]):
-    by = SYSTEM_ONLY
-    token: str
-
-    def decide(self, record: Record[Network], context: Context) -> Iterator[StraySet]:
-        if record.state.stray != self.token:
-            yield StraySet(token=self.token)
 
 
 async def receive(session: Session[Network], envelope: Envelope[Body]) -> Effect:
@@ -101,6 +91,10 @@ def _addressee(networks: Sequence[Session[Network]], word: Word) -> Session[Netw
     return next((session for session in networks if session.record.state.business == word.to), None)
 
 
+def _own_message() -> Refusal:
+    return Refusal("NOT_AVAILABLE", "This is your own message. Send it to the other shop, who opens it.")
+
+
 async def arrive(library: Library, rules: Rules[Network], link: str) -> Arrival:
     envelope = await envelopes.unseal(library.host, link, *KINDS)
     body, networks = envelope.body, await _networks(library, rules)
@@ -113,10 +107,9 @@ async def arrive(library: Library, rules: Rules[Network], link: str) -> Arrival:
         session = _addressee(networks, body)
         if session is None:
             if any(session.record.state.business == envelope.sender.id for session in networks):
-                raise Refusal("NOT_AVAILABLE", "This is your own message. Send it to the other shop, who opens it.")
-            session = next(iter(own), None) or await library.create(rules, f"My {NOUN}")
-            await session.execute(KeepStray(token=envelope.token), Actor.SYSTEM)
-            return Arrival(session.record.id)
+                raise _own_message()
+            again = envelopes.link(envelope.token, library.host.site + ADDRESS)
+            raise Refusal("NOT_FOUND", sharing.lacks_record(NOUN), link=again)
     session = session or await library.create(rules, f"My {NOUN}")
     effect = await receive(session, envelope)
     return Arrival(session.record.id, effect.shows, effect.words)
@@ -150,17 +143,17 @@ async def preview_envelope(request: ImportRequest[Network]) -> Preview:
     if isinstance(body, Word) and body.to != record.state.business:
         session = _addressee(await _networks(Library(host), record.rules), body)
         if session is None and envelope.sender.id == record.state.business:
-            raise Refusal("NOT_AVAILABLE", "This is your own message. Send it to the other shop, who opens it.")
+            raise _own_message()
         if session is None:
             problem = Problem(f"It is addressed to a {NOUN} that is not in this browser.")
-            return Preview("This cannot be opened here.", problems=[problem], body=_elsewhere(envelope))
+            return Preview(
+                "This cannot be opened here.",
+                problems=[problem],
+                body=sharing.elsewhere(envelope.token, page=ADDRESS, noun=NOUN),
+            )
         record, elsewhere = session.record, f" It is for {session.record.name}, which will open."
     effect, standing = effect_of(record, envelope, host.now()), await senders.check(host, envelope)
     if isinstance(body, StockSheet):  # one business's shops each number their sheets in the same journal
         standing = senders.Standing(standing.key, standing.known_key, standing.known_name)
     shown = [sharing.signature_note(envelope.key, standing), isinstance(body, StockSheet) and _offers(body)]
     return Preview(effect.words + elsewhere, OpenEnvelope(envelope=envelope, record_id=record.id), body=shown)
-
-
-def _elsewhere(envelope: Envelope[Body]) -> h.Node:
-    return sharing.elsewhere(envelope.token, page=ADDRESS, noun=NOUN)

@@ -122,6 +122,7 @@ class Difference:
     changed: int
     added: int
     removed: int
+    remaining: int
     shown: list[tuple[str, str, str]]
     """Some of them: the name, and the count before and after."""
 
@@ -148,4 +149,4 @@ def difference(shelves: Shelves, shop_id: str, lines: Counts, entries: Mapping[s
     shown = [*changed[:most], *removed[:most], *added[:most]][:most]
     named = dict(zip(lines.ids, lines.names, strict=True))
     rows = [(named.get(item_id) or shelves.item(item_id).name, *words(item_id)) for item_id in shown]
-    return Difference(len(changed), len(added), len(removed), rows)
+    return Difference(len(changed), len(added), len(removed), len(old) - len(removed), rows)

@@ -176,6 +176,7 @@ def _write_back(job: _Job, location: Location, export: PayloadStored | None) -> 
         only_columns=only if layout.till == "woocommerce" else (),
         separator=sheet.separator,
         line_ending=sheet.line_ending,
+        bom=sheet.bom or sheet.encoding not in ("ascii", "utf_8"),  # or a spreadsheet would misread the UTF-8
         is_workbook=sheet.kind == "xlsx",
     )
 
@@ -231,6 +232,11 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
         )
         for shop in replaced
     }
+    for shop_name, found in differences.items():
+        if found.removed > found.added + found.remaining:
+            job.asking.note(
+                f"Most of what {shop_name} lists now is not in this file, and will go. Is it the whole export?"
+            )
     product_file = _product_payload(job, locations[0].lines) if job.layout.till == "shopify-products" else None
     size = f"{count(sum(file.size for file in records.values()), 'line')} at {count(len(shops), 'location')}"
     replacing = ", ".join(shop.name for shop in replaced)

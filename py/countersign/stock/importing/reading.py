@@ -142,6 +142,15 @@ async def read_locations(reading: TableImport, layout: Layout, progress: Progres
     if layout.till == "shopify-products" and layout.options:
         reading.keep(reading.texts(layout.options[0]))  # the other rows only add a picture
     size = len(reading.table.rows)
+    blank_as_exported = [layout.write, *(place.write for place in layout.places)] * (
+        layout.till in ("shopify", "square")
+    )
+    for column in filter(None, blank_as_exported):
+        if any(row[column].strip() for row in reading.table.rows[:MOST_ROWS_NAMED]):
+            message = (
+                f"{reading.heading(column)} is filled in, as in an adjustment file. Only the current counts are read."
+            )
+            reading.problem(None, message, blocks=False)
     if size * len(layout.places) > MOST_LINES:
         reading.problem(None, f"This file has over {MOST_LINES:,} counts. Export fewer locations at a time.")
         return []

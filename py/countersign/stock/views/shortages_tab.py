@@ -26,6 +26,7 @@ from .network_map import network_map
 
 SHORTAGES_PER_PAGE = 10
 LINES_UNFOLDED = 6
+MOST_GAPS_SHOWN = 100
 
 
 class MakePlan(Task[Network]):
@@ -130,7 +131,7 @@ def _comparison(plan: Plan) -> h.Node:
 
 def _plan(screen: View, plan: Plan, centre: Shop, name_shop: bool) -> h.Element:
     routes = [(run.trip.source.id, run.trip.destination.id) for run in plan.runs]
-    gaps = [h.li[h.strong[f"{gap.quantity:,} × {gap.line.item.name}"], f": {gap.why}"] for gap in plan.gaps[:100]]
+    gaps = [h.li[h.strong[gap.what(centre)], f": {gap.why}"] for gap in plan.gaps[:MOST_GAPS_SHOWN]]
     label = f"Prepare {count(len(plan.transfers), 'transfer')}"
     body = [
         h.div(".stock-beside")[
@@ -139,7 +140,10 @@ def _plan(screen: View, plan: Plan, centre: Shop, name_shop: bool) -> h.Element:
         ]
         if plan.runs
         else h.p["There is nothing more to fetch."],
-        bool(gaps) and callout([h.strong["Cannot be covered"], _folded(gaps)], "warn"),
+        bool(gaps)
+        and callout(
+            [h.strong[f"{count(len(plan.gaps), 'shortage')} cannot be covered in full"], _folded(gaps)], "warn"
+        ),
         plan.left_out > 0 and h.p(".muted")[f"{count(plan.left_out, 'more shortage')} must wait for the next plan."],
     ]
     prepare = bool(plan.runs) and controls.button(label, PreparePlan(plan_id=plan.id), look="primary")

@@ -1,14 +1,21 @@
 """The tabs, and what must be said above them. Only the open tab is drawn, and its module is loaded only then."""
 
+from collections.abc import Sequence
+
 import htpy as h
 
 from ...formats.money import CURRENCIES
+from ...kernel.door import Door
+from ...kernel.models import Id
+from ...kernel.record import PERSON_OR_AGENT
 from ...ui import controls
-from ...ui.parts import badge, callout, empty, panel
-from ..exchange.posting import PutStrayAway
-from ..model import Shop
-from ..shelves import shelves_of
+from ...ui.parts import badge, callout, count, empty, panel
+from ...ui.replies import Reply, Say, Show
+from ...ui.tasks import Task
+from ..model import Network, Shop
+from ..shelves import Shelves, shelves_of
 from ..shortages import board
+from ..transfers import MoveStock
 from . import shortages_tab
 from .common import DETAILS, View, currency_question, go
 
@@ -37,13 +44,6 @@ def _welcome(screen: View) -> h.Node:
         ),
         panel("Or start by typing", add_shop(None)),
     ]
-
-
-def _stray(token: str) -> h.Node:
-    from ...ui.sharing import elsewhere
-
-    dismiss = controls.button("Put it away", PutStrayAway(), look="small")
-    return h.div(".stack.no-print")[elsewhere(token, page="stock/", noun="network"), h.div[dismiss]]
 
 
 def _tab(screen: View, tab: str, home: Shop | None) -> h.Node:
@@ -77,39 +77,59 @@ def _tab(screen: View, tab: str, home: Shop | None) -> h.Node:
     return shortages_tab.view(screen, home)
 
 
+class CommitApproved(Task[Network]):
+    """Each was approved on its own card, and each is checked again on its own."""
+
+    by = PERSON_OR_AGENT
+    proposal_ids: list[Id]
+
+    async def run(self, door: Door[Network]) -> Sequence[Reply]:
+        for proposal_id in self.proposal_ids:
+            await door.commit(proposal_id)
+        return [Show(go("transfers")), Say(f"Committed {count(len(self.proposal_ids), 'transfer')}.")]
+
+
+def _commit_together(screen: View) -> h.Node:
+    approved = [proposal.id for proposal, _ in screen.record.live_of(MoveStock) if proposal.status == "approved"]
+    label = f"Commit the {len(approved):,} approved transfers"
+    return len(approved) > 1 and h.div[controls.careful_button(label, CommitApproved(proposal_ids=approved))]
+
+
+def _next_to_do(shelves: Shelves) -> h.Node:
+    """A committed transfer's card has gone, so this says where it went."""
+    waiting = [transfer for transfer in shelves.flows.open if transfer.stage in ("requested", "accepted")]
+    if not (transfers := shelves.flows.untold or waiting):
+        return None
+    transfer = transfers[-1]
+    if transfer.untold:
+        step = "There is a signed message for you to send."
+    else:
+        step = "It is ready to be dispatched." if transfer.stage == "accepted" else "It waits for an answer."
+    return callout(
+        h.div(".stock-figure")[
+            h.p[h.strong[f"{transfer.reference}: "], f"{transfer.terms}. {step}"],
+            h.div[controls.show_button("Follow it", go("transfers", transfer=transfer.id), look="small num")],
+        ],
+        "good" if transfer.stage == "accepted" and not transfer.untold else "warn",
+    )
+
+
 def _notices(screen: View, tab: str) -> h.Node:
     shelves = shelves_of(screen.record)
     stated_elsewhere = any(shop.currency in CURRENCIES for shop in screen.state.shops.values())
     unsure = screen.state.home() and shelves.currency not in CURRENCIES and stated_elsewhere and tab != "share"
-    waiting = [t for t in shelves.flows.open if t.untold or t.stage in ("requested", "accepted")]
-    newest = next(iter(shelves.flows.untold), None) or next(reversed(waiting), None)
     return [
+        _commit_together(screen),
         screen.record.sample and h.p(".muted")["These shops are fictional, and the neighbours consent at once."],
-        unsure and currency_question(shelves.currency, "Until you do, they are not compared with a neighbour's."),
-        newest
-        and tab != "transfers"
-        and callout(
-            h.div(".row.spread")[
-                h.p[h.strong[f"{newest.reference}: "], f"{newest.terms}. ", _NEXT[newest.untold or newest.stage]],
-                controls.show_button("Follow it", go("transfers", transfer=newest.id), look="small"),
-            ],
-            "good" if newest.stage == "accepted" and not newest.untold else "warn",
-        ),
+        unsure and currency_question(shelves.currency, "Until you say, they are not compared with a neighbour's."),
+        tab != "transfers" and _next_to_do(shelves),
     ]
-
-
-_NEXT: dict[object, str] = {
-    True: "There is a signed message for you to send.",
-    "requested": "It waits for an answer.",
-    "accepted": "It is ready to be dispatched.",
-}
 
 
 def view(screen: View) -> h.Node:
     state = screen.state
-    stray = state.stray and _stray(state.stray)
     if not state.shops:
-        return [stray, _welcome(screen)]
+        return _welcome(screen)
     if screen.params.get("paper"):
         from . import papers
 
@@ -121,7 +141,6 @@ def view(screen: View) -> h.Node:
     numbers = {"shortages": shortages.uncovered, "transfers": len(shelves.flows.open)}
     labels = {key: [name, bool(numbers.get(key)) and badge(f"{numbers[key]:,}")] for key, name in _TABS.items()}
     return [
-        stray,
         _notices(screen, tab),
         controls.tabs("tab", labels, tab, label="Stock", resets=DETAILS),
         _tab(screen, tab, state.home()),
