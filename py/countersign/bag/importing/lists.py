@@ -20,9 +20,10 @@ _COUNT_BEFORE = re.compile(r"(\d+)\s*[x×*]\s+(?!\d+\s*(?:[x×]|cm|m\b|in\b))(.+
 _COUNT_AFTER = re.compile(r"(.*[^\d\s,])[\s,]+\(?(?:[x×]\s*(\d+)|(\d+)\s*[x×])\)?|(.+?)\s*\((\d{1,2})\)", re.IGNORECASE)
 _BARE_COUNT = re.compile(r"(\d{1,2})\s+((\w+).*)")
 _NOT_COUNTED = re.compile(r"inch(es)?|in|cm|mm|m|ft|mah|wh|w|v|x|person|season|days?|piece|gal(lon)?s?", re.IGNORECASE)
+_DIGITS = r"[\d.,]{0,12}"
 _UNIT = r"(?:kgs?|kilos?|kilograms?|g|grams?|oz|ounces?|lbs?|pounds?)"
 _WEIGHT = re.compile(
-    rf"(.*?[^\s,:;(–—-])[\s,:;(–—-]+((?:\d[\d.,]{{0,12}}\s*(?:lbs?|kg)\s*)?[\d.][\d.,]{{0,12}}\s*{_UNIT})\.?(?: each)?\)?",
+    rf"(.*?[^\s,:;(–—-])[\s,:;(–—-]+((?:\d{_DIGITS}\s*(?:lbs?|kg)\s*)?[\d.]{_DIGITS}\s*{_UNIT})\.?(?: each)?\)?",
     re.IGNORECASE,
 )
 _BARE_FIGURE = re.compile(r"(.+?)(?:\s*:|\s+[-–—])\s*(\d[\d.,]*)")
