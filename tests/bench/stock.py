@@ -17,8 +17,9 @@ from time import perf_counter
 from countersign.formats.uploads import Upload
 from countersign.kernel.approval import Approve
 from countersign.kernel.record import Actor
-from countersign.stock.edits import SaveLine, SaveShop
+from countersign.stock.item_edits import SaveLine
 from countersign.stock.shelves import shelves_of
+from countersign.stock.shop_edits import SaveShop
 from countersign.ui.app import App
 from countersign.ui.import_flow import ConfirmImport
 

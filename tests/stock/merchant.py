@@ -1,10 +1,11 @@
 """A merchant at the Stock page, who names shops and items as a person would."""
 
 from countersign.stock.adjustments import ConfirmWritten, DownloadAdjustments, batches
-from countersign.stock.edits import SaveLine, SaveShop
+from countersign.stock.item_edits import SaveLine
 from countersign.stock.page import PAGE
 from countersign.stock.progress import Receive
 from countersign.stock.shelves import shelves_of
+from countersign.stock.shop_edits import SaveShop
 from tests.support.visit import Visit, visit
 
 from .tills import rows_of

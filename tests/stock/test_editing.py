@@ -1,12 +1,17 @@
 """Typing things in, and every view on awkward text."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 from countersign.kernel.errors import Refusal
 from countersign.kernel.record import Actor
-from countersign.stock.edits import AddRequest, ChooseHome, RemoveShop, SaveLine, SaveShop, SetWeights
 from countersign.stock.exchange.offers import OfferEverything
+from countersign.stock.item_edits import AddRequest, RemoveLine, SaveLine
 from countersign.stock.model import Weights
+from countersign.stock.shop_edits import ChooseHome, RemoveShop, SaveShop, SetWeights
 from countersign.stock.views.shortages_tab import MakePlan
 from countersign.ui.form_data import read_intent
 
@@ -26,6 +31,17 @@ async def test_shops_and_counts_can_be_typed_and_typing_an_item_again_recounts_i
     await m.move("Candles", "Depot", "Shop", 2)
     assert (m.counts("Shop"), m.counts("Depot")) == ({"Candles": "2"}, {"Candles": "4"})
     await m.assert_replays()
+
+
+async def test_only_a_typed_line_that_nothing_relies_on_can_be_removed():
+    m = await merchant(FILE)
+    shop_id = m.shop("Shop").id
+    await m.do(SaveLine(shop_id=shop_id, name="Mgu", count=2))
+    await m.do(RemoveLine(shop_id=shop_id, item_id=m.line("Shop", "Mgu").item.id))
+    with pytest.raises(Refusal, match="comes from a file"):
+        await m.do(RemoveLine(shop_id=shop_id, item_id=m.line("Shop", "Kettle").item.id))
+    assert m.counts("Shop") == {"Kettle": "1"}
+    assert "Nothing matches" in (await m.data(SEARCH, query="mgu"))["note"]
 
 
 async def test_what_arrives_on_an_uncounted_line_leaves_it_uncounted_until_someone_counts():
@@ -99,3 +115,18 @@ async def test_every_view_keeps_markup_as_text():
     views += [{"item": m.lines("Shop")[0].item.id, "tab": "stock"}, {"paper": "note", "of": transfer_id}]
     for drawn in [await m.html("waiting"), *[await m.html(**params) for params in views]]:
         assert "&lt;i&gt;" in drawn and "<i>" not in drawn
+
+
+def test_the_page_alone_imports_every_event():
+    """Views and importers load late, but a journal is read at once."""
+    script = """
+import importlib, pkgutil, countersign.stock.page
+from countersign.kernel.record import Action, RecordEvent, Tagged
+known = set(Tagged._classes)
+for module in pkgutil.walk_packages(countersign.stock.__path__, "countersign.stock."):
+    importlib.import_module(module.name)
+stored = {tag for tag, kind in Tagged._classes.items() if issubclass(kind, (Action, RecordEvent))}
+print([tag for tag in stored - known if tag.startswith("stock.")])
+"""
+    paths = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    assert subprocess.check_output([sys.executable, "-c", script], env=paths, text=True).strip() == "[]"

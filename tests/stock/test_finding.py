@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from countersign.stock.allocation import Demand, Option, Problem, cheapest
-from countersign.stock.edits import AddRequest, SetWeights
+from countersign.stock.item_edits import AddRequest
 from countersign.stock.model import Weights
 from countersign.stock.progress import Receive
+from countersign.stock.shop_edits import SetWeights
 from tests.support.hosts import make_host
 
 from .merchant import DETAILS, PREPARE, SEARCH, STATUS, merchant

@@ -5,7 +5,7 @@ import pytest
 from countersign.formats.writers import write_xlsx
 from countersign.kernel.errors import Refusal
 from countersign.kernel.lifecycle import ErasePayload
-from countersign.stock.edits import ChooseCurrency
+from countersign.stock.shop_edits import ChooseCurrency
 from countersign.ui.import_flow import ConfirmImport
 
 from . import tills

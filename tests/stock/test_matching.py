@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from countersign.stock import barcodes
-from countersign.stock.edits import DecideMatch
+from countersign.stock.item_edits import DecideMatch
 from countersign.stock.search import suggestions
 from countersign.stock.shelves import shelves_of
 

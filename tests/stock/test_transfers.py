@@ -138,7 +138,7 @@ async def test_only_the_merchant_records_a_neighbours_agreement_and_nothing_move
         await m.do(RecordAnswer(transfer_id=transfer_id, agreed=True), Actor.AGENT)
     await m.do(RecordAnswer(transfer_id=transfer_id, agreed=True))
     await m.do(Receive(transfer_id=transfer_id, accepted=1, lost=1))
-    assert "You owe Depot 4.10 EUR" in await m.html(paper="statement", of=m.shop("Depot").id)
+    assert "Shop owes Depot 4.10 EUR" in await m.html(paper="statement", of=m.shop("Depot").id)
     await m.do(Settle(shop_id=m.shop("Depot").id))
     await m.do(Return(transfer_id=transfer_id, quantity=1))
     assert "Depot owes you 4.10 EUR" in await m.html(paper="", tab="out")

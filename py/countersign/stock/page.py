@@ -6,7 +6,7 @@ from ..kernel.door import Door
 from ..kernel.library import Library
 from ..ui.importing import Importer, ImportRequest, Preview
 from ..ui.page import Arrival, Page, Sample
-from . import accounts, adjustments, imports  # noqa: F401 (a journal cannot be read without its events)
+from . import accounts, adjustments, imports, item_edits, shop_edits  # noqa: F401 (a journal cannot be read without its events)
 from .exchange import offers  # noqa: F401
 from .model import Network
 from .rules import RULES, upkeep

@@ -122,8 +122,20 @@ class Source:
         return None if self.goods is None else self.goods + self.trip.cost
 
     @property
+    def lacks_goods(self) -> bool:
+        """No shop has a price to assume one from, so the cost is the trip's alone, as it is for every rival."""
+        return self.line.price is None and not self.goods
+
+    @property
     def parts(self) -> dict[str, Decimal]:
-        return {} if self.goods is None else {"goods": self.goods, **self.trip.parts}
+        if self.goods is None:
+            return {}
+        return self.trip.parts if self.lacks_goods else {"goods": self.goods, **self.trip.parts}
+
+    @property
+    def assumed_parts(self) -> list[str]:
+        parts = {"price": "goods", "distance": "distance", "pickup time": "waiting", "reliability": "risk"}
+        return [parts[fact] for fact in self.unknown]
 
     @property
     def unknown(self) -> list[str]:
@@ -157,6 +169,8 @@ def reasons(source: Source, rivals: list[Source]) -> list[str]:
         said.append("priced in another currency, so not compared")
     elif not source.covers:
         said.append(f"has only {source.line.available:,} of {source.quantity:,}")
+    if source.lacks_goods:
+        said.append("no price is known, so the cost leaves out the goods")
     comparable = [rival for rival in rivals if rival.line.available and rival.cost is not None]
     measured = [_measures(rival) for rival in comparable]
     for praise, value in _measures(source).items() if source in comparable else ():

@@ -7,13 +7,14 @@ from ..kernel.door import Door
 from ..ui.importing import ImportRequest
 from .accounts import Settle
 from .adjustments import ConfirmWritten, NoteTakenOut, batches
-from .edits import AddRequest, SaveShop
 from .importing.preview import preview_table
 from .imports import ImportCounts
+from .item_edits import AddRequest
 from .model import Network
 from .progress import Receive
 from .search import search
 from .shelves import shelves_of
+from .shop_edits import SaveShop
 from .transfers import PrepareTransfer
 
 # Name, latitude, longitude, pickup minutes. The first is ours.

@@ -10,13 +10,13 @@ from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal
 from ...kernel.record import Record, RecordEvent, new_id
 from ..counts import Counts, stored
-from ..edits import ShopSaved, require_room
 from ..importing.identities import identified, ids_by_key
 from ..importing.placing import unused_name
 from ..imports import CountsImported
 from ..model import CountFile, Intake, Item, Network, Peer, Shop, Supply, Terms, Transfer
 from ..progress import advanced, receipt_in_words
 from ..shelves import shelves_of
+from ..shop_edits import ShopSaved, require_room
 from ..transfers import TIME_TO_ANSWER, TransferOpened
 from .messages import ShopCard, StockSheet, TransferAnswer, TransferRequest, Word
 from .posting import delivered

@@ -13,10 +13,10 @@ from ...ui.parts import count
 from ...ui.table_import import TableImport
 from ..adjustments import export_payload
 from ..counts import Counts, Listing, listing, stored
-from ..edits import require_room
 from ..imports import CountsImported, ImportCounts
 from ..model import MOST_SHOPS, CountFile, Movement, Network, Shop, WriteBack
 from ..shelves import Shelves, count_after, shelves_of
+from ..shop_edits import require_room
 from ..tills import TILLS
 from . import carrying, identities, products, tables
 from .carrying import Moved

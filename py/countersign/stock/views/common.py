@@ -13,8 +13,8 @@ from ...ui.page import Screen
 from ...ui.parts import callout, count
 from ...ui.replies import Reply, Reveal, Show
 from ...ui.tasks import Task
-from ..edits import ChooseCurrency
 from ..model import Item, Network, Shop
+from ..shop_edits import ChooseCurrency
 
 View = Screen[Network]
 
@@ -98,7 +98,7 @@ def dotted(*parts: h.Node) -> h.Element:
 
 def currency_question(sign: str, why: str) -> h.Element:
     options = [("", "Choose…"), *((code, code) for code in sorted(currencies_of(sign) or CURRENCIES))]
-    asking = controls.form(ChooseCurrency)[
+    asking = controls.form(ChooseCurrency, class_="fields stock-currency")[
         controls.choice("Your currency", "currency", options, required=True), controls.submit("Save currency", look="")
     ]
     return callout([h.p[f"Your files do not say which currency your prices are in. {why}"], asking], "warn")

@@ -1,6 +1,6 @@
 """Bars and routes. Each is drawn beside the figures that it shows, so none is the only way to read them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 
 import htpy as h
@@ -32,8 +32,9 @@ def legend(parts: Mapping[str, str]) -> h.Element:
     return h.ul(".stock-legend")[[h.li(class_=_class(name))[text] for name, text in parts.items()]]
 
 
-def cost_breakdown(parts: Mapping[str, Decimal], whole: Decimal) -> h.Node:
-    return [bar(parts, whole), legend({name: f"{name} {format_money(cost, '')}" for name, cost in parts.items()})]
+def cost_breakdown(parts: Mapping[str, Decimal], whole: Decimal, assumed: Collection[str]) -> h.Node:
+    said = {name: f"{name} {format_money(cost, '')}{' (assumed)' * (name in assumed)}" for name, cost in parts.items()}
+    return [bar(parts, whole), legend(said)]
 
 
 def route(terms: Terms) -> h.Element:

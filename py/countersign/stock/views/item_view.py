@@ -7,7 +7,7 @@ import htpy as h
 from ...ui import controls
 from ...ui.parts import badge, callout, empty, moment, panel
 from .. import barcodes
-from ..edits import AddRequest, CloseRequest, DecideMatch, SaveLine
+from ..item_edits import AddRequest, CloseRequest, DecideMatch, RemoveLine, SaveLine, is_removable
 from ..model import MOST_UNITS, CustomerRequest, Item, Shop
 from ..money import priced
 from ..ranking import Source, reasons, sources
@@ -56,7 +56,8 @@ def _source(screen: View, source: Source, rivals: list[Source], item: Item) -> h
             reliable(trip.track_record.reliability, trip.track_record.transfers),
             age(line.counted_at, screen.now),
         ),
-        source.cost is not None and cost_breakdown(source.parts, max(rival.cost or Decimal(0) for rival in rivals)),
+        source.cost is not None
+        and cost_breakdown(source.parts, max(rival.cost or Decimal(0) for rival in rivals), source.assumed_parts),
         h.div(".row.spread")[
             h.div(".row")[[badge(why, "good" if is_best else "plain") for why in reasons(source, rivals)]],
             controls.button(
@@ -111,7 +112,7 @@ def _suggestion(item: Item, found: Suggestion) -> h.Element:
     ]
 
 
-def _edit_line(line: Line) -> h.Element:
+def _edit_line(shelves: Shelves, line: Line) -> h.Element:
     bound = {"shop_id": line.shop.id, "item_id": line.item.id}
     return controls.form(SaveLine, bound, then={"edit": ""}, class_="fields wide")[
         decimal_field("New count", "count", placeholder=line.count_in_words),
@@ -119,6 +120,7 @@ def _edit_line(line: Line) -> h.Element:
         line.shop.own and number_field("Reorder point", "reorder_point", placeholder=str(line.reorder_point or "none")),
         number_field("Keep back", "keep_back", placeholder=str(line.keep_back)),
         controls.submit("Save"),
+        is_removable(shelves, line) and controls.button("Remove", RemoveLine(**bound), look="danger"),
     ]
 
 
@@ -153,7 +155,7 @@ def _holding(screen: View, shelves: Shelves, line: Line, item: Item) -> h.Elemen
                 aria_expanded=str(editing).lower(),
             ),
         ],
-        editing and shop.peer is None and _edit_line(line),
+        editing and shop.peer is None and _edit_line(shelves, line),
     ]
 
 

@@ -104,5 +104,5 @@ def network_map(state: Network, centre: Shop, routes: Collection[tuple[str, str]
             list(_labels({key: shops[key].name for key in spots}, spots, ends, roads)),
             measured and _scale_bar(scale),
         ],
-        bool(guessed) and h.figcaption(".muted")["A hollow dot has no coordinates, so its direction is made up."],
+        bool(guessed) and h.figcaption(".muted")["A hollow dot has no coordinates, so it is not in its true place."],
     ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import htpy as h
 
 from ...ui import controls
-from ...ui.parts import day, facts, table
+from ...ui.parts import count, day, facts, table
 from ...ui.tasks import PrintView
 from ..accounts import Account, accounts
 from ..adjustments import Change, batches
@@ -32,15 +32,18 @@ def changes_table(changes: Sequence[Change], *, name_shop: bool, to_tick: bool =
     return table(["Item", "#Change", "#Count here", *["Entered"] * to_tick], rows, label="Changes")
 
 
-def balance(account: Account) -> list[str]:
-    name = account.neighbour.name
+def balance(account: Account, our_name: str = "") -> list[str]:
+    """Paper is read by both sides, so there it has our name in place of "you"."""
+    name, we_owe = account.neighbour.name, f"{our_name} owes" if our_name else "You owe"
     said = [
-        f"{name} owes you {priced(amount, currency)}" if amount > 0 else f"You owe {name} {priced(-amount, currency)}"
+        f"{name} owes {our_name or 'you'} {priced(amount, currency)}"
+        if amount > 0
+        else f"{we_owe} {name} {priced(-amount, currency)}"
         for currency, amount in account.balances.items()
         if amount
     ]
-    unpriced = [f"{account.unpriced:,} with {name} at an unknown price"] * bool(account.unpriced)
-    return said + unpriced or [f"You and {name} are even"]
+    unpriced = [f"{count(account.unpriced, 'transfer')} with {name} at an unknown price"] * bool(account.unpriced)
+    return said + unpriced or [f"The transfers with {name} cancel out"]
 
 
 def _note(transfer: Transfer) -> h.Node:
@@ -66,27 +69,26 @@ def _note(transfer: Transfer) -> h.Node:
     ]
 
 
-def _statement(account: Account) -> h.Node:
-    rows = [
-        h.tr[
-            h.td[
-                transfer.terms.item.name,
-                dotted(
-                    day(transfer.history[0].at.astimezone()),
-                    transfer.reference,
-                    f"to {transfer.terms.destination_name}",
-                ),
-            ],
-            h.td(".num")[f"{transfer.kept - transfer.paid:,}"],
-            h.td(".num")[priced(transfer.terms.price, transfer.terms.currency)],
-            h.td(".num")[priced(account.owed(transfer), transfer.terms.currency)],
-        ]
-        for transfer in account.transfers
-    ]
+def _statement(account: Account, our_name: str) -> h.Node:
+    def row(transfer: Transfer) -> h.Element:
+        terms, owed = transfer.terms, account.owed(transfer)
+        amount = priced(None if owed is None else abs(owed), terms.currency)
+        theirs = (terms.destination_id == account.neighbour.id) == (transfer.kept > transfer.paid)
+        about = dotted(day(transfer.history[0].at.astimezone()), transfer.reference, f"to {terms.destination_name}")
+        figures = (
+            f"{transfer.kept - transfer.paid:,}",
+            priced(terms.price, terms.currency),
+            amount * theirs,
+            amount * (not theirs),
+        )
+        return h.tr[h.td[terms.item.name, about], [h.td(".num")[figure] for figure in figures]]
+
+    name = account.neighbour.name
+    headings = ["Transfer", "#Units", "#Price", f"#{name} owes", f"#{our_name} owes"]
     return [
-        h.h2[f"Statement for {account.neighbour.name}"],
-        table(["Transfer", "#Units", "#Price", "#They owe"], rows, label="Unsettled transfers"),
-        [h.p[h.strong[line]] for line in balance(account)],
+        h.h2[f"Statement between {our_name} and {name}"],
+        table(headings, [row(transfer) for transfer in account.transfers], label="Unsettled transfers"),
+        [h.p[h.strong[line]] for line in balance(account, our_name)],
         h.p(".muted")["Only goods that were accepted and kept are charged: not those rejected, lost or returned."],
     ]
 
@@ -96,7 +98,7 @@ def _contents(screen: View, kind: str, key: str) -> h.Node:
     if kind == "note" and key in state.transfers:
         return _note(state.transfers[key])
     if kind == "statement" and (account := accounts(state.transfers, state.shops).get(key)):
-        return _statement(account)
+        return _statement(account, home.name if (home := state.home()) else screen.record.name)
     batch = next((batch for batch in batches(shelves_of(screen.record)) if batch.key == key), None)
     if kind == "adjustments" and batch:
         return [

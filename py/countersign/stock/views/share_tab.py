@@ -2,10 +2,12 @@
 
 import htpy as h
 
+from ...formats import jws
 from ...formats.money import CURRENCIES
+from ...kernel.memo import remembered
 from ...ui import controls
 from ...ui.parts import badge, callout, count, empty, moment, panel
-from ...ui.sharing import hand_over
+from ...ui.sharing import hand_over, signature_note
 from ..exchange.offers import OfferEverything, OfferNothing, SetOffer, ShareSheet
 from ..model import Shop
 from ..money import priced
@@ -14,6 +16,11 @@ from ..shelves import Line, Shelves, shelves_of
 from .common import View, chosen_shop, currency_question, decimal_field, dotted, shop_chooser
 
 LINES_PER_PAGE = 8
+
+
+@remembered()
+def _key_of(token: str) -> str:
+    return jws.Parts.of(token).did
 
 
 def _offered(screen: View, line: Line, currency: str) -> h.Element:
@@ -47,6 +54,7 @@ def _sheet(screen: View, shelves: Shelves, shop: Shop) -> h.Element:
                         moment(sheet.at),
                     ],
                     hand_over(screen, token, page="stock/", name=f"stock sheet {shop.name}") if token else "Signing…",
+                    token and signature_note(_key_of(token)),
                 ],
                 "good",
             ),

@@ -4,11 +4,11 @@ import htpy as h
 
 from ...ui import controls
 from ...ui.parts import badge, count, panel
-from ..edits import ChooseHome, RemoveShop, SaveShop, SetWeights
 from ..flows import TrackRecord
 from ..model import Shop
 from ..ranking import ASSUMED_KM, ASSUMED_MINUTES, ASSUMED_RELIABILITY, distance_km
 from ..shelves import shelves_of
+from ..shop_edits import ChooseHome, RemoveShop, SaveShop, SetWeights
 from .common import View, age, decimal_field, dotted, kilometres, number_field, pickup, reliable
 from .network_map import network_map
 

@@ -19,7 +19,7 @@ from ..ranking import sources
 from ..search import suggestions
 from ..shelves import Shelves, shelves_of
 from ..shortages import Shortage, board
-from ..tools import prepare_plan
+from ..tools.moving import prepare_plan
 from .common import View, chosen_shop, dotted, go, item_link, kilometres, look_at_item, pickup, shop_chooser
 from .drawings import bar
 from .network_map import network_map
@@ -121,11 +121,12 @@ def _comparison(plan: Plan) -> h.Node:
     dearer = max(plan.cost, plan.one_by_one_cost)
     by_hand = "Best source item by item" + " (covers less)" * plan.one_by_one_covers_less
     proof = f"A better plan could save at most {plan.could_save:.1%}." if plan.could_save else "No plan costs less."
-    cautious = plan.unknown and f" Unknown, and so costed cautiously: {', '.join(plan.unknown)}."
+    cautious = plan.unknown and f" Unknown, and so assumed: {', '.join(plan.unknown)}."
+    unpriced = "price" in plan.unknown and " Goods that no shop has a price for are left out."
     return [
         row("This plan", plan.cost, len(plan.runs), "accepted"),
         row(by_hand, plan.one_by_one_cost, plan.one_by_one_trips, "trip"),
-        h.p(".muted")["Goods plus trips, by your weights. ", proof, cautious or None],
+        h.p(".muted")["Goods plus trips, by your weights. ", proof, cautious or None, unpriced],
     ]
 
 

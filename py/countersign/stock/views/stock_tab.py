@@ -6,7 +6,7 @@ import htpy as h
 
 from ...ui import controls
 from ...ui.parts import badge, count, empty, panel, table
-from ..edits import SaveLine
+from ..item_edits import SaveLine
 from ..model import Item, Shop
 from ..money import priced
 from ..search import search
@@ -50,6 +50,12 @@ def _line(line: Line) -> h.Element:
     ]
 
 
+def _signature_means() -> h.Element:
+    from ...ui.sharing import SIGNATURE_MEANS
+
+    return h.p(".muted")[f"This is what they chose to offer. {SIGNATURE_MEANS}"]
+
+
 def _shelf(screen: View, shelves: Shelves, shop: Shop) -> h.Node:
     item_ids, file = shelves.item_ids(shop.id), screen.state.files.get(shop.id)
     if not item_ids:
@@ -58,6 +64,7 @@ def _shelf(screen: View, shelves: Shelves, shop: Shop) -> h.Node:
     lines = filter(None, (shelves.line(shop.id, item_id) for item_id in shown))
     return [
         file and dotted(shop.name, TILLS[file.layout].title, file.name, age(file.counted_at, screen.now)),
+        shop.peer and _signature_means(),
         table(["Item", "#Count", "#Price"], [_line(line) for line in lines], label=f"Stock of {shop.name}"),
         pager,
     ]

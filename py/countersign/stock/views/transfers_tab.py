@@ -39,11 +39,11 @@ def _hand_over(screen: View, transfer: Transfer) -> h.Node:
         return ways and h.details[h.summary[f"Send your {noun} again"], ways]
     return callout(
         [
+            h.strong[f"Send this {noun} to {other.name}", other.contact and f" ({other.contact})"],
             h.div(".row.spread")[
-                h.strong[f"Send this {noun} to {other.name}", other.contact and f" ({other.contact})"],
-                controls.button("I have sent it", MarkSent(transfer_id=transfer.id), look="small"),
+                ways or h.p["Signing…"],
+                controls.button("I have sent it", MarkSent(transfer_id=transfer.id), look="quiet"),
             ],
-            ways or h.p["Signing…"],
         ],
         "warn",
     )

@@ -1,0 +1,170 @@
+"""What the merchant says about shops: where they are, whose they are, and how to weigh them."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from ..formats.money import CURRENCIES, currencies_of
+from ..kernel.errors import Refusal, invalid
+from ..kernel.models import Id, Name
+from ..kernel.record import Command, Context, Event, Record, Stamp
+from .model import (
+    MOST_SHOPS,
+    Code,
+    Latitude,
+    Longitude,
+    Minutes,
+    Network,
+    Shop,
+    Units,
+    Weights,
+    pair,
+    with_key,
+)
+
+
+class ShopSaved(Event[Network]):
+    shop: Shop
+    distances: dict[str, float | None] = {}
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        distances = {key: km for key, km in (state.distances | self.distances).items() if km is not None}
+        return state.but(shops={**state.shops, self.shop.id: self.shop}, distances=distances)
+
+    def describe(self) -> str:
+        return f"Saved the shop {self.shop.name}"
+
+
+class HomeChosen(Event[Network]):
+    shop_id: str
+    name: str
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        return state.but(home_id=self.shop_id)
+
+    def describe(self) -> str:
+        return f"Made {self.name} the default destination"
+
+
+class ShopRemoved(Event[Network]):
+    shop_id: str
+    name: str
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        parts = ("shops", "files", "entries", "offers", "sheets")
+        requests = {key: request for key, request in state.requests.items() if request.shop_id != self.shop_id}
+        return state.but(
+            requests=requests, **{part: with_key(getattr(state, part), self.shop_id, None) for part in parts}
+        )
+
+    def describe(self) -> str:
+        return f"Removed the shop {self.name}"
+
+
+class WeightsSet(Event[Network]):
+    weights: Weights
+
+    def apply(self, state: Network, stamp: Stamp) -> Network:
+        return state.but(weights=self.weights)
+
+    def describe(self) -> str:
+        return "Changed the weights that sources are ranked by"
+
+
+def require_room(state: Network, more: int = 1) -> None:
+    if len(state.shops) + more > MOST_SHOPS:
+        raise Refusal("TOO_LARGE", f"A network holds at most {MOST_SHOPS} shops. Remove some, or leave some out.")
+
+
+class SaveShop(Command[Network]):
+    shop_id: Id | None = None
+    name: Name
+    own: bool = True
+    left_out: bool = False
+    currency: Code = ""
+    latitude: Latitude | None = None
+    longitude: Longitude | None = None
+    distance_km: Annotated[float, Field(ge=0, le=20_000)] | None = None
+    """From the default destination."""
+    pickup_minutes: Minutes | None = None
+    reorder_point: Units | None = None
+    keep_back: Units | None = None
+    contact: Code = ""
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[ShopSaved]:
+        state, home = record.state, record.state.home()
+        was = state.shop(self.shop_id) if self.shop_id else Shop(id=context.new_id("s"), name=self.name)
+        require_room(state, self.shop_id is None)
+        if any(shop.name.casefold() == self.name.casefold() and shop is not was for shop in state.shops.values()):
+            raise invalid(f"There is already a shop called {self.name}. Give this one another name.")
+        if (self.latitude is None) != (self.longitude is None):
+            raise invalid("Give both the latitude and the longitude, or neither.")
+        currency = was.currency if self.currency == was.currency else self.currency.upper()
+        if currency not in (was.currency, "", *CURRENCIES):
+            raise invalid("Give the currency as a three-letter code, such as EUR or USD.")
+        if was.peer and (self.own or currency != was.currency):
+            raise invalid("This shop sends its own stock sheets, so it stays a neighbour, with the currency they give.")
+        typed = self.model_dump(exclude={"shop_id", "left_out", "distance_km", "currency"})
+        shop = was.but(**typed, active=not self.left_out, currency=currency)
+        distances = {pair(shop.id, home.id): self.distance_km} if home and home.id != shop.id else {}
+        yield ShopSaved(shop=shop, distances=distances)
+
+    def undo(self, before: Record[Network], after: Record[Network]) -> Command[Network]:
+        if self.shop_id is None:
+            return RemoveShop(shop_id=next(reversed(after.state.shops)))
+        return SaveShop.of(before.state, before.state.shops[self.shop_id])
+
+    @classmethod
+    def of(cls, state: Network, shop: Shop) -> "SaveShop":
+        home = state.home()
+        return cls(
+            **shop.model_dump(exclude={"id", "active", "peer"}),
+            shop_id=shop.id,
+            left_out=not shop.active,
+            distance_km=state.distances.get(pair(shop.id, home.id)) if home else None,
+        )
+
+
+class ChooseCurrency(Command[Network]):
+    """For every shop whose files have not said, or have given only a sign that can mean it."""
+
+    currency: Code
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[ShopSaved]:
+        if self.currency not in CURRENCIES:
+            raise invalid("Give the currency as a three-letter code, such as EUR or USD.")
+        for shop in record.state.shops.values():
+            if shop.currency not in CURRENCIES and self.currency in (currencies_of(shop.currency) or CURRENCIES):
+                yield ShopSaved(shop=shop.but(currency=self.currency))
+
+
+class ChooseHome(Command[Network]):
+    shop_id: Id
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[HomeChosen]:
+        shop = record.state.shop(self.shop_id)
+        if not (shop.own and shop.active):
+            raise invalid("The default destination must be one of your own shops.")
+        yield HomeChosen(shop_id=shop.id, name=shop.name)
+
+
+class RemoveShop(Command[Network]):
+    shop_id: Id
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[ShopRemoved]:
+        shop = record.state.shop(self.shop_id)
+        if any(shop.id in (t.terms.source_id, t.terms.destination_id) for t in record.state.transfers.values()):
+            raise Refusal("IN_USE", f"{shop.name} has transfers, so it stays. You can leave it out instead.")
+        yield ShopRemoved(shop_id=shop.id, name=shop.name)
+
+
+class SetWeights(Command[Network]):
+    weights: Weights
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[WeightsSet]:
+        if self.weights != record.state.weights:
+            yield WeightsSet(weights=self.weights)
+
+    def undo(self, before: Record[Network], after: Record[Network]) -> Command[Network]:
+        return SetWeights(weights=before.state.weights)

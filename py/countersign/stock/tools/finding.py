@@ -1,0 +1,197 @@
+"""The two tools that look for stock."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ...kernel.door import Door
+from ...kernel.errors import Refusal, invalid
+from ...kernel.models import Id
+from ...kernel.record import Record
+from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
+from ..model import Network, Quantity, Shop
+from ..money import priced
+from ..plan import Plan, make_plan
+from ..ranking import Source, reasons, sources
+from ..search import search, suggestions
+from ..shelves import Shelves, shelves_of
+from ..shortages import Shortage, board, shortage
+from ..transfers import source_line
+from .results import MerchantId, ProductId, price_of, said
+
+PER_PAGE = 4
+SHORTAGES_PER_PAGE = 6
+MOST_SHOPS_NAMED = 12
+
+
+def _destination(state: Network, shop_id: str | None) -> Shop:
+    shop = state.shop(shop_id) if shop_id else state.home()
+    if shop is None:
+        raise Refusal("NOT_FOUND", "There is no shop yet. Ask the merchant to import a stock file or add their shop.")
+    return shop
+
+
+def _candidate(source: Source, rivals: list[Source], product_id: str) -> dict[str, Any]:
+    line, reliability = source.line, source.trip.track_record.reliability
+    return {
+        "merchantId": line.shop.id,
+        "merchant": line.shop.name,
+        "productId": product_id,
+        "product": line.item.name,
+        "availableQuantity": line.available,
+        **price_of(line),
+        "distanceKm": source.trip.km,
+        "pickupMinutes": line.shop.pickup_minutes,
+        "reliability": None if reliability is None else round(reliability, 2),
+        "cost": source.cost,
+        "reasons": reasons(source, rivals),
+    }
+
+
+def _shortage(found: Shortage, destination: Shop) -> dict[str, Any]:
+    line = found.line
+    return {"productId": line.item.id, "product": line.item.name, "quantity": found.quantity} | said(
+        merchantId=line.shop is not destination and line.shop.id,
+        needBy=found.need_by,
+        incoming=found.incoming,
+        awaitingApproval=found.proposed,
+    )
+
+
+def _plan(plan: Plan, start: int, destination: Shop) -> dict[str, Any]:
+    """The totals, and as much of its lists as goes with this page of shortages."""
+    page = slice(start, start + SHORTAGES_PER_PAGE)
+    transfers = [str(terms).removesuffix(f" to {destination.name}") for terms in plan.transfers[page]]
+    gaps = [f"{gap.what(destination)}: {gap.why}" for gap in plan.gaps[page]]
+    return {
+        **said(planId=plan.runs and plan.id, transfers=transfers, uncovered=gaps),
+        "transferCount": len(plan.transfers),
+        "uncoveredCount": len(plan.gaps),
+        "trips": len(plan.runs),
+        "cost": priced(plan.cost, plan.currency),
+        "costItemByItem": priced(plan.one_by_one_cost, plan.currency),
+        "optimal": not plan.could_save,
+        **said(costedCautiously=plan.unknown, shortagesLeftForNextPlan=plan.left_out),
+    }
+
+
+class SearchNetworkStock(Tool[Network]):
+    spec = Spec(
+        "inventory.search_network_stock",
+        "Search the network's stock",
+        "Finds shops that can spare a product, best first, with reasons. cost adds goods, trip, distance, waiting and "
+        "risk by the merchant's weights. null means unknown, which is costed cautiously. With no query: the "
+        "shortages, and the cheapest plan for all of them, whose planId inventory.prepare_transfer takes.",
+        read_only=True,
+    )
+    query: Annotated[str, Field(max_length=200, description="A name, SKU, barcode or productId.")] = ""
+    quantity: Annotated[Quantity | None, Field(description="Units wanted. Default: the shortage, or 1.")] = None
+    destination_merchant_id: Annotated[
+        Id | None, Field(description="The shop that needs it. Default: the main shop, or all own shops for a plan.")
+    ] = None
+    cursor: Cursor = None
+
+    async def run(self, door: Door[Network]) -> Data:
+        shelves = shelves_of(door.record)
+        destination = _destination(door.state, self.destination_merchant_id)
+        found = self._search(shelves, destination) if self.query.strip() else await self._shortages(door, destination)
+        named = {destination.id, *(candidate["merchantId"] for candidate in found["candidates"])}
+        others = {shop.id: shop.name for shop in door.state.own_shops()[:MOST_SHOPS_NAMED] if shop.id not in named}
+        return {
+            "destinationMerchantId": destination.id,
+            "destination": destination.name,
+            **found,
+            **said(otherOwnShops=not self.cursor and others),
+        }
+
+    def _search(self, shelves: Shelves, destination: Shop) -> dict[str, Any]:
+        found = search(shelves, self.query, destination)
+        ranked: dict[tuple[str, str], tuple[Source, list[Source], str]] = {}
+        without = []
+        for item in found.items:
+            if len(ranked) > int(self.cursor or 0) + PER_PAGE:
+                break
+            short = shortage(shelves, destination.id, item.id)
+            quantity = self.quantity or (short.quantity if short else 0) or 1
+            rivals = [source for source in sources(shelves, item.id, destination, quantity) if source.line.available]
+            for source in rivals:  # one line can serve two of ours that share a barcode
+                ranked.setdefault((source.line.shop.id, source.line.item.id), (source, rivals, item.id))
+            without += [] if rivals else [item]
+        shown, more = page_of(list(ranked.values()), self.cursor, PER_PAGE)
+        lacking = [
+            {"productId": item.id, "product": item.name}
+            | said(lookAlikesForTheMerchantToConfirm=len(suggestions(shelves, item)))
+            for item in ([] if self.cursor else without[:PER_PAGE])
+        ]
+        return {
+            **said(quantity=shown and shown[0][0].quantity),
+            "candidates": [_candidate(*each) for each in shown],
+            **more,
+            **said(
+                noOtherShopCanSpare=lacking,
+                typoForgiven=found.forgave_typo,
+                note="Nothing matches. Try fewer words, a SKU or a barcode." * (not found.items)
+                or "More products match. Add a word to narrow it." * found.more,
+            ),
+        }
+
+    async def _shortages(self, door: Door[Network], destination: Shop) -> dict[str, Any]:
+        if not destination.own:
+            raise invalid("Shortages are kept for the merchant's own shops only. Give a query, or one of those.")
+        shortages = board(shelves_of(door.record), self.destination_merchant_id)
+        plan = await make_plan(door, self.destination_merchant_id)
+        longest = max(len(shortages), len(plan.transfers), len(plan.gaps))
+        _, more = page_of(range(longest), self.cursor, SHORTAGES_PER_PAGE)
+        start = int(self.cursor or 0)
+        return {
+            "candidates": [],
+            "shortageCount": shortages.uncovered,
+            "shortages": [_shortage(found, destination) for found in shortages[start : start + SHORTAGES_PER_PAGE]],
+            "plan": _plan(plan, start, destination),
+            **more,
+        }
+
+
+def _consent(record: Record[Network], shop: Shop) -> str:
+    if shop.own:
+        return "the merchant's own shop"
+    if shop.peer:
+        return "its owner approves a signed request on their own device"
+    return "a sample neighbour, who agrees at once" if record.sample else "the merchant agrees it by phone"
+
+
+class GetSourceDetails(Tool[Network]):
+    spec = Spec(
+        "inventory.get_source_details",
+        "Look at one source",
+        "One shop's stock of one product: what it can spare and why, price, distance from the main shop, pickup time, "
+        "reliability from past transfers, the count's age, and the parts of its cost. null means unknown.",
+        read_only=True,
+    )
+    merchant_id: MerchantId
+    product_id: ProductId
+
+    async def run(self, door: Door[Network]) -> Data:
+        shelves, home = shelves_of(door.record), _destination(door.state, None)
+        line = source_line(shelves, self.merchant_id, self.product_id)
+        source = next((found for found in sources(shelves, line.item.id, home, 1) if found.line is line), None)
+        record = shelves.flows.track_records.get(line.shop.id)
+        age = door.host.now() - line.counted_at if line.counted_at else None
+        return {
+            "merchantId": line.shop.id,
+            "merchant": line.shop.name,
+            "productId": self.product_id,
+            "product": line.item.name,
+            **said(sku=line.item.sku, barcode=line.item.barcode),
+            "availableQuantity": line.available,
+            "count": line.count_in_words,
+            **said(keptBack=line.keep_back, reserved=line.held + line.reserved, forCustomers=line.requested),
+            "countAgeHours": None if age is None else round(max(age.total_seconds(), 0) / 3600, 1),
+            **price_of(line),
+            "distanceKm": source and source.trip.km,
+            "pickupMinutes": line.shop.pickup_minutes,
+            "reliability": round(record.delivered / record.asked, 2) if record else None,
+            "pastTransfers": record.transfers if record else 0,
+            **said(costOfOneUnit=source and source.parts, costedCautiously=source and source.unknown),
+            "consent": _consent(door.record, line.shop),
+        }

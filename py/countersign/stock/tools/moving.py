@@ -1,0 +1,177 @@
+"""The three tools that prepare, commit and follow a transfer."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ...kernel.approval_events import Proposed
+from ...kernel.door import Door
+from ...kernel.errors import Refusal, invalid
+from ...kernel.models import Id
+from ...kernel.record import Proposal, Record
+from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
+from ..model import Network, Quantity, Terms, Transfer
+from ..plan import plan_named
+from ..shelves import shelves_of
+from ..transfers import MoveStock, PrepareTransfer, PrepareTransfers
+from .results import MerchantId, ProductId, price_of, said
+
+TRANSFERS_PER_PAGE = 8
+LONGEST_HISTORY = 8
+
+_TransferId = Annotated[Id, Field(description="From inventory.prepare_transfer or inventory.get_transfer_status.")]
+
+
+def _terms(terms: Terms) -> dict[str, Any]:
+    return {
+        "product": terms.item.name,
+        "quantity": terms.quantity,
+        "source": terms.source_name,
+        "destination": terms.destination_name,
+        **price_of(terms),
+        "total": terms.total,
+    }
+
+
+class PrepareTransferTool(Tool[Network]):
+    spec = Spec(
+        "inventory.prepare_transfer",
+        "Prepare a transfer",
+        "Puts a transfer before the merchant as a card. It reserves and moves nothing. Give the source, destination, "
+        "product and quantity; or only a planId, for a card for each of the plan's transfers. Then ask the merchant to "
+        "choose Approve on the page, and call inventory.commit_transfer.",
+    )
+    source_merchant_id: MerchantId | None = None
+    destination_merchant_id: Annotated[Id | None, Field(description="The search's destinationMerchantId.")] = None
+    product_id: ProductId | None = None
+    quantity: Annotated[Quantity | None, Field(description="Whole units, at most the availableQuantity.")] = None
+    plan_id: Annotated[Id | None, Field(description="From a search with no query. Give nothing else with it.")] = None
+
+    async def run(self, door: Door[Network]) -> Data:
+        parts = self.source_merchant_id, self.destination_merchant_id, self.product_id, self.quantity
+        source_id, destination_id, item_id, quantity = parts
+        pending = {"status": "pending", "next": "Ask the merchant to choose Approve on the page, then commit."}
+        if self.plan_id and not any(parts):
+            return {"transferIds": await prepare_plan(door, self.plan_id), **pending}
+        if self.plan_id or not (source_id and destination_id and item_id and quantity):
+            raise invalid("Give sourceMerchantId, destinationMerchantId, productId and quantity; or planId alone.")
+        command = PrepareTransfer(
+            source_id=source_id, destination_id=destination_id, item_id=item_id, quantity=quantity
+        )
+        proposed = (await door.execute(command)).event(Proposed)
+        assert isinstance(proposed.action, MoveStock)
+        return {"transferId": proposed.id, **_terms(proposed.action.terms), **pending}
+
+
+async def prepare_plan(door: Door[Network], plan_id: str) -> list[str]:
+    live_ids = door.record.live_ids
+    plan = await plan_named(door, plan_id)
+    outcome = await door.execute(PrepareTransfers(transfers=plan.transfers, live_ids=live_ids))
+    return [event.id for event in outcome.events if isinstance(event, Proposed)]
+
+
+def _proposal(record: Record[Network], transfer_id: str) -> tuple[Proposal, Terms]:
+    proposal = record.proposals.get(transfer_id)
+    if proposal is None or not isinstance(proposal.action, MoveStock):
+        raise Refusal(
+            "NOT_FOUND", "No such transfer was prepared here. Call inventory.get_transfer_status for the ids."
+        )
+    return proposal, proposal.action.terms
+
+
+def _next_step(transfer: Transfer) -> str | None:
+    if transfer.untold:
+        return "The merchant must send the signed link, on the Transfers tab, to the other shop."
+    if transfer.stage == "requested":
+        return {
+            "both": "The merchant must ask the neighbour, and record their answer on the Transfers tab.",
+            "buyer": "The neighbour's signed answer has yet to be opened here.",
+            "supplier": "The merchant must approve or reject this request on the page.",
+        }[transfer.side]
+    return "The merchant records dispatch and receipt on the Transfers tab." if transfer.is_open else None
+
+
+class CommitTransfer(Tool[Network]):
+    spec = Spec(
+        "inventory.commit_transfer",
+        "Commit an approved transfer",
+        "Carries out a transfer that the merchant has approved on the page, after checking the stock again. It takes "
+        "effect once: a repeat returns the same transactionId with duplicate true. From a neighbour it makes only a "
+        "request, which their owner answers. Fails with HUMAN_APPROVAL_REQUIRED, PROPOSAL_REJECTED or STALE_STOCK.",
+        consequential=True,
+    )
+    transfer_id: _TransferId
+
+    async def run(self, door: Door[Network]) -> Data:
+        proposal, terms = _proposal(door.record, self.transfer_id)
+        receipt, duplicate = await door.commit(proposal.id)
+        transfer = door.state.transfers[proposal.id]
+        return {
+            "transferId": proposal.id,
+            "transactionId": receipt.id,
+            "duplicate": duplicate,
+            "status": "committed",
+            "stage": transfer.stage,
+            "receipt": receipt,
+            **_terms(terms),
+            **said(next=_next_step(transfer)),
+        }
+
+
+def _minute(at: datetime) -> str:
+    return f"{at:%Y-%m-%dT%H:%MZ}"
+
+
+def _progress(transfer: Transfer) -> dict[str, Any]:
+    intake = transfer.intake
+    units = {"sent": transfer.sent, "accepted": intake.accepted, "rejected": intake.rejected, "lost": intake.lost}
+    units |= {"inTransit": transfer.in_transit, "notYetSent": transfer.unsent}
+    units |= said(returned=intake.returned, goingBack=transfer.going_back)
+    return {"stage": transfer.stage, "open": transfer.is_open, "units": units, **said(next=_next_step(transfer))}
+
+
+class GetTransferStatus(Tool[Network]):
+    spec = Spec(
+        "inventory.get_transfer_status",
+        "Check transfers",
+        "One transfer's status (pending, approved, committed, rejected, withdrawn, stale or expired), history and "
+        "receipt; once committed, also its stage (requested, accepted, dispatched, received and so on) and where every "
+        "unit is. With no transferId: the open transfers.",
+        read_only=True,
+    )
+    transfer_id: _TransferId | None = None
+    cursor: Cursor = None
+
+    async def run(self, door: Door[Network]) -> Data:
+        record = door.record
+        if self.transfer_id is None:
+            return self._open(record)
+        transfer = record.state.transfers.get(self.transfer_id)
+        later = [{"at": _minute(note.at), "event": note.text} for note in transfer.history] if transfer else []
+        if transfer and transfer.id not in record.proposals:  # a neighbour's request, which was committed on their side
+            found = {"status": "committed", "transactionId": transfer.reference, "history": later[-LONGEST_HISTORY:]}
+            return {"transferId": transfer.id, **_terms(transfer.terms), **found, **_progress(transfer)}
+        proposal, terms = _proposal(record, self.transfer_id)
+        steps = [{"at": _minute(step.at), "status": step.status, "actor": step.actor} for step in proposal.history]
+        return {
+            "transferId": proposal.id,
+            "status": proposal.status,
+            **_terms(terms),
+            **(_progress(transfer) if transfer else {}),
+            **said(approvedUntil=proposal.status == "approved" and proposal.expires_at),
+            **said(transactionId=transfer and transfer.reference),
+            "history": [*steps, *later[-LONGEST_HISTORY:]],
+            "receipt": proposal.receipt,
+        }
+
+    def _open(self, record: Record[Network]) -> Data:
+        waiting: list[tuple[str, Terms, dict[str, str]]] = [
+            (p.id, action.terms, {"status": p.status}) for p, action in record.live_of(MoveStock)
+        ]
+        moving = [
+            (t.id, t.terms, {"status": "committed", "stage": str(t.stage)}) for t in shelves_of(record).flows.open
+        ]
+        shown, more = page_of([*waiting, *moving], self.cursor, TRANSFERS_PER_PAGE)
+        transfers = [{"transferId": key, **status, "what": str(terms)} for key, terms, status in shown]
+        return {"openCount": len(waiting) + len(moving), "transfers": transfers, **more}
