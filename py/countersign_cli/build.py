@@ -63,7 +63,10 @@ def assemble(*, token: str = "", data: Sequence[Path] = ()) -> Site:
     assets = _javascript(site, modules)
     assets["pydanticCore"] = site.asset("pydantic-core.wasm", python.pydantic_core)
     assets["main"] = site.asset("main.py", (WEB / "static/main.py").read_bytes())
-    zips = {name: site.asset(f"{name}.zip", content) for name, content in python.zips.items()}
+    zips = {
+        name: site.asset(f"{name}.zip" if name == "rest" else f"{name}.data", content)
+        for name, content in python.zips.items()
+    }
     shared_style = b"".join(read_tree(WEB / "static/styles").values())
 
     documents = []
@@ -79,7 +82,8 @@ def assemble(*, token: str = "", data: Sequence[Path] = ()) -> Site:
             "style": site.asset("style.css", shared_style + style),
             "config": site.folder("config", {"pyscript.toml": config}),
         }
-        first = [assets["pyodide"] + "pyodide.asm.wasm", zips["stdlib"], assets["pydanticCore"], *code, assets["main"]]
+        engine = [assets["pyodide"] + "pyodide.asm.wasm", zips["stdlib"]]
+        after_engine = [assets["pydanticCore"], *code, assets["main"]]
         boot = {
             "page": module,
             "assets": assets | {"stdlib": zips["stdlib"], "rest": zips["rest"]},
@@ -87,7 +91,8 @@ def assemble(*, token: str = "", data: Sequence[Path] = ()) -> Site:
             "modules": [address for address in site.files if _STARTUP_MODULE.search(address)],
             "pyodideInfo": json.loads((modules / "pyodide/pyodide-lock.json").read_bytes())["info"],
             "libraries": {name: zips[name] for name in python.libraries},
-            "sizes": {address: len(site.files[address]) for address in first},
+            "engine": {address: len(site.files[address]) for address in engine},
+            "afterEngine": {address: len(site.files[address]) for address in after_engine},
         }
         documents.append((page, links, boot))
 

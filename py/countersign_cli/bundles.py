@@ -8,7 +8,6 @@ from pathlib import Path
 from .bytecode import Bundle, compiled, unzipped
 from .places import PACKAGE, RUNTIME, BuildError, Files, read_tree
 
-NO_DOCSTRINGS = 2
 _NEVER_USED = ("pydantic/v1/*", "pydantic/mypy.py", "_pyrepl/*", "*.pyi", "*.c", "*linux*.so", "*.dist-info/*")
 
 
@@ -52,9 +51,9 @@ def python(
     extension = packages.pop(next(name for name in packages if name.endswith(".so")))
     rest = {name: data for name, data in (stdlib | packages).items() if _module(name) not in needed}
     bundles = {
-        "stdlib": Bundle({name: data for name, data in stdlib.items() if name not in rest}, NO_DOCSTRINGS),
-        "packages": Bundle({name: data for name, data in packages.items() if name not in rest}, NO_DOCSTRINGS),
-        "rest": Bundle(rest, NO_DOCSTRINGS),
+        "stdlib": Bundle({name: data for name, data in stdlib.items() if name not in rest}),
+        "packages": Bundle({name: data for name, data in packages.items() if name not in rest}),
+        "rest": Bundle(rest, deflated=True),
     }
     own = _own_code(replacements)
     for workspace in workspaces:
@@ -64,5 +63,5 @@ def python(
     own["countersign/browser/rest.txt"] = " ".join(sorted(_module(n) for n in rest if n.endswith(".py"))).encode()
     bundles["shared"] = Bundle(own)
     libraries = [name for name in wheels if name != "startup"]
-    bundles |= {name: Bundle(_of_wheels(wheels[name])) for name in libraries}
+    bundles |= {name: Bundle(_of_wheels(wheels[name]), small=False) for name in libraries}
     return Python(compiled(bundles, pyodide), libraries, extension)

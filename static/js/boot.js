@@ -3,22 +3,33 @@ const bridge = globalThis.countersign;
 const config = JSON.parse(bridge.config);
 const at = (address) => new URL(address, bridge.root).href;
 const DOWNLOAD_SHARE = 0.8;
+const NEARLY = 0.97;
 
 // Pyodide and PyScript fetch their files one after another. They get these responses, already under way.
+// Over a network the engine comes first, so that Python starts while the rest is still arriving.
 function downloadAll() {
   const ordinaryFetch = globalThis.fetch;
-  const total = Object.values(config.sizes).reduce((sum, size) => sum + size);
+  const cached = Boolean(navigator.serviceWorker?.controller);
+  const sum = (sizes) => Object.values(sizes).reduce((total, size) => total + size);
+  const [engine, total] = [sum(config.engine), sum(config.engine) + sum(config.afterEngine)];
   const early = new Map();
   let received = 0;
+  let engineNearlyHere;
+  const secondWave = new Promise((resolve) => (engineNearlyHere = resolve));
+  if (cached) engineNearlyHere();
 
-  async function count(pending, address) {
+  async function download(address, turn) {
+    const pending = Promise.resolve(turn).then(() => ordinaryFetch(at(address)));
+    // One step behind `pending`, so that the copy below is made before anyone reads it.
+    early.set(at(address), pending.then((response) => response));
     const response = await pending;
     if (!response.ok) throw new Error(`${address}: HTTP ${response.status}`);
-    if (navigator.serviceWorker?.controller) return; // from the cache: copying it to count it would only slow it
+    if (cached) return; // copying it to count it would only slow it
     for (const reader = response.clone().body.getReader(); ; ) {
       const { done, value } = await reader.read();
       if (done) return;
       received += value.length;
+      if (received > NEARLY * engine) engineNearlyHere();
       bridge.progress(`Loading Python: ${Math.floor((100 * received) / total)}%`, (DOWNLOAD_SHARE * received) / total);
     }
   }
@@ -30,13 +41,10 @@ function downloadAll() {
     if (!early.size) globalThis.fetch = ordinaryFetch;
     return response ?? ordinaryFetch(resource, options);
   };
-  return Promise.all(
-    Object.keys(config.sizes).map((address) => {
-      const response = ordinaryFetch(at(address));
-      early.set(at(address), response);
-      return count(response, address);
-    }),
-  ).then(() => bridge.progress("Starting Python…", DOWNLOAD_SHARE));
+  return Promise.all([
+    Promise.all(Object.keys(config.engine).map((address) => download(address))).then(engineNearlyHere),
+    ...Object.keys(config.afterEngine).map((address) => download(address, secondWave)),
+  ]).then(() => bridge.progress("Starting Python…", DOWNLOAD_SHARE));
 }
 
 // Otherwise each is found only when the one that imports it has arrived.

@@ -4,6 +4,7 @@ const PYDANTIC_CORE = "/app/pydantic_core.so";
 export async function startPython(config, root, { snapshot, forSnapshot } = {}) {
   const at = (address) => new URL(address, root).href;
   const indexURL = at(config.assets.pyodide);
+  const linked = Boolean(snapshot || forSnapshot);
   const [{ loadPyodide }, { default: createModule }] = await Promise.all([
     import(`${indexURL}pyodide.mjs`),
     import(`${indexURL}pyodide.asm.mjs`),
@@ -16,7 +17,7 @@ export async function startPython(config, root, { snapshot, forSnapshot } = {}) 
     packageBaseUrl: indexURL,
     async createPyodideModule(settings) {
       // Linked before Python starts, so that it has the same address when a snapshot is made and when restored.
-      settings.dynamicLibraries = [PYDANTIC_CORE];
+      if (linked) settings.dynamicLibraries = [PYDANTIC_CORE];
       settings.locateFile = (path) => (path === PYDANTIC_CORE ? at(config.assets.pydanticCore) : indexURL + path);
       const [module] = await Promise.all([createModule(settings), snapshot?.filled]);
       if (snapshot) module.growMemory(snapshot.bytes.length);
@@ -29,5 +30,9 @@ export async function startPython(config, root, { snapshot, forSnapshot } = {}) 
   const code = JSON.stringify(Object.values(config.code));
   pyodide.runPython(`import sys; sys.path[:] = dict.fromkeys([*filter(None, sys.path), *${code}, ""])`);
   pyodide.FS.mkdirTree("/app");
+  if (!linked) {
+    const library = await (await fetch(at(config.assets.pydanticCore))).arrayBuffer();
+    pyodide.FS.writeFile(PYDANTIC_CORE, new Uint8Array(library), { canOwn: true });
+  }
   return pyodide;
 }

@@ -6,7 +6,8 @@ import { pathToFileURL } from "node:url";
 
 const [folder, jobs] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(folder, "pyodide.mjs")));
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+// Tracebacks keep their line numbers but not their columns, which are a quarter of the download.
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 pyodide.mountNodeFS("/jobs", jobs);
 try {
   pyodide.runPython(readFileSync(new URL("compile.py", import.meta.url), "utf8"));
