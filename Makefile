@@ -4,7 +4,7 @@ PORT ?= 8000
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run build test lint browser
+.PHONY: run build test lint bench browser
 
 run: $(VENV)/installed
 	$(BIN)/countersign serve --port $(PORT)
@@ -20,6 +20,9 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: browser
+	$(BIN)/python -m tests.bench.startup
 
 browser: $(VENV)/installed-dev
 	$(BIN)/python -m tests.support.install_browser

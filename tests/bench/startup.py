@@ -31,8 +31,7 @@ WATCH = """(name) => { window.answered = (async () => {
 BEFORE_PAINT = """() => {
   const painted = performance.getEntriesByName("first-contentful-paint")[0].startTime;
   const early = performance.getEntriesByType("resource").filter((entry) => entry.startTime < painted);
-  const bytes = [...performance.getEntriesByType("navigation"), ...early].reduce((sum, e) => sum + e.encodedBodySize, 0);
-  return bytes / 1000;
+  return [...performance.getEntriesByType("navigation"), ...early].reduce((kb, e) => kb + e.encodedBodySize / 1e3, 0);
 }"""
 
 

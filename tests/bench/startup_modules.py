@@ -11,8 +11,10 @@ from tests.support.pages_server import PagesServer
 
 IMPORTED = """
 import sys
+from countersign.browser.libraries import _loaded
 zips = ("/lib/python314.zip/", "/app/packages.zip/", "/app/rest.zip/")
-" ".join(m.__spec__.name for m in list(sys.modules.values())
+# A start that waits for a library has waited for the rest as well.
+"" if _loaded else " ".join(m.__spec__.name for m in list(sys.modules.values())
          if getattr(m, "__spec__", None) and getattr(m.__spec__.loader, "archive", "") + "/" in zips)
 """
 

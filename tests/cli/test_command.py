@@ -37,9 +37,10 @@ def test_pages_refer_only_to_their_own_files_by_relative_address(site):
 
 
 def test_the_notices_cover_what_ships(site):
-    notices = site["licenses.txt"].decode()
+    _, *parts = re.split(r"={78}\n(\S+).*\n={78}\n", site["licenses.txt"].decode())
+    texts = dict(zip(parts[::2], parts[1::2], strict=True))
     for name in ("CPython", "pyodide", "@pyscript/core", "highs", "idb", "pydantic_core", "openpyxl", "htpy"):
-        assert re.search(rf"=\n{name}[^\n]*\n=+\n\n[^=]{{200}}", notices), name
+        assert len(texts[name]) > 500, name
 
 
 def test_a_folder_with_other_files_is_left_alone(tmp_path):

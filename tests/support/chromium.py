@@ -113,6 +113,9 @@ class Tab:
     def click(self, name, *, within=None):
         """A real click. Returns once what it started has finished, or is asking for the lock."""
         self.button(name, within=within).click()
+        self.finished()
+
+    def finished(self):
         self.page.wait_for_function(FINISHED)
 
     def choose_file(self, name, content):
