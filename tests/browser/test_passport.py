@@ -21,7 +21,7 @@ def scripted_clicks(tab, within="#workspace"):
 def test_the_coffee_walk_through_with_an_agent(profile):
     tab = profile.open("passport/#sample=coffee")
     page = tab.page
-    tab.click("Assess Old website")
+    tab.click("Assess website")
     expect(page.get_by_role("region", name="The website")).to_contain_text(re.compile(r"Written \d+ years ago"))
     expect(page.get_by_role("region", name="The business")).to_contain_text("You attested this")
 

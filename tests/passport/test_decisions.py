@@ -185,6 +185,13 @@ async def test_like_names_are_suggested_and_are_one_product_only_once_confirmed(
     assert (list(draft_facts(v.state)), suggested_pairs(review(v))) == (["product.stool-oak.price"], [])
 
 
+async def test_a_typed_product_is_matched_with_a_misspelt_one_and_reconcile_says_so():
+    v = await ledger("Marmelade £3")
+    await v.do(SaveFacts(product="Marmalade", values={"status": "AVAILABLE"}))
+    assert suggested_pairs(review(v)) == [("marmalade", "marmelade")]
+    assert "1 to review" in await v.html()
+
+
 async def test_a_merge_never_drops_an_accepted_value():
     v = await ledger("Oak Stools £80", "Oak Stool £85")
     await accept_all(v)
@@ -224,4 +231,5 @@ async def test_the_review_that_is_kept_up_to_date_equals_one_made_afresh(steps):
             continue
         kept = review(v)
         fresh = reviews._advanced(reviews.Review(PAGE.rules.empty, kept.today), v.record)
-        assert (list(kept.standings.items()), kept.unpublished) == (list(fresh.standings.items()), fresh.unpublished)
+        assert list(kept.standings.items()) == list(fresh.standings.items())
+        assert (kept.unpublished, suggested_pairs(kept)) == (fresh.unpublished, suggested_pairs(fresh))

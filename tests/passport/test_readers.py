@@ -145,6 +145,12 @@ async def test_an_ambiguous_price_is_asked_about():
     assert claimed(await preview("a.csv", table, {"mark:Cena (RSD)": ","})) == {"product.ajvar.price": "2500.00 RSD"}
 
 
+async def test_a_minimum_of_things_that_are_counted_needs_no_question_but_one_of_kilos_does():
+    table = 'Item,MOQ,Unit\nTea,"5,000",{}\n'
+    assert claimed(await preview("a.csv", table.format("tin"))) == {"product.tea.minimum_order": "5000 tins"}
+    assert not (await preview("a.csv", table.format("kg"))).ready
+
+
 async def test_a_workbook_tells_sizes_apart_and_a_bad_cell_costs_only_itself():
     from openpyxl import Workbook
 

@@ -181,7 +181,8 @@ class SubmitApprovedInquiry(Tool[Supplier]):
         "ready_to_send (the person must still click to send the message), queued, delivered, unknown, or not_sent (a "
         "sample). Tell the person which.",
         consequential=True,
-        when_unavailable="The person must first choose Approve on the page, and again after any edit.",
+        when_unavailable="The person must first choose Approve on the page, and again after any edit. "
+        "If you have already submitted, get_business_passport has the receipt.",
         unavailable_code="HUMAN_APPROVAL_REQUIRED",
     )
 

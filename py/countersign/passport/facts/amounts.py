@@ -50,6 +50,10 @@ def unit_of(text: str) -> str:
     return "unit" if name in _PIECES else _SYMBOLS.get(name) or (name if name in _COUNTED.split() else written)
 
 
+def is_measure(unit: str) -> bool:
+    return unit in _MEASURES or unit == "ton"
+
+
 def _plural(unit: str) -> str:
     return unit + ("es" if unit.endswith(("x", "ch")) else "s") if unit in _COUNTED.split() else unit
 
@@ -67,7 +71,7 @@ class Quantity(NamedTuple):
         try:
             amount = parse_number(digits, mark)
         except Ambiguous:
-            if not unit or unit in _MEASURES or unit == "ton":
+            if not unit or is_measure(unit):
                 raise
             amount = Decimal(re.sub(r"\D", "", digits))  # nobody orders 2.500 jars and means two and a half
         if not amount:

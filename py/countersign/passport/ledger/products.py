@@ -17,6 +17,8 @@ from .review import Review, review_of, under_kept_name
 MOST_ALIKE = 6
 """A name that is like more than this many others is a category, not a spelling."""
 
+MOST_CHECKED_FOR_TYPOS = 500
+
 _FILLERS = ("the", "our", "and", "of", "with")
 
 
@@ -95,28 +97,30 @@ class KeepApart(Linking):
         )
 
 
-def _likenesses(product: str) -> Iterator[tuple[str, bool]]:
-    """Keys that like names share: the words in any order, less one word, or less one letter. True marks the whole."""
+def _likenesses(product: str, *, typos: bool) -> Iterator[tuple[str, bool]]:
+    """Keys that like names share: the words in any order, less a word, or a letter off. One of a pair must be True."""
     words = [singular(word) for word in product.split("-") if word not in _FILLERS]
     yield " ".join(sorted(words)), True
     yield "".join(words), True
     for at, word in enumerate(words):
         rest = words[:at] + words[at + 1 :]
-        if len(rest) > 1:
+        if len(rest) > 1 and not any(map(str.isdigit, word)):
             yield " ".join(sorted(rest)), False
-        if len(word) > 5 and word.isalpha():
-            yield from ((" ".join(sorted([*rest, word[:cut] + word[cut + 1 :]])), False) for cut in range(1, len(word)))
+        if typos and len(word) > 5 and word.isalpha():
+            for cut in range(1, len(word)):
+                yield " ".join(sorted([*rest, word[:cut] + word[cut + 1 :]])), False
+                yield " ".join([*sorted(rest), f"{word[:cut]}?{word[cut + 1 :]}"]), True
 
 
 @remembered()
-def _alike(claimed: Mapping[str, list[str]]) -> list[tuple[str, str]]:
+def _alike(named: Mapping[str, frozenset[str]]) -> list[tuple[str, str]]:
     sources: dict[str, set[str]] = {}
-    for source_id, fields in claimed.items():
-        for product in {field_of(field).product for field in fields} - {""}:
+    for source_id, products in named.items():
+        for product in products:
             sources.setdefault(product, set()).add(source_id)
     sharing: dict[str, dict[str, bool]] = {}
     for product in sorted(sources):
-        for key, whole in _likenesses(product):
+        for key, whole in _likenesses(product, typos=len(sources) <= MOST_CHECKED_FOR_TYPOS):
             holders = sharing.setdefault(key, {})
             holders[product] = whole or holders.get(product, False)
     # A source that lists both names means two products.
@@ -132,4 +136,4 @@ def _alike(claimed: Mapping[str, list[str]]) -> list[tuple[str, str]]:
 
 def suggested_pairs(review: Review) -> list[tuple[str, str]]:
     dismissed = set(review.state.distinct)
-    return [pair for pair in _alike(review.claimed) if pair not in dismissed]
+    return [pair for pair in _alike(review.products) if pair not in dismissed]

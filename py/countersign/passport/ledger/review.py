@@ -1,8 +1,8 @@
 """The standing of every field. It is derived, and brought up to date from the last one by looking at what changed."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
 from operator import attrgetter
@@ -28,6 +28,10 @@ class Review:
     supports: Mapping[str, tuple[Support, ...]] = field(default_factory=dict)
     claimed: Mapping[str, list[str]] = field(default_factory=dict)
     """The fields of which each admitted source speaks."""
+    typed: frozenset[str] = frozenset()
+    """The fields that have a value and no source."""
+    products: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """Those that each source names; under "", those that were only typed."""
     standings: Mapping[str, Standing] = field(default_factory=dict)
     """In the order in which they are shown."""
     names: Names = field(default_factory=dict)
@@ -94,39 +98,66 @@ def _names(record: Record[Ledger]) -> Names:
     return names | record.state.names
 
 
-def _advanced(last: Review, record: Record[Ledger]) -> Review:
-    state, supports, claimed = record.state, last.supports, last.claimed
-    touched = _changed(last.state.decisions, state.decisions)
-    if sources := _changed(last.state.sources, state.sources):
-        supports, claimed = dict(supports), dict(claimed)
-        gone = {field_id for source_id in sources for field_id in claimed.pop(source_id, ())}
-        for field_id in gone:
-            supports[field_id] = tuple(kept for kept in supports[field_id] if kept.source.id not in sources)
-        for source in (source for source in state.sources.values() if source.id in sources and source.admitted):
+def _with_sources(last: Review, record: Record[Ledger], changed: set[str]) -> tuple[Review, set[str]]:
+    """With the claims of the changed sources taken out and put in again, and the fields that this touches."""
+    merged, supports, claimed = record.state.merged, dict(last.supports), dict(last.claimed)
+    touched = {field_id for source_id in changed for field_id in claimed.pop(source_id, ())}
+    for field_id in touched:
+        supports[field_id] = tuple(kept for kept in supports[field_id] if kept.source.id not in changed)
+    for source in record.state.sources.values():
+        if source.id in changed and source.admitted:
             fields = claimed[source.id] = []
             for support in supports_in(record, source):
-                field_id = under_kept_name(support.claim.field, state.merged) if state.merged else support.claim.field
+                field_id = under_kept_name(support.claim.field, merged) if merged else support.claim.field
                 supports[field_id] = (*supports.get(field_id, ()), support)
                 fields.append(field_id)
             touched.update(fields)
-        touched |= gone
+    return replace(last, supports=supports, claimed=claimed), touched
 
+
+def _standings(last: Review, state: Ledger, touched: set[str]) -> dict[str, Standing]:
     standings = dict(last.standings)
     for field_id in touched:
-        decision, claims = state.decisions.get(field_id), supports.get(field_id, ())
+        decision, claims = state.decisions.get(field_id), last.supports.get(field_id, ())
         if (claims or (decision and decision.fact)) and field_of(field_id).product not in state.merged:
             standings[field_id] = standing_of(field_id, claims, decision, last.today)
         else:
             standings.pop(field_id, None)
-    if any(field_id not in last.standings for field_id in touched):
-        standings = {field_id: standings[field_id] for field_id in sorted(standings, key=in_order)}
+    if touched <= last.standings.keys():
+        return standings
+    return {field_id: standings[field_id] for field_id in sorted(standings, key=in_order)}
+
+
+def _products(last: Review, fields: Mapping[str, Iterable[str]]) -> Mapping[str, frozenset[str]]:
+    """The same object unless something differs, so that what is worked out from it is remembered."""
+    named = {key: frozenset(field_of(field_id).product for field_id in ids) - {""} for key, ids in fields.items()}
+    if all(last.products.get(key, frozenset()) == products for key, products in named.items()):
+        return last.products
+    return {**last.products, **named}
+
+
+def _advanced(last: Review, record: Record[Ledger]) -> Review:
+    state, touched = record.state, _changed(last.state.decisions, record.state.decisions)
+    if sources := _changed(last.state.sources, state.sources):
+        last, fields = _with_sources(last, record, sources)
+        touched |= fields
+    standings = _standings(last, state, touched)
+    typed = (last.typed - touched) | {f for f in touched if f in standings and not standings[f].candidates}
+    naming: dict[str, Iterable[str]] = {source_id: last.claimed.get(source_id, ()) for source_id in sources}
 
     latest = published(record)
     facts: Mapping[str, Fact] = latest.facts if latest else {}
     compared = touched if last.state.versions is state.versions else {*standings, *facts, *last.unpublished}
     differing = {f for f in compared if (standings[f].fact if f in standings else None) != facts.get(f)}
-    names = _names(record) if sources or last.state.names is not state.names else last.names
-    return Review(state, last.today, supports, claimed, standings, names, (last.unpublished - compared) | differing)
+    return replace(
+        last,
+        state=state,
+        standings=standings,
+        typed=typed,
+        products=_products(last, naming if typed == last.typed else naming | {"": typed}),
+        names=_names(record) if sources or last.state.names is not state.names else last.names,
+        unpublished=(last.unpublished - compared) | differing,
+    )
 
 
 _last: dict[str, Review] = {}

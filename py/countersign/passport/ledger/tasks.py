@@ -1,5 +1,6 @@
 """What the ledger's controls ask for when they must wait: for a library, a signature or another site."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from typing import Annotated
@@ -26,7 +27,7 @@ from ..publishing.inquiry import Inquiry, Terms, post
 from ..publishing.passport import LEDGER_PAGE, Passport
 from .decisions import AddFacts, FactsForm
 from .inbox import receipt_of
-from .model import RULES, Ledger
+from .model import RULES, Ledger, Source
 from .sources import AddSource, filed_before
 from .versions import EndpointSet, HostingSet, SetAddress, latest_token
 
@@ -76,6 +77,10 @@ class WriteNote(Task[Ledger]):
         return [Say(f"Saved, with {count(len(claims.claims), 'claim')}.")]
 
 
+def _assessment_of(source: Source) -> Sequence[Reply]:
+    return [Show({"unread": "", "source": source.id, "at": ""}), Reveal("source")]
+
+
 class AssessWebsite(Task[Ledger]):
     url: Prose
 
@@ -84,7 +89,11 @@ class AssessWebsite(Task[Ledger]):
 
         host = door.host
         try:
-            url = secure_address(self.url, host.site)
+            # A secure page may not read a plain one, and most old sites answer at both.
+            url = secure_address(re.sub(r"^http://(?!localhost|127\.)", "https://", self.url), host.site)
+            saved = (s for s in door.state.sources.values() if s.assessment and s.url.rstrip("/") == url.rstrip("/"))
+            if door.record.sample and (fictional := next(saved, None)):
+                return _assessment_of(fictional)
             if not host.network.online():
                 raise Refusal("OFFLINE", "This device is offline.")
             response = await host.network.send(Request(url, LARGEST_PAGE_FETCHED))
@@ -105,7 +114,7 @@ class AssessWebsite(Task[Ledger]):
         await door.execute(page)
         source = filed_before(door.state, digest_text(page.text), by_agent=False)
         assert source is not None
-        return [Show({"unread": "", "source": source.id, "at": ""}), Reveal("source")]
+        return _assessment_of(source)
 
 
 class SetEndpoint(Task[Ledger]):

@@ -44,7 +44,10 @@ class Card(NamedTuple):
 
 def _mended(text: str) -> str:
     """A quoted-printable value that ends in `=` must not swallow the property after it."""
-    lines = re.split(r"\r\n|\r|\n", text.lstrip("\ufeff"))
+    lines = [
+        line.rstrip() if line.rstrip().endswith("=") else line
+        for line in re.split(r"\r\n|\r|\n", text.lstrip("\ufeff"))
+    ]
     for at, (line, following) in enumerate(pairwise(lines.copy())):
         if (
             line.endswith("=")

@@ -22,7 +22,9 @@ _EARLIER = re.compile(
 
 
 def parse_mail(data: bytes) -> EmailMessage:
-    return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
+    return message_from_bytes(
+        re.sub(rb"\r\n?", b"\n", data.removeprefix(b"\xef\xbb\xbf").lstrip()), policy=policy.default
+    )
 
 
 def _raw(message: EmailMessage, *names: str) -> list[str]:
@@ -43,7 +45,7 @@ def content_of(message: EmailMessage, *preferred: str) -> tuple[str, bool]:
     """The body, and whether it is HTML."""
     part = message.get_body(preferred)
     data = part.get_payload(decode=True) if part is not None else None
-    if part is None or not isinstance(data, bytes):
+    if part is None or not isinstance(data, bytes) or not data.strip():
         raise Refusal("UNREADABLE_FILE", "This has no text. Save its attachment, and import that.")
     try:
         return data.decode(part.get_content_charset() or "utf-8", "replace"), part.get_content_subtype() == "html"
@@ -55,7 +57,7 @@ def _body(message: EmailMessage) -> str:
     content, is_html = content_of(message, "plain", "html")
     if is_html:
         return pages.text_of(re.sub(r"(?i)<blockquote", "<br>&gt; <blockquote", content))
-    return content.replace("\r\n", "\n")
+    return re.sub(r"\r\n?", "\n", content)
 
 
 def read_mail(message: EmailMessage, known: Names, *, from_business: bool) -> Reading:

@@ -21,14 +21,16 @@ LIBRARIES = ("justhtml", *prose.LIBRARIES)
 LARGEST_PAGE = 5_000_000
 DEEPEST_ITEM = 30
 MOST_PROPERTIES = 50_000
+MOST_LINKS = 50
 
+_NODES_IN_A_VALUE = 200
 _UNSEEN = {"head", "script", "style", "noscript", "template", "svg", "select", "iframe", "del", "s", "strike"}
 _PARAGRAPHS = {"h1", "h2", "h3", "h4", "h5", "h6", "section", "article", "footer", "header", "nav", "table", "hr"}
 _LINES = {"p", "div", "li", "tr", "br", "dt", "address", "ul", "ol", "dl", "blockquote", "form", "button", "figure"}
 _ENDS_A_LINE = (_LINES | _PARAGRAPHS) - {"dt"}
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value", "meter": "value"}
 _OPENING = re.compile(r"[{\[]")
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[}\]])', re.DOTALL)
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[}\]])', re.DOTALL)
 _WHATSAPP = re.compile(r"https?://(?:wa\.me/|api\.whatsapp\.com/send/?\?phone=)\+?(\d{7,15})")
 
 
@@ -44,9 +46,13 @@ def _elements(node: Any) -> list[Any]:
     return [child for child in node.children or () if child.name[0] not in "#!"]
 
 
-def _visible_text(root: Any) -> str:
+def _visible_text(root: Any, most_nodes: int = LARGEST_PAGE) -> str:
+    """Empty if there are more nodes than that, since a part of a value is not the value."""
     pieces, waiting = [], [root]
     while waiting:
+        most_nodes -= 1
+        if most_nodes < 0:
+            return ""
         node = waiting.pop()
         if isinstance(node, str):
             pieces.append(node)
@@ -133,7 +139,7 @@ class _Microdata:
         address = _attribute(node, _VALUE_ATTRIBUTES.get(node.name, ""))
         if _attribute(node, "itemprop") == "name":
             address = ""  # pages often put the name on a link
-        return _attribute(node, "content") or unquote(address) or squeezed(_visible_text(node))
+        return _attribute(node, "content") or unquote(address) or squeezed(_visible_text(node, _NODES_IN_A_VALUE))
 
 
 def _structured(reading: Reading, document: Any) -> tuple[list[str], int]:
@@ -159,22 +165,23 @@ def _structured(reading: Reading, document: Any) -> tuple[list[str], int]:
 
 
 def _links(reading: Reading, document: Any) -> None:
-    lines: dict[tuple[str, str, str], None] = {}
-    for link in document.query("a[href]"):
-        href = unquote(_attribute(link, "href")).strip()
-        scheme, _, rest = href.partition(":")
-        around = squeezed(_visible_text(link.parent)) if scheme.lower() in ("tel", "mailto") and len(lines) < 50 else ""
-        if len(around) < 120 and prose.is_someone_elses(f"{around} {rest}"):
+    links = {unquote(_attribute(link, "href")).strip(): link for link in reversed(document.query("a[href]"))}
+    contacts = [
+        href for href in reversed(links) if href.lower().startswith(("tel:", "mailto:")) or _WHATSAPP.match(href)
+    ]
+    for href in contacts[:MOST_LINKS]:
+        (scheme, _, rest), link = href.partition(":"), links[href]
+        around = squeezed(_visible_text(link.parent, _NODES_IN_A_VALUE))
+        if prose.is_someone_elses(f"{around} {rest}" if len(around) < 120 else rest):
             continue
-        if scheme.lower() == "tel":
-            is_fax = re.search(rf"fax\W*{re.escape(squeezed(_visible_text(link)))}|^fax\b", around, re.IGNORECASE)
-            lines["tel link", "fax" if is_fax else "phone", rest.lstrip("/")] = None
+        if whatsapp := _WHATSAPP.match(href):
+            reading.line("WhatsApp link", "whatsapp", f"+{whatsapp[1]}")
         elif scheme.lower() == "mailto":
-            lines["mailto link", "email", rest.partition("?")[0]] = None
-        elif whatsapp := _WHATSAPP.match(href):
-            lines["WhatsApp link", "whatsapp", f"+{whatsapp[1]}"] = None
-    for line in lines:
-        reading.line(*line)
+            reading.line("mailto link", "email", rest.partition("?")[0])
+        else:
+            before = around.partition(squeezed(_visible_text(link, _NODES_IN_A_VALUE)) or "\0")
+            is_fax = re.search(r"\bfax\W*$", before[0], re.IGNORECASE) or before[1].lower().startswith("fax")
+            reading.line("tel link", "fax" if is_fax else "phone", rest.lstrip("/"))
 
 
 def read_page(html: str, known: Names) -> tuple[Reading, Assessment, str]:

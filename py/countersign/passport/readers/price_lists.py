@@ -9,14 +9,14 @@ from ...formats.cells import BadCell, bare, quoted
 from ...formats.columns import Column
 from ...formats.numbers import Mark
 from ...ui.table_import import TableImport
-from ..facts.amounts import ON_REQUEST, Price, Quantity, is_on_request, split_per, unit_of
+from ..facts.amounts import ON_REQUEST, Price, Quantity, is_measure, is_on_request, split_per, unit_of
 from ..facts.claims import Claim
 from ..facts.fields import LONGEST_NAME, OF_PRODUCT, Field, Kind, Names
 from ..facts.places import leading_places, place_code
 from ..facts.values import LONGEST_VALUE, read_value
 from ..facts.words import slug, squeezed
 from . import prose
-from .reading import Reading
+from .reading import Reading, Span
 
 
 def _column(key: str, label: str, aliases: str, *, required: bool = False) -> Column:
@@ -55,11 +55,18 @@ def _value(kind: Kind, unit: str, text: str, mark: Mark | None = None) -> str | 
 
 
 def _minimums(table: TableImport) -> Values:
-    heading = table.heading_unit("minimum_order")
-    values = table.marked("minimum_order", partial(_value, "quantity", heading), blocks=False)
+    heading, units = table.heading_unit("minimum_order"), table.texts("unit", longest=40)
+    counted = not any(is_measure(unit_of(unit)) for unit in {heading, *units})
+
+    def read(text: str, mark: Mark | None) -> str | None:
+        if counted and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text.strip()):
+            text = re.sub(r"\D", "", text)  # things that are counted come in thousands, never in thousandths
+        return _value("quantity", heading, text, mark)
+
+    values = table.marked("minimum_order", read, blocks=False)
     return [
         Quantity(Quantity.of(value).amount, unit_of(unit)).written() if value and " " not in value else value
-        for value, unit in zip(values, table.texts("unit", longest=40), strict=True)
+        for value, unit in zip(values, units, strict=True)
     ]
 
 
@@ -73,7 +80,7 @@ def _prices(table: TableImport) -> Values:
         money_in=lambda cell: split_per(cell.strip())[0] if "/" in cell or " " in cell.strip() else cell,
     )
     prices: list[str | None] = []
-    rows = zip(cells, amounts, table.texts("unit", longest=40), table.dates("valid_until", blocks=False), strict=True)
+    rows = zip(cells, amounts, table.texts("unit", longest=40), table.dates("valid_until"), strict=True)
     for at, (cell, money, unit, until) in enumerate(rows):
         if money and money.amount > 0:
             price = Price(money.amount, money.currency, split_per(cell)[1] or unit_of(unit)).written()
@@ -110,29 +117,35 @@ def _names(table: TableImport) -> list[str]:
     return names
 
 
-def _columns(table: TableImport) -> Iterator[tuple[str, str, Values]]:
-    """Each column's field, its destination if it is one, and its values."""
-    yield "price", "", _prices(table)
-    yield "minimum_order", "", _minimums(table)
+def _columns(table: TableImport) -> Iterator[tuple[int, str, str, Values]]:
+    """Each column's place, its field, its destination if it is one, and its values."""
+    values = {"price": _prices(table), "minimum_order": _minimums(table)}
     for key in ("sku", "description", "packaging"):
-        yield (
-            key,
-            "",
-            [squeezed(text) if bare(text[:100]) else None for text in table.texts(key, longest=LONGEST_VALUE)],
-        )
+        values[key] = [squeezed(text) if bare(text[:100]) else None for text in table.texts(key, longest=LONGEST_VALUE)]
     for key in ("status", "lead_time", "private_label"):
-        yield key, "", table.parsed(key, partial(_value, OF_PRODUCT[key].kind, table.heading_unit(key)), blocks=False)
+        values[key] = table.parsed(key, partial(_value, OF_PRODUCT[key].kind, table.heading_unit(key)), blocks=False)
+    yield from ((table.places[key], key, "", column) for key, column in values.items() if key in table.places)
     unread = []
     for place, heading in enumerate(table.table.header):
         name = re.sub(r"(?i)^(?:ships?|shipping|export|delivery) to ", "", heading.strip())
         # A short heading such as ID or NO is seldom a country.
         code = place_code(name) if len(name) > 2 or name in ("EU", "UK", "US") else None
         if code and place not in table.places.values():
-            yield "destination", code, table.parsed(place, partial(_value, "destination", ""), blocks=False)
+            yield place, "destination", code, table.parsed(place, partial(_value, "destination", ""), blocks=False)
         elif heading.strip() and place not in table.places.values():
             unread.append(quoted(heading))
     if unread:
         table.problem(None, f"Nothing is claimed from {', '.join(unread[:12])}. The text is kept.", blocks=False)
+
+
+def _write_row(reading: Reading, headings: Sequence[str], row: Sequence[str]) -> dict[int, Span]:
+    """Each cell is written beside its heading, and is the quote of what is claimed from it."""
+    pairs = enumerate(zip(headings, map(squeezed, row), strict=False))
+    cells = {place: f"{heading}: {cell}" for place, (heading, cell) in pairs if cell}
+    at, spans = reading.write(" | ".join(cells.values()))[0], {}
+    for place, cell in cells.items():
+        spans[place], at = (at, at + len(cell)), at + len(cell) + len(" | ")
+    return spans
 
 
 def read_price_list(table: TableImport, known: Names) -> Reading:
@@ -143,19 +156,18 @@ def read_price_list(table: TableImport, known: Names) -> Reading:
         prose.read_prose(reading, "\n".join(above), known, wrapped=False)
     if table.missing:
         return reading
-    names, columns = _names(table), [column for column in _columns(table) if any(column[2])]
+    names, columns = _names(table), [column for column in _columns(table) if any(column[-1])]
     listed = table.parsed("destinations", _places, blocks=False)
     for at, (name, row) in enumerate(zip(names, table.table.rows, strict=True)):
-        cells = zip(sheet.names, map(squeezed, row), strict=False)
-        span = reading.write(" | ".join(f"{heading}: {cell}" for heading, cell in cells if cell))
-        stated = [(key, code, value) for key, code, values in columns if (value := values[at])]
-        stated += [("destination", code, value) for code, value in listed[at] or ()]
+        spans = _write_row(reading, sheet.names, row)
+        stated = [(place, key, code, value) for place, key, code, values in columns if (value := values[at])]
+        stated += [(table.places["destinations"], "destination", code, value) for code, value in listed[at] or ()]
         product = slug(name)
         if not (product and stated):
             lack = f"states nothing about {quoted(name)}" if product else "names no product"
             table.problem(at, f"This row {lack}, so nothing is claimed from it.", blocks=False)
             continue
         reading.names.setdefault(f"product.{product}", name)
-        for key, code, value in stated:
-            reading.add(Claim(Field(product, key, code).id, value, *span))
+        for place, key, code, value in stated:
+            reading.add(Claim(Field(product, key, code).id, value, *spans[place]))
     return reading

@@ -46,11 +46,12 @@ def _row(source: Source, claims: int) -> Markup:
 def _sources(screen: Screen[Ledger], review: Review) -> h.Element:
     if not screen.state.sources:
         sample = h.a(href=f"{screen.site}{LEDGER_PAGE}#sample=coffee")["try the sample"]
-        return h.div(".empty")[
+        return h.div(".empty.first-step")[
             h.strong["Start with whatever the business already has, however old"],
             h.p["A saved web page, a price list, a contact card, an email or a PDF. Drop files anywhere on this page."],
             h.p[h.label(".button.primary", for_="import-file")["Choose files"]],
             h.p["Or type the facts in below, or ", sample, "."],
+            h.p(".muted")["Your agent can read whatever you add. It is never published."],
         ]
     newest_first = sorted(screen.state.sources.values(), key=lambda source: not source.admitted)[::-1]
     listed, pager = controls.paged(newest_first, screen.params, size=SOURCES_PER_PAGE)
@@ -66,10 +67,11 @@ def _sources(screen: Screen[Ledger], review: Review) -> h.Element:
 
 def _website(screen: Screen[Ledger]) -> h.Node:
     why = screen.params.get("unread")
+    known = next((source.url for source in screen.state.sources.values() if source.assessment), None)
     return [
         controls.form(AssessWebsite, data_keep=True)[
             controls.field(
-                "Website address", "url", required=True, inputmode="url", placeholder="https://shop.example/"
+                "Website address", "url", known, required=True, inputmode="url", placeholder="https://shop.example/"
             ),
             controls.submit("Assess website", look=""),
         ],

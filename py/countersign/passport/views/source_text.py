@@ -41,7 +41,7 @@ def _assessment(screen: Screen[Ledger], review: Review, source: Source, assessme
     website: list[tuple[str, h.Node]] = [
         (
             "Reachable",
-            parts.badge(f"Yes, on {parts.day(reached)}", "good") if reached else parts.badge("Unknown: a saved copy"),
+            parts.badge(f"Yes, on {parts.day(reached)}", "good") if reached else parts.badge("Not checked"),
         ),
         ("Freshness", _freshness(source, assessment, review)),
         ("Contact route", ", ".join(assessment.contact_routes).capitalize() or parts.badge("None found", "warn")),
@@ -131,7 +131,11 @@ def source_view(screen: Screen[Ledger], review: Review, source: Source) -> h.Ele
     return parts.panel(
         [source.title, " ", who_badges(source)],
         [
-            h.p(".muted")[KINDS[source.kind], source.url and [" · ", controls.outside_link(source.url, source.url)]],
+            h.p(".muted")[
+                KINDS[source.kind],
+                source.assessment and not source.assessment.reached_on and ", a saved copy",
+                source.url and [" · ", controls.outside_link(source.url, source.url)],
+            ],
             not source.admitted and parts.callout([h.p[advice], h.div[admit]], "agent"),
             source.assessment and _assessment(screen, review, source, source.assessment),
             _text(screen, source),

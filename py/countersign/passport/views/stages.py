@@ -7,6 +7,7 @@ import htpy as h
 from ...ui import controls, parts
 from ...ui.page import Screen
 from ..ledger.model import Ledger
+from ..ledger.products import suggested_pairs
 from ..ledger.review import Review, review_of
 from ..ledger.versions import endpoint_changed
 from . import approve, publish, reconcile, recover, transact
@@ -28,7 +29,7 @@ def _progress(screen: Screen[Ledger], review: Review) -> dict[str, tuple[str, st
     """Each stage's line, and its tone: `warn` if it waits for the person, `good` if it is done."""
     state = screen.state
     offered = sum(not source.admitted for source in state.sources.values())
-    flagged = review.count("new_evidence", "conflict", "unsupported", "expired", "stale")
+    flagged = review.count("new_evidence", "conflict", "unsupported", "expired", "stale") + len(suggested_pairs(review))
     ready, accepted = review.count("uncontested"), review.count("accepted")
     changes = len(review.unpublished) + endpoint_changed(screen.record)
     unanswered = sum(not received.answered for received in state.inbox.values())

@@ -6,6 +6,7 @@ import htpy as h
 
 from ...ui import controls, parts, sharing
 from ...ui.page import Screen
+from ..facts.places import place_name
 from ..facts.values import shown
 from ..ledger.inbox import MarkAnswered
 from ..ledger.model import Ledger, Received
@@ -31,10 +32,10 @@ def _relied_on(screen: Screen[Ledger], terms: Terms) -> h.Node:
     if offered is None:
         return parts.callout(f"It relies on version {number}, which has no such product.", "bad")
     country = terms.destination_country
-    said = f"shipping there: {shown('destination', offered.destination(country)[0]).lower()}"
+    said = f"shipping to {place_name(country)}: {shown('destination', offered.destination(country)[0]).lower()}"
     said += f"; minimum order: {offered.minimum.written(grouped=True)}" if offered.minimum else ""
     if then is now:
-        return h.p[parts.badge(f"Relied on version {number}", "good"), f" Your latest. It says {said}."]
+        return h.p[parts.badge(f"Relied on version {number}", "good"), f" Your latest, which has {said}."]
     same = current is not None and current.destination(country)[0] == offered.destination(country)[0]
     same = (
         same
@@ -44,7 +45,7 @@ def _relied_on(screen: Screen[Ledger], terms: Terms) -> h.Node:
     compare = stage_link(screen, "Compare", "publish", {"old": str(number), "new": str(now.version)})
     since = "This product's terms are the same in" if same else "This product's terms have changed by"
     return h.p[
-        parts.badge(f"Relied on version {number}", "warn"), f" It said {said}. {since} version {now.version}. ", compare
+        parts.badge(f"Relied on version {number}", "warn"), f" It had {said}. {since} version {now.version}. ", compare
     ]
 
 
