@@ -59,8 +59,52 @@ export function clearSent(form, sentAt) {
   for (const control of form.elements) {
     if (isControl(control) && !(control.editedAt > sentAt)) show(control, drawn(control));
   }
+  keepTyped();
 }
 
 export function fieldsOf(form, submitter) {
   return JSON.stringify([...new FormData(form, submitter)].filter(([, value]) => typeof value === "string"));
 }
+
+// Half-typed text is kept in the history entry, so that back, forward and reload bring it back and Cancel does not.
+const MILLISECONDS_OF_QUIET = 200;
+let returning = history.state?.typed;
+let keeping;
+let ownRecord;
+const addressedRecord = () => new URLSearchParams(location.hash.slice(1)).get("record");
+
+function* unsentControls() {
+  for (const form of document.querySelectorAll("form[id]:not([data-live])")) {
+    for (const [index, control] of [...form.elements].entries()) {
+      if (!isControl(control) || ["password", "hidden"].includes(control.type)) continue;
+      yield [JSON.stringify([form.getAttribute("id"), index, control.name, drawn(control)]), control];
+    }
+  }
+}
+
+export function keepTyped() {
+  clearTimeout(keeping);
+  if (returning || addressedRecord() !== ownRecord) return;
+  const edited = [...unsentControls()].filter(([, control]) => shown(control) !== drawn(control));
+  const typed = edited.length ? Object.fromEntries(edited.map(([key, control]) => [key, shown(control)])) : undefined;
+  if (JSON.stringify(typed) !== JSON.stringify(history.state?.typed)) history.replaceState({ typed }, "");
+}
+
+function keepTypedSoon() {
+  clearTimeout(keeping);
+  keeping = setTimeout(keepTyped, MILLISECONDS_OF_QUIET);
+}
+
+export function afterPaint() {
+  ownRecord ??= addressedRecord();
+  if (returning) for (const [key, control] of unsentControls()) if (key in returning) show(control, returning[key]);
+  returning = undefined;
+  keepTypedSoon();
+}
+
+addEventListener("input", keepTypedSoon, true);
+addEventListener("beforeunload", keepTyped);
+addEventListener("popstate", (event) => {
+  clearTimeout(keeping);
+  returning = event.state?.typed;
+});

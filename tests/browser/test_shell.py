@@ -172,3 +172,22 @@ def test_a_host_with_only_register_tool_works(profile):
     tab = profile.open("pantry/#sample=jam&panel=console&tool=list_jars")
     tab.click("Call tool")
     assert json.loads(tab.page.inner_text("#tool-result pre"))["data"]["jars"] == {"jam": 3}
+
+
+def test_back_forward_and_reload_keep_the_place_and_what_is_half_typed_but_no_secret(profile):
+    tab = profile.open("pantry/#sample=jam")
+    page, jar = tab.page, tab.page.get_by_label("Jar", exact=True)
+    jar.fill("quin")
+    tab.click("Paste")
+    page.get_by_label("Pasted text").fill("fi")
+    tab.click("No lock")
+    page.get_by_label("New PIN or passphrase").fill("my secret")
+    tab.reload()
+    expect(jar).to_have_value("quin")
+    expect(page.get_by_label("New PIN or passphrase")).to_have_value("")
+    page.go_back()
+    expect(page.get_by_label("Pasted text")).to_have_value("fi")
+    page.get_by_label("Count", exact=True).fill("1")
+    tab.click("Save")
+    tab.reload()
+    expect(jar).to_have_value("")

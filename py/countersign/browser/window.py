@@ -88,11 +88,16 @@ class BrowserWindow:
         self._painted |= changed
         if "unlock" in changed:
             _show_dialog(bool(changed["unlock"]))
+        bridge.page.afterPaint()
         if changed:
             self.careful.survey()
 
     def set_address(self, params: Mapping[str, str], *, new_step: bool) -> None:
-        (js.history.pushState if new_step else js.history.replaceState)(None, "", f"#{urlencode(params)}")
+        if new_step:
+            bridge.page.keepTyped()
+            js.history.pushState(None, "", f"#{urlencode(params)}")
+        else:
+            js.history.replaceState(js.history.state, "", f"#{urlencode(params)}")
 
     async def perform(self, reply: WindowReply) -> None:
         match reply:
