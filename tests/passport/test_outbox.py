@@ -42,6 +42,18 @@ async def test_the_card_shows_the_endpoint_and_a_2xx_is_delivered(endpoint):
     assert (await reopened(b, days=1), len(endpoint.posts)) == (["delivered"], 1)
 
 
+async def test_a_storage_fault_after_the_commit_still_gives_the_receipt(endpoint, monkeypatch):
+    async def full(*_):
+        raise Refusal("STORAGE_FULL", "Nothing was saved.")
+
+    b = await buyer_of(endpoint)
+    with monkeypatch.context() as patch:
+        patch.setattr(b.host.store, "save_setting", full)
+        patch.setattr(b.host.store, "swap_setting", full)
+        assert (await submitted(b))["delivery"] == "queued"
+    assert (await reopened(b), len(endpoint.posts)) == (["delivered"], 1)
+
+
 async def test_offline_it_is_queued_and_goes_on_a_later_visit(endpoint):
     b = await buyer_of(endpoint)
     b.host.network.connected = False

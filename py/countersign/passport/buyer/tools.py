@@ -1,5 +1,6 @@
 """The buyer's four tools."""
 
+from contextlib import suppress
 from datetime import date
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from ...formats.numbers import format_number
 from ...kernel.door import Door
-from ...kernel.errors import invalid
+from ...kernel.errors import Refusal, invalid
 from ...kernel.record import Record
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
 from ..facts.ages import is_stale, today_at
@@ -193,7 +194,9 @@ class SubmitApprovedInquiry(Tool[Supplier]):
     async def run(self, door: Door[Supplier]) -> Data:
         proposal, _ = door.record.live_of(SendInquiry)[0]
         receipt, duplicate = await door.commit(proposal.id)
-        await dispatch(door.session)
+        # It is submitted, so an error now would invite a second inquiry. The page's upkeep tries again and reports.
+        with suppress(Refusal):
+            await dispatch(door.session)
         outgoing = door.state.sent[receipt.id]
         return {
             **_receipt(outgoing),
