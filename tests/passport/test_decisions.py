@@ -19,8 +19,10 @@ from countersign.passport.ledger.sources import AdmitSource, RemoveSource
 from countersign.passport.ledger.tasks import SaveFacts, WriteNote
 from countersign.passport.ledger.versions import draft_facts
 from countersign.passport.page import PAGE
+from countersign.ui.lock_tasks import SetLock
 from countersign.ui.records import Undo
 from tests.passport.ledgers import accept_all, accepted, add_note, ledger, publish, resolution, review, state, status
+from tests.support.locks import SECRET, unlocked
 from tests.support.visit import visit
 
 A, B = "+44 113 496 0000", "+44 113 496 0999"
@@ -169,6 +171,13 @@ async def test_removing_a_source_erases_its_text_from_the_store():
     await v.do(RemoveSource(source_id="s1"))
     assert await v.host.store.payloads(v.record.id, hashes) == {}
     assert all("secret" not in row.text for row in await v.host.store.rows(v.record.id, 1, v.record.seq))
+
+
+async def test_erasing_a_source_needs_the_lock():
+    v = await ledger("Tel: 0113 496 0000")
+    await v.do(SetLock(secret=SECRET, again=SECRET))
+    await unlocked(v, RemoveSource(source_id="s1"))
+    assert v.state.sources == {}
 
 
 async def test_like_names_are_suggested_and_are_one_product_only_once_confirmed():

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import date
 
+from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal, invalid
 from ...kernel.lifecycle import PayloadErased, PayloadStored
 from ...kernel.models import Id, Name
@@ -153,5 +154,7 @@ class RemoveSource(Command[Ledger]):
 
     def decide(self, record: Record[Ledger], context: Context) -> Iterator[RecordEvent[Ledger]]:
         source = record.state.source(self.source_id)
+        if source.admitted:  # erasing is for good; what the agent only offered is no loss
+            context.unlocked(record, digest_text(f"erase {record.id} {source.text_hash}"), f"Erase {source.title}")
         yield SourceRemoved(source_id=source.id, title=source.title)
         yield from _erasures(record, source, source.hashes)
