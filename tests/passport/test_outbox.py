@@ -1,8 +1,10 @@
 import pytest
 
 from countersign.formats.envelopes import reread
+from countersign.kernel.approval import Commit
 from countersign.kernel.errors import Refusal
-from countersign.passport.buyer.outbox import MOST_ATTEMPTS, RetryDelivery
+from countersign.kernel.record import Actor
+from countersign.passport.buyer.outbox import MOST_ATTEMPTS, RetryDelivery, dispatch
 from countersign.passport.ledger.tasks import SetEndpoint, TryEndpoint
 from countersign.passport.publishing.inquiry import Inquiry
 from countersign.passport.view_page import PAGE as VIEW
@@ -51,7 +53,21 @@ async def test_a_storage_fault_after_the_commit_still_gives_the_receipt(endpoint
         patch.setattr(b.host.store, "save_setting", full)
         patch.setattr(b.host.store, "swap_setting", full)
         assert (await submitted(b))["delivery"] == "queued"
+        await b.app.settled()
     assert (await reopened(b), len(endpoint.posts)) == (["delivered"], 1)
+
+
+async def test_a_tab_that_loses_the_race_to_sign_does_not_post_as_well(endpoint):
+    b, endpoint.answer = await buyer_of(endpoint), DROP
+    await b.data("prepare_business_inquiry", **ASKED)
+    await b.approve()
+    library = b.app.library
+    one = await library.open(VIEW.rules, b.record.id)
+    await one.execute(Commit(proposal_id=b.record.live_ids[0]), Actor.AGENT)
+    other = await library.open(VIEW.rules, b.record.id)
+    await dispatch(one)
+    await dispatch(other)
+    assert len(endpoint.posts) == 1
 
 
 async def test_offline_it_is_queued_and_goes_on_a_later_visit(endpoint):

@@ -124,13 +124,14 @@ async def _post(door: Door[Supplier], outgoing: Outgoing) -> None:
 async def dispatch(session: Session[Supplier], *, retry: str | None = None) -> None:
     door = Door(session, Actor.SYSTEM)
     async with _turns.setdefault(session, asyncio.Lock()):
-        for reference, outgoing in door.state.sent.items():
-            if outgoing.token is None:
+        for reference in door.state.sent:
+            if (outgoing := door.state.sent[reference]).token is None:
                 sender = Sender(id=await _buyer_id(door), name=outgoing.inquiry.terms.buyer_name)
                 envelope = await seal(door.host, sender, outgoing.inquiry, at=outgoing.at)
                 await door.execute(NoteProgress(step=InquirySigned(reference=reference, token=envelope.token)))
+                outgoing = door.state.sent[reference]  # another tab may have signed it, and begun to post it
             if _is_due(outgoing, door.host.now()) or (reference == retry and outgoing.endpoint):
-                await _post(door, door.state.sent[reference])
+                await _post(door, outgoing)
 
 
 async def _buyer_id(door: Door[Supplier]) -> str:
