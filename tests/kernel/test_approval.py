@@ -6,6 +6,8 @@ import pytest
 from countersign.kernel.approval import Approve, Commit, Countersign, Reject, Withdraw, as_drawn, propose
 from countersign.kernel.lifecycle import AttemptRefused
 from countersign.kernel.record import Actor, Command
+from countersign.kernel.transaction import Transaction
+from countersign.kernel.unlocking import NeedsUnlocking, Unlocking
 from tests.support.pantry import RULES, Count, GiveAway, ThrowOut
 from tests.support.refusals import refused
 
@@ -148,6 +150,14 @@ async def test_one_click_answers_the_agents_request_for_the_same_thing(person, a
     await asyncio.sleep(0)
     await person.execute(Countersign(action=proposal.action, drawn=as_drawn(proposal.action, person.record)))
     assert (await waiting).status == "committed"
+
+
+async def test_an_unlocking_for_something_else_does_not_count(agent):
+    proposal = await agent.propose(GiveAway(name="jam"))
+    with pytest.raises(NeedsUnlocking):
+        Transaction(agent.record, agent.host.now()).run(
+            approval(proposal), Actor.PERSON, Unlocking("another", "by PIN")
+        )
 
 
 async def test_a_duplicate_carries_no_approval(library, person, agent):
