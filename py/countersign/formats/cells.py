@@ -27,7 +27,7 @@ def quoted(text: str) -> str:
 
 def bare(text: str) -> str:
     """A value without padding or a spreadsheet's text marks (`'12`, `="12"`); empty if it says there is none."""
-    text = text.strip().removeprefix("'").strip()
+    text = text.strip().removeprefix("'").strip().replace("．", ".").replace("，", ",")
     if text.startswith('="') and text.endswith('"'):
         text = text[2:-1]
     if len(text) > _LONGEST_VALUE:
