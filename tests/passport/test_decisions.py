@@ -198,7 +198,7 @@ async def test_a_typed_product_is_matched_with_a_misspelt_one_and_reconcile_says
     v = await ledger("Marmelade £3")
     await v.do(SaveFacts(product="Marmalade", values={"status": "AVAILABLE"}))
     assert suggested_pairs(review(v)) == [("marmalade", "marmelade")]
-    assert "1 to review" in await v.html()
+    assert "1 flagged" in await v.html()
 
 
 async def test_a_merge_never_drops_an_accepted_value():

@@ -15,6 +15,7 @@ STATED = {
     "Company No. 01234567. VAT No: GB 123 4567 89": {"tax_id": "GB 123 4567 89"},
     "Rose Bakery\n12 High Street\nLeeds\nLS1 4AB": {"address": "12 High Street, Leeds, LS1 4AB"},
     "Copyright 2019 Rose Bakery Ltd. All rights reserved.": {"name": "Rose Bakery Ltd"},
+    "© 2020 St. Ives Pottery. Open all year": {"name": "St. Ives Pottery"},
     "Hours\nMon - Fri: 8am - 6pm\nSat: 9 - 1\nSun: Closed": {"hours": "Mo-Fr 08:00-18:00; Sa 09:00-13:00"},
     "Mon-Fri 9-5\nSat by appointment": {"hours": "Mon-Fri 9-5; Sat by appointment"},
     "We ship worldwide except Russia.": {"destination.WORLD": "SUPPORTED", "destination.RU": "UNSUPPORTED"},

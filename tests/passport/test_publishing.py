@@ -49,6 +49,13 @@ async def test_only_accepted_facts_are_published_and_the_draft_lists_the_rest():
     assert not re.search("secret|496 0111|Peru|Gold Bar|note.md", everything)
 
 
+async def test_the_draft_says_when_a_broader_fact_would_speak_for_one_that_is_left_out():
+    v = await supplier({"destination.WORLD": "yes", "minimum_order": "5"})
+    await add_note(v, "We do not ship to Peru. The minimum order for Gold Bar is 50.")
+    instead = re.findall("go by “(.*?)”", await v.html(stage="publish"))
+    assert instead == ["Shipping worldwide: Supported", "Minimum order: 5"]
+
+
 async def test_only_the_person_publishes_and_only_what_they_saw():
     v = await ledger()
     await state(v, {"name": "Tern"})

@@ -22,9 +22,10 @@ CHARACTERS_PER_PAGE = 3000
 
 
 def _source(source: Source) -> dict[str, object]:
-    flags = {"ownStatement": source.statement, "addedByAgent": source.by_agent, "awaitsAdmission": not source.admitted}
+    flags = {"ownStatement": source.statement, "addedByAgent": source.by_agent}
     about = {"sourceId": source.id, "title": shortened(source.title, 80), "kind": source.kind, "date": source.dated}
-    return about | {flag: True for flag, holds in flags.items() if holds}
+    admitted = {"admitted": source.admitted} if source.by_agent else {}
+    return about | {flag: True for flag, holds in flags.items() if holds} | admitted
 
 
 def _field(review: Review, standing: Standing) -> dict[str, object]:

@@ -23,7 +23,9 @@ from ...kernel.record import (
     RecordEvent,
     Stamp,
 )
-from ..facts.fields import field_of
+from ..facts.fields import TERMS, Field, field_of
+from ..facts.place_data import GROUPS
+from ..facts.places import WORLD, narrowest
 from ..publishing.passport import Fact, Passport
 from .model import Ledger, Version
 from .review import accepted_facts, published, review_of
@@ -88,6 +90,20 @@ class SetAddress(Command[Ledger]):
 
 def draft_facts(state: Ledger) -> dict[str, Fact]:
     return accepted_facts(state.decisions, state.merged)
+
+
+def stand_in(field_id: str, facts: Mapping[str, Fact]) -> str | None:
+    """The broader fact that buyers will apply if this field is left out, such as "worldwide" for one country."""
+    field = field_of(field_id)
+    if field.key != "destination":
+        return field.key if field.product and field.key in TERMS and field.key in facts else None
+    stated = {
+        place: broader
+        for product in ("", field.product)
+        for place in (field.item, *GROUPS, WORLD)
+        if (broader := Field(product, field.key, place).id) in facts
+    }
+    return stated.get(narrowest(stated, field.item) or "")
 
 
 def _names_in(facts: Mapping[str, Fact], names: Mapping[str, str]) -> dict[str, str]:

@@ -55,7 +55,7 @@ _STREET = re.compile(
 )
 _COPYRIGHT = pattern(
     r"(?:©|\(c\)|copyright)(?: ©)? ?(?:\d{4} ?[-–] ?)?(?P<year>(?:19|20)\d\d)[ ,.]*(?:by )?(?P<name>[^|·•]*?)"
-    r"(?:\.? ?[|·•]|\. |,? [-–—] |[.,]? ?all rights|\.?$)"
+    r"(?:\.? ?[|·•]|(?:(?<=\w{4})|(?<=ltd|inc|llc))\. |,? [-–—] |[.,]? ?all rights|\.?$)"
 )
 _UPDATED = pattern(rf"(?:\b(?:last (?:updated|modified|revised)|updated)|^date|^issued)(?: on)?:? ({DATE})")
 

@@ -13,7 +13,7 @@ from ..ledger.model import Ledger
 from ..ledger.review import Review, published
 from ..ledger.standing import NEEDS_REVIEW, SETTLED, Standing
 from ..ledger.tasks import SetEndpoint, TryEndpoint
-from ..ledger.versions import Publish, draft_facts, endpoint_changed
+from ..ledger.versions import Publish, draft_facts, endpoint_changed, stand_in
 from ..publishing.display import evidence_of
 from ..publishing.passport import Change, changes
 from .common import folded_away, stage_link, status_badge
@@ -50,14 +50,25 @@ def _endpoint_change(before: str | None, after: str | None) -> h.Node:
 
 
 @remembered()
-def _left_out(review: Review) -> list[Standing]:
-    return [standing for standing in review.having(*NEEDS_REVIEW, *SETTLED[1:]) if standing.fact is None]
+def _left_out(review: Review) -> list[tuple[Standing, str | None]]:
+    """Those for which a broader fact would speak come first, since that may not be what the person means."""
+    facts = draft_facts(review.state)
+    omitted = (standing for standing in review.having(*NEEDS_REVIEW, *SETTLED[1:]) if standing.fact is None)
+    return sorted(((standing, stand_in(standing.field, facts)) for standing in omitted), key=lambda pair: not pair[1])
+
+
+def _omission(review: Review, standing: Standing, broader: str | None) -> h.Element:
+    line: list[h.Node] = [status_badge(standing.status), " ", review.label(standing.field)]
+    if broader:
+        value = shown(kind_of(broader), draft_facts(review.state)[broader].value)
+        line.append(parts.callout(f"Buyers will go by “{review.label(broader)}: {value}” instead.", "warn"))
+    return h.li[line]
 
 
 def _omissions(screen: Screen[Ledger], review: Review) -> h.Node:
     omitted = _left_out(review)
     listed, pager = controls.paged(omitted, screen.params, param="omitted", size=10)
-    lines = [h.li[status_badge(standing.status), " ", review.label(standing.field)] for standing in listed]
+    lines = [_omission(review, *pair) for pair in listed]
     return (
         bool(omitted)
         and h.section(".stack", aria_label="Left out")[

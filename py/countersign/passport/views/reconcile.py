@@ -83,6 +83,7 @@ def view(screen: Screen[Ledger], review: Review) -> h.Node:
     others = [standing for standing in found if standing.field not in proposed] if proposed else found
     listed, pager = controls.paged(others, screen.params, size=FIELDS_PER_PAGE)
     pairs, pair_pager = controls.paged(suggested_pairs(review), screen.params, param="pairs", size=PAIRS_PER_PAGE)
+    ready = 0 if current or query else review.count("uncontested", "stale")
     nothing = (
         "The rest are among the proposals above."
         if found
@@ -94,6 +95,10 @@ def view(screen: Screen[Ledger], review: Review) -> h.Node:
         [_suggestion(review, pair) for pair in pairs],
         pair_pager,
         h.div(".toolbar")[_filters(review, current), controls.search_box("Find a field", "q", screen.params)],
+        ready > 1
+        and h.p(".muted")[
+            f"Nothing contests {ready:,} of these. ", stage_link(screen, "Accept them together", "approve"), "."
+        ],
         [field_card(screen, review, standing) for standing in listed] or parts.empty("Nothing to review here", nothing),
         pager,
         _merging(screen, review),

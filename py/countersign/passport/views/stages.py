@@ -30,7 +30,7 @@ def _progress(screen: Screen[Ledger], review: Review) -> dict[str, tuple[str, st
     state = screen.state
     offered = sum(not source.admitted for source in state.sources.values())
     flagged = review.count("new_evidence", "conflict", "unsupported", "expired", "stale") + len(suggested_pairs(review))
-    ready, accepted = review.count("uncontested"), review.count("accepted")
+    ready, accepted = review.count("uncontested", "stale"), review.count("accepted")
     changes = len(review.unpublished) + endpoint_changed(screen.record)
     unanswered = sum(not received.answered for received in state.inbox.values())
 
@@ -45,7 +45,7 @@ def _progress(screen: Screen[Ledger], review: Review) -> dict[str, tuple[str, st
             parts.count(len(state.sources), "source"),
             "No sources",
         ),
-        "reconcile": line(flagged, f"{flagged:,} to review", len(review.standings), "All clear", "No claims"),
+        "reconcile": line(flagged, f"{flagged:,} flagged", len(review.standings), "All clear", "No claims"),
         "approve": line(ready, f"{ready:,} ready", accepted, f"{accepted:,} accepted", "No facts"),
         "publish": line(
             changes, parts.count(changes, "change"), len(state.versions), f"Version {len(state.versions)}", "Not yet"
@@ -56,7 +56,8 @@ def _progress(screen: Screen[Ledger], review: Review) -> dict[str, tuple[str, st
 
 def _next_step(screen: Screen[Ledger], progress: dict[str, tuple[str, str]], stage: str) -> h.Node:
     steps = {
-        "reconcile": "Settle what your records disagree on",
+        "recover": "Look at the source that your agent offers",
+        "reconcile": "Settle what is in conflict or out of date",
         "approve": "Accept the facts that nothing contests",
         "publish": "Review the changes and publish",
         "transact": "Read your inquiries",
