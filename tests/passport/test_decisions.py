@@ -42,6 +42,15 @@ async def test_two_spellings_corroborate_and_two_numbers_conflict():
     assert status(await ledger(f"Tel {A}", f"Tel {B}"), "phone") == "conflict"
 
 
+async def test_a_fact_that_loses_its_corroboration_is_flagged_and_graded_anew():
+    v = await ledger("Tel: 0113 496 0000", f"Phone {A}")
+    await accept_all(v)
+    await v.do(RemoveSource(source_id="s1"))
+    assert status(v, "phone") == "unsupported"
+    await v.do(AcceptValue(field="phone", value=A))
+    assert (status(v, "phone"), draft_facts(v.state)["phone"].grade) == ("accepted", "SINGLE_SOURCE")
+
+
 async def test_bulk_takes_only_what_is_uncontested_and_not_old():
     v = await ledger(
         f"Tel {A}\nWe ship to Peru.\nWe are halal certified.", (f"Tel {B}\nWe ship to Chad.", "2020-01-01")

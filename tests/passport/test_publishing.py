@@ -22,7 +22,7 @@ from countersign.passport.ledger.tasks import DownloadWebsite, SetEndpoint
 from countersign.passport.ledger.versions import Publish, latest_token
 from countersign.passport.page import PAGE
 from countersign.passport.publishing.passport import Passport
-from tests.passport.ledgers import add_note, ledger, opening, publish, state, supplier
+from tests.passport.ledgers import accept_all, add_note, ledger, opening, publish, state, supplier
 from tests.support.visit import visit
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -67,6 +67,17 @@ async def test_only_the_person_publishes_and_only_what_they_saw():
     with pytest.raises(Refusal, match="changed after it was drawn"):
         await v.do(click)
     assert not v.state.versions
+
+
+async def test_whatever_units_a_price_list_has_a_buyer_can_open_what_is_published():
+    v = await supplier({})
+    await v.import_file("a.csv", "Item,Price (EUR),MOQ,Unit\nTea,4,20,250g bag\nMate,5,6,kg/net until sometime!!")
+    await accept_all(v)
+    found = await (await opening(await publish(v))).data("search_current_offerings", query="tea")
+    assert (found["offerings"][0]["minimumOrder"], found["offerings"][0]["price"]) == (
+        "20 × 250g bag",
+        "4.00 EUR per 250g bag",
+    )
 
 
 async def test_a_version_needs_a_name_and_a_change():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from countersign.kernel.errors import Refusal
 from countersign.passport.facts.fields import Kind, read_field
-from countersign.passport.facts.values import agree, is_normal, normalised, shown
+from countersign.passport.facts.values import agree, is_well_formed, normalised, shown
 
 PIECES = (
     "2,500|3|1.5|0|007| |jars|boxes|kg|cookies|€|USD|$|per|/|each|weeks|-|until|2027-06-30|held|Mon|Fri|9am|x|é|.|+44"
@@ -87,7 +87,7 @@ def test_a_doubtful_value_is_refused_with_its_cause(kind, text, cause):
 def test_any_value_that_is_read_can_be_shown_and_is_accepted_by_a_buyer(kind, text):
     with suppress(Refusal):
         value = normalised(kind, text)
-        assert is_normal(kind, value)
+        assert is_well_formed(kind, value)
         assert agree(kind, normalised(kind, shown(kind, value)), value)
 
 

@@ -1,5 +1,6 @@
 """A field is named by a dotted id: `phone`, `certification.organic`, `product.instant-coffee.destination.JP`."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
@@ -8,7 +9,7 @@ from pydantic import StringConstraints
 
 from ...kernel.errors import Refusal
 from .places import place_code, place_name
-from .words import folded, slug, squeezed
+from .words import slug, squeezed
 
 Kind = Literal[
     "text", "name", "phone", "email", "url", "address", "country", "hours", "operating", "yes_no", "certification",
@@ -140,7 +141,7 @@ def named_field(key: str, *, product: str = "", item: str = "") -> tuple[Field, 
         field = Field(slug(product), key, code)
     elif key in FAMILIES and not product:
         if key == "certification":
-            item = " ".join(word for word in item.split() if not folded(word).startswith("certifi"))
+            item = squeezed(re.sub(r"(?i)\bcertifi\w*", "", item)).strip(" -")
         field = Field("", key, slug(item))
     elif key in (OF_PRODUCT if product else OF_BUSINESS) and not item:
         field = Field(slug(product), key)

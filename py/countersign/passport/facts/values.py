@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
-from decimal import InvalidOperation
 
 from ...formats.cells import BadCell, quoted
 from ...formats.dates import format_date, parse_date
@@ -53,7 +53,13 @@ _MEANINGS = {
     kind: {folded(saying): value for value, sayings in choices.items() for saying in (value, *sayings.split(", "))}
     for kind, choices in CHOICES.items()
 }
-_FREE_TEXT = ("text", "name", "address", "hours", "url", "phone")
+_NUMBER = r"[0-9]{1,18}(?:\.[0-9]+)?"
+_SHAPES: dict[Kind, str] = {
+    "quantity": rf"{_NUMBER}(?: .{{1,60}})?",
+    "price": rf"{ON_REQUEST}|{_NUMBER} \S+(?: per .+)?",
+    "duration": r"[0-9]{1,3}(?:-[0-9]{1,3})? (?:working )?(?:hour|day|week|month)s?",
+    "country": "[A-Z]{2}",
+}
 _MAY_EXPIRE = ("certification", "price")
 _UNTIL = re.compile(r"(.*?),? ?\b(?:valid )?(?:until|expires(?: on)?|expiry:?) (.+)", re.IGNORECASE)
 _DAY_NAMES = dict(zip(DAYS, ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"), strict=True))
@@ -111,17 +117,16 @@ def normalised(kind: Kind, text: str) -> str:
         raise Refusal("INVALID_VALUE", str(error)) from None
 
 
-def is_normal(kind: Kind, value: str) -> bool:
-    """Whether a value from another device is one that `read_value` could have given."""
-    try:
-        return kind in _FREE_TEXT or read_value(kind, value, ".") == value
-    except (BadCell, InvalidOperation):
-        return False
+def is_well_formed(kind: Kind, value: str) -> bool:
+    """Whether a value from another device has the shape that its kind is shown and compared by."""
+    value = split_expiry(kind, value)[0]
+    return value in CHOICES[kind] if kind in CHOICES else bool(re.fullmatch(_SHAPES.get(kind, ".+"), value))
 
 
 def split_expiry(kind: Kind, value: str) -> tuple[str, date | None]:
     if kind in _MAY_EXPIRE and value[-17:-10] == " until ":
-        return value[:-17], date.fromisoformat(value[-10:])
+        with suppress(ValueError):
+            return value[:-17], date.fromisoformat(value[-10:])
     return value, None
 
 

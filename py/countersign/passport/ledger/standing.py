@@ -24,6 +24,8 @@ SETTLED: tuple[Status, ...] = ("accepted", "excluded", "rejected")
 MOST_COMPARED = 30
 """A field with more different values than this is a conflict however the rest are grouped."""
 
+_SOURCES_NEEDED: dict[Grade, int] = {"ATTESTED": 0, "SINGLE_SOURCE": 1, "CORROBORATED": 2}
+
 
 class Support(NamedTuple):
     source: Source
@@ -57,7 +59,7 @@ class Standing(NamedTuple):
 
     def backing(self, value: str) -> list[Support]:
         kind = kind_of(self.field)
-        return [s for candidate in self.candidates for s in candidate.supports if agree(kind, value, s.claim.value)]
+        return [support for c in self.candidates if agree(kind, value, c.value) for support in c.supports]
 
 
 def _newest(supports: Sequence[Support]) -> date | None:
@@ -116,7 +118,8 @@ def _decided(kind: Kind, candidates: Sequence[Candidate], decision: Decision, to
         return "excluded"
     if is_expired(kind, fact.value, today):
         return "expired"
-    if fact.grade != "ATTESTED" and not any(agree(kind, fact.value, candidate.value) for candidate in candidates):
+    backing = {s.source.id for c in candidates if agree(kind, fact.value, c.value) for s in c.supports}
+    if len(backing) < _SOURCES_NEEDED[fact.grade]:
         return "unsupported"
     return "stale" if is_stale(fact.confirmed_on, today) else "accepted"
 

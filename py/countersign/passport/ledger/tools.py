@@ -23,9 +23,14 @@ CHARACTERS_PER_PAGE = 3000
 
 def _source(source: Source) -> dict[str, object]:
     flags = {"ownStatement": source.statement, "addedByAgent": source.by_agent}
-    about = {"sourceId": source.id, "title": shortened(source.title, 80), "kind": source.kind, "date": source.dated}
-    admitted = {"admitted": source.admitted} if source.by_agent else {}
-    return about | {flag: True for flag, holds in flags.items() if holds} | admitted
+    about: dict[str, object] = {
+        "sourceId": source.id,
+        "title": shortened(source.title, 80),
+        "kind": source.kind,
+        "date": source.dated,
+    }
+    admitted: dict[str, object] = {"admitted": source.admitted} if source.by_agent else {}
+    return {**about, **{flag: True for flag, holds in flags.items() if holds}, **admitted}
 
 
 def _field(review: Review, standing: Standing) -> dict[str, object]:

@@ -11,7 +11,7 @@ from ...kernel.errors import Refusal
 from ...kernel.memo import remembered
 from ...kernel.models import Id, Name, Wire
 from ..facts.fields import FieldId, in_order, kind_of, read_field
-from ..facts.values import LONGEST_VALUE, is_normal
+from ..facts.values import LONGEST_VALUE, is_well_formed
 
 LEDGER_PAGE = "passport/"
 VIEW_PAGE = "passport/view/"
@@ -57,7 +57,7 @@ class Passport(Body):
     def check(self) -> None:
         """A signature does not make it well formed, and everything that draws or searches it relies on that."""
         try:
-            sound = all(read_field(f)[0].id == f and is_normal(kind_of(f), x.value) for f, x in self.facts.items())
+            sound = all(read_field(f)[0].id == f and is_well_formed(kind_of(f), x.value) for f, x in self.facts.items())
         except Refusal:
             sound = False
         if not (sound and (self.value("name") or "").strip()):

@@ -22,7 +22,8 @@ body{max-width:54rem;margin:auto;padding:1rem;overflow-wrap:anywhere}
 h1,h3{margin:0}section{margin:1rem 0;padding:1rem;border:1px solid #8886;border-radius:.5rem;break-inside:avoid}
 dl{display:grid;gap:.8rem 1.2rem;grid-template-columns:repeat(auto-fill,minmax(14rem,1fr));margin:.5rem 0 0}
 .long{grid-column:1/-1}dd{margin:0;font-weight:600}dt,small,footer{font-size:.85rem;font-weight:400;opacity:.8}
-dd p{margin:0;line-height:1.1}small{font-size:.72rem}nav{display:flex;flex-wrap:wrap;gap:.5rem 1.2rem}.bad{color:light-dark(#a52219,#f7a199)}
+dd p{margin:0;line-height:1.1}small{font-size:.72rem}
+nav{display:flex;flex-wrap:wrap;gap:.5rem 1.2rem}.bad{color:light-dark(#a52219,#f7a199)}
 @media print{nav{display:none}}
 """
 #: Netlify and Cloudflare Pages read this file. GitHub Pages allows other sites to read everything already.

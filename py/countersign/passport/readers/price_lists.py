@@ -65,7 +65,9 @@ def _minimums(table: TableImport) -> Values:
 
     values = table.marked("minimum_order", read, blocks=False)
     return [
-        Quantity(Quantity.of(value).amount, unit_of(unit)).written() if value and " " not in value else value
+        Quantity(Quantity.of(value).amount, "× " * unit[:1].isdigit() + unit_of(unit)).written()
+        if value and " " not in value
+        else value
         for value, unit in zip(values, units, strict=True)
     ]
 

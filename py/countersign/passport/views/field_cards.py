@@ -29,7 +29,7 @@ MOST_QUOTES = 3
 def _why(standing: Standing) -> str:
     if standing.status == "unsupported":
         if standing.fact:
-            return "The source that backed this is gone. It stays accepted until you change it."
+            return "A source that backed this is gone. It stays accepted until you change it."
         if kind_of(standing.field) == "operating":
             return "Only you can say whether the business is operating."
         return "A record claims it, but gives no expiry date, and no statement of yours backs it."
@@ -152,11 +152,11 @@ def _footer(standing: Standing, label: str, *, with_edit: bool) -> h.Element:
     field, fact = standing.field, standing.fact
     return h.footer(".row")[
         fact
-        and standing.status in ("stale", "unsupported", "new_evidence")
+        and standing.status != "expired"
         and controls.careful_button(
             "Still true",
             AcceptValue(field=field, value=fact.value),
-            look="small primary",
+            look="small" if standing.status == "accepted" else "small primary",
             aria_label=f"Still true: {label}",
         ),
         with_edit and _edit_button(field, label),
