@@ -5,9 +5,9 @@ async function make({ config, root }) {
   globalThis.countersign = { root, config: JSON.stringify(config) };
   const files = { ...config.code, [config.assets.rest]: "/app/rest.zip" };
   const downloads = Object.keys(files).map(async (address) => (await fetch(root + address)).arrayBuffer());
-  const pyodide = await startPython(config, root, { forSnapshot: true });
+  const [pyodide, ...contents] = await Promise.all([startPython(config, root, { forSnapshot: true }), ...downloads]);
   for (const [index, path] of Object.values(files).entries()) {
-    pyodide.FS.writeFile(path, new Uint8Array(await downloads[index]), { canOwn: true });
+    pyodide.FS.writeFile(path, new Uint8Array(contents[index]), { canOwn: true });
   }
   pyodide.runPython(`from countersign.browser.warming import warm; warm(${JSON.stringify(config.page)})`);
   await save(config, root, pyodide.makeMemorySnapshot());
