@@ -55,7 +55,7 @@ async def preview_table(request: ImportRequest[Network]) -> Preview:
     has_counts = "quantity" in reading.places or bool(layout.places)
     if len(locations) > MOST_SHOPS:
         reading.problem(None, f"This has over {MOST_SHOPS} locations. Is the right column chosen as the location?")
-    elif locations and not locations[0].lines.keys:
+    elif not (locations[0].lines.keys if locations else reading.blocked):
         reading.problem(None, "There are no items in it.")
     elif locations and layout.till == "shopify-products":
         shop_ids = products.shops_to_join(job.shelves, locations[0].lines, job.asking)
@@ -250,7 +250,7 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
     payloads += filter(None, [product_file])
     confirm = ImportCounts(previewed=state, payloads=payloads, imported=imported, listings=listings)
     body = [
-        tables.locations(shops, [found.columns for found in listings.values()], set(state.shops)),
+        tables.locations(shops, [listings[shop.id].columns for shop in shops], set(state.shops)),
         [tables.changes(shop_name, found) for shop_name, found in differences.items()] or tables.first_lines(files[0]),
     ]
     return job.preview(f"{size}." + f" This replaces the counts of {replacing}." * bool(replaced), confirm, body)
