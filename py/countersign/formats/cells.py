@@ -5,6 +5,8 @@ import re
 _LONGEST_SHOWN = 40
 _LONGEST_VALUE = 100
 _NO_VALUE = frozenset({"", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "null", "unknown", "tbd"})
+# As East Asian keyboards type them. NFKC would also turn 1½ into 11/2.
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 # A spreadsheet set to another separator starts a new cell after a semicolon, a tab or a line break, quoted or not.
 _CELL_START = r"(?<![^;\t\r\n])"
 _FORMULA = r"""(?=(?:['"]|[^\S\t\r\n])*+[=+\-@＝＋－＠])"""
@@ -27,7 +29,7 @@ def quoted(text: str) -> str:
 
 def bare(text: str) -> str:
     """A value without padding or a spreadsheet's text marks (`'12`, `="12"`); empty if it says there is none."""
-    text = text.strip().removeprefix("'").strip().replace("．", ".").replace("，", ",")
+    text = (text if text.isascii() else text.translate(_FULL_WIDTH)).strip().removeprefix("'").strip()
     if text.startswith('="') and text.endswith('"'):
         text = text[2:-1]
     if len(text) > _LONGEST_VALUE:

@@ -50,6 +50,8 @@ Values = Sequence[str | None]
 def _value(kind: Kind, unit: str, text: str, mark: Mark | None = None) -> str | None:
     if not bare(text[:100]):
         return None
+    if kind == "duration":
+        text = re.sub(r"(?<=\d)[.,]00?\b", "", text)  # a spreadsheet's 14.0
     has_unit = kind not in ("quantity", "duration") or re.search(r"[^\W\d]", text)
     return read_value(kind, bare(text) if has_unit else f"{bare(text)} {unit}", mark)
 
