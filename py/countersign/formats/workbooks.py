@@ -15,6 +15,10 @@ from .file_kinds import too_large, unreadable
 from .sheets import Progress, Sheet, StoredNumber, check_cells, check_size, unwatched
 
 LARGEST_UNPACKED = 150_000_000
+MOST_EXPANSION = 100
+"""Cells are numbered, so even a sheet of one repeated value shrinks far less."""
+
+_ALWAYS_UNPACKED = 1_000_000
 _LAST_ROW_OF_A_SHEET = 1_048_576
 _CELLS_PER_SLICE = 10_000
 _ZERO_PADDED = re.compile("00+")
@@ -30,8 +34,7 @@ async def read_workbook(data: bytes, host: Host, progress: Progress = unwatched)
 
     try:
         # zipfile never unpacks more than a part declares, so the declared sizes can be trusted.
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > LARGEST_UNPACKED:
-            raise too_large(f"This workbook unpacks to over {LARGEST_UNPACKED // 10**6} MB. Save the sheet as CSV.")
+        _check_unpacked(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()), len(data))
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
         check_size(0, 0, sheets=len(book.worksheets))
@@ -43,6 +46,13 @@ async def read_workbook(data: bytes, host: Host, progress: Progress = unwatched)
         raise unreadable(
             "This workbook is damaged or incomplete. Open it and save it again, or save as CSV."
         ) from error
+
+
+def _check_unpacked(unpacked: int, packed: int) -> None:
+    if unpacked > LARGEST_UNPACKED:
+        raise too_large(f"This workbook unpacks to over {LARGEST_UNPACKED // 10**6} MB. Save the sheet as CSV.")
+    if unpacked > max(MOST_EXPANSION * packed, _ALWAYS_UNPACKED):
+        raise too_large(f"This workbook unpacks to over {MOST_EXPANSION} times its size. Save the sheet as CSV.")
 
 
 @dataclass
