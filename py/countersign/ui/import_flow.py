@@ -58,6 +58,9 @@ async def _preview(app: App[Any], draft: Draft) -> None:
             preview = await app.page.importer.preview(request)
     except Refusal as refusal:
         preview = Preview("This cannot be imported.", problems=[Problem(refusal.message)])
+    except RecursionError:
+        too_deep = Problem("Its parts are nested too deeply to be read. Paste its text instead.")
+        preview = Preview("This cannot be imported.", problems=[too_deep])
     finally:
         if draft.revision == revision:
             draft.preview, draft.working = preview, ""

@@ -5,6 +5,8 @@ from collections.abc import Collection
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import getaddresses, parsedate_to_datetime
+from itertools import count
+from typing import Any
 
 from ...kernel.errors import Refusal
 from ..facts.fields import Names
@@ -13,6 +15,9 @@ from . import pages, prose
 from .reading import Reading
 
 LIBRARIES = pages.LIBRARIES
+MOST_PARTS = 2_000
+"""A page that is saved as one file has a part for each picture."""
+LONGEST_HEADER = 2_000
 
 _EARLIER = re.compile(
     r"^(?:>|On .{5,200}(?:\n.{0,200})?wrote:|-{2,} ?(?:Original|Forwarded) [Mm]essage|Begin forwarded message|"
@@ -21,10 +26,25 @@ _EARLIER = re.compile(
 )
 
 
+class _ShortHeaders(policy.EmailPolicy):
+    """The library needs memory in the square of a header's length."""
+
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        name, value = super().header_source_parse(sourcelines)
+        return name, value[:LONGEST_HEADER]
+
+
 def parse_mail(data: bytes) -> EmailMessage:
-    return message_from_bytes(
-        re.sub(rb"\r\n?", b"\n", data.removeprefix(b"\xef\xbb\xbf").lstrip()), policy=policy.default
-    )
+    parts = count(1)
+
+    def new_part(policy: Any = None) -> EmailMessage:
+        if next(parts) > MOST_PARTS:
+            raise Refusal("TOO_LARGE", f"This has over {MOST_PARTS:,} parts and attachments. Paste its text instead.")
+        return EmailMessage(policy)
+
+    data = re.sub(rb"\r\n?", b"\n", data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    short: Any = _ShortHeaders()
+    return message_from_bytes(data, new_part, policy=short)
 
 
 def _raw(message: EmailMessage, *names: str) -> list[str]:
