@@ -15,6 +15,8 @@ from . import prose
 from .reading import Reading
 
 LIBRARIES = ("vobject", *prose.LIBRARIES)
+LARGEST_FILE = 10_000_000
+MOST_LINES = 50_000
 
 _KEYS = {"TEL": "phone", "EMAIL": "email", "URL": "website", "ADR": "address"}
 _PROPERTY = re.compile(r"[A-Za-z][\w.-]*(?:;[^:]*)?:")
@@ -72,6 +74,9 @@ def _property(logical: str, number: int) -> Property:
 def split_cards(text: str) -> list[Card]:
     from vobject.base import ParseError, getLogicalLines
 
+    if len(text) > LARGEST_FILE or len(re.findall(r"(?m)^\S", text)) > MOST_LINES:
+        limits = f"{LARGEST_FILE // 10**6} MB or {MOST_LINES:,} lines"
+        raise Refusal("TOO_LARGE", f"This address book has over {limits}. Export only the business's card.")
     cards: list[Card] = []
     for logical, number in getLogicalLines(io.StringIO(_mended(text)), allowQP=True):
         if logical.strip().upper() == "BEGIN:VCARD":

@@ -9,16 +9,14 @@ from urllib.parse import unquote
 
 from ...formats.cells import BadCell
 from ...formats.dates import parse_date
-from ...kernel.errors import Refusal
 from ..facts.fields import Names
 from ..facts.words import squeezed
 from ..ledger.model import Assessment
-from . import prose
+from . import markup, prose
 from .reading import Reading
 from .schema_org import Item, SchemaReader, short_name
 
 LIBRARIES = ("justhtml", *prose.LIBRARIES)
-LARGEST_PAGE = 5_000_000
 DEEPEST_ITEM = 30
 MOST_PROPERTIES = 50_000
 MOST_LINKS = 50
@@ -46,7 +44,7 @@ def _elements(node: Any) -> list[Any]:
     return [child for child in node.children or () if child.name[0] not in "#!"]
 
 
-def _visible_text(root: Any, most_nodes: int = LARGEST_PAGE) -> str:
+def _visible_text(root: Any, most_nodes: int = markup.LARGEST_PAGE) -> str:
     """Empty if there are more nodes than that, since a part of a value is not the value."""
     pieces, waiting = [], [root]
     while waiting:
@@ -186,11 +184,7 @@ def _links(reading: Reading, document: Any) -> None:
 
 def read_page(html: str, known: Names) -> tuple[Reading, Assessment, str]:
     """The reading, the state of the page itself, and the address that it gives as its own."""
-    from justhtml import JustHTML
-
-    if len(html) > LARGEST_PAGE:
-        raise Refusal("TOO_LARGE", f"This page is over {LARGEST_PAGE // 10**6} MB. Save it as “HTML only”.")
-    document = JustHTML(html, sanitize=False)  # sanitising would drop the structured data; nothing here is rendered
+    document = markup.parsed(html)
     meta = {
         _attribute(n, "property") or _attribute(n, "name"): _attribute(n, "content") for n in document.query("meta")
     }
@@ -221,6 +215,4 @@ def read_page(html: str, known: Names) -> tuple[Reading, Assessment, str]:
 
 
 def text_of(html: str) -> str:
-    from justhtml import JustHTML
-
-    return _visible_text(JustHTML(html[:LARGEST_PAGE], sanitize=False).root)
+    return _visible_text(markup.parsed(html).root)
