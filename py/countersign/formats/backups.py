@@ -2,14 +2,13 @@
 
 import secrets
 import zlib
-from datetime import datetime
 from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 
 from ..kernel.errors import Refusal
 from ..kernel.lock import secret_bytes
-from ..kernel.models import Frozen
+from ..kernel.models import Frozen, Moment
 from ..kernel.restoring import Kept
 from ..kernel.signer import PrivateKey
 from ..kernel.vault import ROUNDS, Vault
@@ -37,7 +36,7 @@ class _Versioned(BaseModel, defer_build=True):
 
 
 class Backup(Frozen):
-    made: datetime
+    made: Moment
     records: tuple[Kept, ...]
     keys: dict[str, PrivateKey] = {}
 

@@ -2,16 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
-from pydantic import AwareDatetime, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import ConfigDict, Field, StringConstraints, ValidationError
 from pydantic_core import from_json, to_json
 
 from ..kernel.digests import digest_text
 from ..kernel.errors import Refusal, explain
 from ..kernel.host import Host
-from ..kernel.models import Id, Name, Wire
+from ..kernel.models import Id, Moment, Name, Wire
 from . import envelope_links, jws
 from .uploads import Upload
 
@@ -57,8 +57,7 @@ class _Payload(_Label):
     model_config = ConfigDict(extra="forbid")
 
     sender: Sender
-    # Bounded, since a time at the calendar's edge overflows when it is shown in another zone.
-    issued_at: Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))]
+    issued_at: Moment
     version: Annotated[int, Field(strict=True, ge=0, lt=2**53)] | None = None
     body: Any
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ValidationError
 
 from .digests import digest_text
-from .models import Frozen, WithTag
+from .models import Frozen, Moment, WithTag
 from .record import Actor, Record, RecordEvent, S, Stamp
 from .store import Row
 
@@ -18,7 +18,7 @@ class Entry(Frozen):
     format: int
     record: str
     seq: int
-    at: datetime
+    at: Moment
     actor: Actor
     event: Annotated[RecordEvent[Any], WithTag()]
     previous: str

@@ -1,9 +1,8 @@
 """What a store must do. IndexedDB and memory are held to one contract suite."""
 
-from datetime import datetime
 from typing import Protocol
 
-from .models import Frozen
+from .models import Frozen, Moment
 
 
 class Row(Frozen):
@@ -21,7 +20,7 @@ class Listing(Frozen):
     kind: str
     name: str
     sample: str | None
-    updated: datetime
+    updated: Moment
     seq: int
     head: str
 

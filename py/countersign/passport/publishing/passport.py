@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AwareDatetime, Field, StringConstraints
+from pydantic import Field, StringConstraints
 
 from ...formats.envelopes import Body
 from ...kernel.errors import Refusal
 from ...kernel.memo import remembered
-from ...kernel.models import Id, Name, Wire
+from ...kernel.models import Id, Moment, Name, Wire
 from ..facts.fields import FieldId, in_order, kind_of, read_field
 from ..facts.values import LONGEST_VALUE, is_well_formed
 
@@ -39,7 +39,7 @@ class Passport(Body):
 
     business_id: Id
     version: Annotated[int, Field(ge=1, lt=10**9)]
-    published_at: AwareDatetime
+    published_at: Moment
     site: Address
     """The copy of Countersign that holds the supplier's inbox."""
     sample: bool

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import AwareDatetime, Field, StringConstraints
+from pydantic import Field, StringConstraints
 
 from ...formats.envelopes import Body
-from ...kernel.models import Id, Name, Wire
+from ...kernel.models import Id, Moment, Name, Wire
 from ..model import MOST_OFFERS, Amount, Code, Intake, Latitude, Longitude, Minutes, Quantity, Supply, Units
 
 ItemName = Annotated[str, StringConstraints(min_length=1, max_length=250)]
@@ -35,7 +35,7 @@ class StockSheet(Body):
 
     shop: ShopCard
     currency: Currency
-    counted_at: AwareDatetime
+    counted_at: Moment
     items: Annotated[list[Offer], Field(max_length=MOST_OFFERS)]
 
 
@@ -59,7 +59,7 @@ class TransferRequest(Word):
     quantity: Quantity
     price: Amount
     currency: Currency
-    answer_by: AwareDatetime
+    answer_by: Moment
 
 
 class TransferReceipt(TransferRequest):
