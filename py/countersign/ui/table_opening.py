@@ -1,13 +1,15 @@
 """From an upload to one table: which sheet, which header row, and what to do with odd rows."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from ..formats.cells import quoted
 from ..formats.columns import Column, match_columns
 from ..formats.sheets import Sheet
 from ..formats.tables import NO_HEADER, Table, find_header, opening_rows, read_sheets, table_of
-from ..formats.text import ENCODINGS, UnknownEncoding
+from ..formats.text import UnknownEncoding
+from . import encoding_choice
 from .importing import ImportRequest, Problem
 from .table_questions import Interview
 
@@ -19,21 +21,21 @@ _LONGEST_ROW_SHOWN = 60
 async def open_table(request: ImportRequest[Any], columns: Sequence[Column], interview: Interview) -> Table:
     """Each step is kept in the request's scratch, so an answer redoes only what follows from it."""
     kept: dict[object, Any] = request.scratch.setdefault("table", {})
-    encoding = request.answers.get("encoding") if request.answers.get("encoding") in ENCODINGS else None
+    encoding = encoding_choice.chosen(request.answers)
     if ("sheets", encoding) not in kept:
         try:
             read = await read_sheets(request.upload, request.door.host, request.progress, encoding)
         except UnknownEncoding:
-            _ask_encoding("", interview)
-            message = "This is not text, or its letters are not clear. Choose its text encoding, or save it as UTF-8."
-            interview.problems.append(Problem(message))
+            interview.questions["encoding"] = encoding_choice.question("", _GROUP)
+            interview.problems.append(encoding_choice.UNCLEAR)
             return table_of(Sheet([], "csv"), NO_HEADER)
         kept.clear()
         kept["sheets", encoding] = {sheet: find_header(sheet, columns) for sheet in read}
     headers: dict[Sheet, int] = kept["sheets", encoding]
     sheet = _choose_sheet(headers, columns, interview)
-    if encoding or not sheet.encoding.startswith(("ascii", "utf")):
-        _ask_encoding(sheet.encoding, interview)
+    asked, notes = encoding_choice.doubts(request.answers, sheet.encoding, chain.from_iterable(sheet.rows), _GROUP)
+    interview.questions |= {question.key: question for question in asked}
+    interview.problems += notes
     header_row = _choose_header(sheet, headers[sheet], interview)
     keep_totals = request.answers.get("totals") == "keep"
     if (sheet, header_row, keep_totals) not in kept:
@@ -43,10 +45,6 @@ async def open_table(request: ImportRequest[Any], columns: Sequence[Column], int
         await request.progress(f"Checking {len(table.rows):,} rows…")
     _report_odd_rows(table, interview)
     return table
-
-
-def _ask_encoding(reading: str, interview: Interview) -> None:
-    interview.ask("encoding", "Text encoding", list(ENCODINGS.items()), reading, group=_GROUP, remember=False)
 
 
 def _choose_sheet(headers: Mapping[Sheet, int], columns: Sequence[Column], interview: Interview) -> Sheet:

@@ -8,10 +8,11 @@ from decimal import Decimal
 from ...formats.columns import match_columns
 from ...formats.file_kinds import is_workbook, too_large
 from ...formats.tables import find_header, read_sheets
-from ...formats.text import ENCODINGS, UnknownEncoding, decode
+from ...formats.text import UnknownEncoding, decode
 from ...formats.uploads import Upload
 from ...kernel.errors import Refusal
 from ...kernel.record import new_id
+from ...ui import encoding_choice
 from ...ui.importing import ImportRequest, Preview, Problem, Question
 from ...ui.parts import count
 from ...ui.table_import import TableImport
@@ -143,7 +144,7 @@ async def _read(request: ImportRequest[Packing], assembly: _Assembly) -> tuple[l
     upload, scratch = request.upload, request.scratch
     if len(upload.data) > LARGEST_LIST:
         raise too_large(f"This file is over {LARGEST_LIST // 10**6} MB, which is more than a packing list.")
-    encoding = request.answers.get("encoding") if request.answers.get("encoding") in ENCODINGS else None
+    encoding = encoding_choice.chosen(request.answers)
     key = f"text:{encoding}"
     if key not in scratch and not is_workbook(upload.data):
         with suppress(UnknownEncoding):  # the table importer asks for it
@@ -153,11 +154,9 @@ async def _read(request: ImportRequest[Packing], assembly: _Assembly) -> tuple[l
     if key in scratch:
         decoded, piped, tabular = scratch[key]
         if assembly.ask("shape", "Read it as", _SHAPES if tabular else _SHAPES[::-1]) == "list":
-            if encoding or not decoded.encoding.startswith(("ascii", "utf")):
-                options = list(ENCODINGS.items())
-                assembly.questions["encoding"] = Question(
-                    "encoding", "Text encoding", decoded.encoding, options, group=_OPTIONS
-                )
+            asked, notes = encoding_choice.doubts(request.answers, decoded.encoding, [decoded.text], _OPTIONS)
+            assembly.questions |= {question.key: question for question in asked}
+            assembly.problems += notes
             return _read_list(decoded.text, assembly), Preview
         if piped:
             request = replace(request, upload=replace(upload, typed=piped))

@@ -3,7 +3,7 @@
 import re
 
 from ...formats.file_kinds import is_workbook
-from ...formats.text import read_text
+from ...formats.text import UnknownEncoding, read_text
 from ...formats.uploads import Upload
 from ...kernel.door import Door
 from ...kernel.host import Host
@@ -50,7 +50,10 @@ async def kind_of_upload(upload: Upload, host: Host) -> SourceKind:
         return "table"
     if kind := _BY_SUFFIX.get(upload.name.lower().rpartition(".")[2]):
         return kind
-    start = (await read_text(upload, host))[:20_000].lstrip()
+    try:
+        start = (await read_text(upload, host))[:20_000].lstrip()
+    except UnknownEncoding:
+        return "note"  # whose preview asks for the encoding
     if start.upper().startswith("BEGIN:VCARD"):
         return "card"
     if re.match(r"[\w-]+: ", start) and len(_HEADER.findall(re.split(r"\r?\n\r?\n", start)[0])) > 2:
@@ -65,9 +68,14 @@ async def read_note(door: Door[Ledger], text: str) -> Reading:
     return reading
 
 
+def is_web_archive(upload: Upload) -> bool:
+    """A page that is saved as a single file is a MIME message."""
+    return upload.name.lower().endswith((".mhtml", ".mht"))
+
+
 async def read_web_page(door: Door[Ledger], upload: Upload) -> tuple[Reading, Assessment, str]:
     await load(door.host, pages.LIBRARIES)
-    if upload.name.lower().endswith((".mhtml", ".mht")):  # a page saved as a single file is a MIME message
+    if is_web_archive(upload):
         from .mail import content_of, parse_mail
 
         return pages.read_page(content_of(parse_mail(upload.data), "html")[0], known_names(door))

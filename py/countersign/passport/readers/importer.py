@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 import htpy as h
@@ -10,10 +10,10 @@ import htpy as h
 from ...formats import envelopes
 from ...formats.cells import BadCell
 from ...formats.dates import parse_date
-from ...formats.text import read_text
+from ...formats.text import UnknownEncoding, decode, read_text
 from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal
-from ...ui import parts, sharing
+from ...ui import encoding_choice, parts, sharing
 from ...ui.importing import ImportRequest, Preview, Problem, Question
 from ...ui.table_import import TableImport
 from ..buyer.receiving import OpenPassport
@@ -31,7 +31,7 @@ from ..publishing.display import terms_view
 from ..publishing.inquiry import Inquiry
 from ..publishing.passport import LEDGER_PAGE, Passport
 from . import cards, pdfs, prose
-from .documents import kind_of_upload, known_names, load, read_note, read_web_page
+from .documents import is_web_archive, kind_of_upload, known_names, load, read_note, read_web_page
 from .listings import is_listing, read_listing
 from .price_lists import COLUMNS, read_price_list
 from .reading import Reading
@@ -162,6 +162,15 @@ async def preview(request: ImportRequest[Ledger]) -> Preview:
     if kind in ("table", "note") and (upload.typed is not None or upload.name.lower().endswith(".txt")):
         questions.append(_ask(request, "kind", "Read as", [("note", "Running text"), ("table", "A price list")], kind))
         kind = "table" if questions[0].answer == "table" else "note"
+    doubts: list[Problem] = []
+    if kind in ("page", "card", "note") and not is_web_archive(upload):
+        try:
+            decoded = await decode(upload, request.door.host, encoding_choice.chosen(request.answers))
+        except UnknownEncoding:
+            return Preview(f"{KINDS[kind]}.", None, [encoding_choice.question("", _GROUP)], [encoding_choice.UNCLEAR])
+        asked, doubts = encoding_choice.doubts(request.answers, decoded.encoding, [decoded.text], _GROUP)
+        questions += asked
+        request = replace(request, upload=replace(upload, typed=decoded.text))
     document = await _read(request, kind)
     reading = document.reading
     text, claims = reading.text, reading.claims()
@@ -177,7 +186,7 @@ async def preview(request: ImportRequest[Ledger]) -> Preview:
     ]
     if not (text.strip() or problems or document.table):
         raise Refusal("UNREADABLE_FILE", "There is no text in it.")
-    problems += [Problem(note, blocks=False) for note in dict.fromkeys(reading.notes)]
+    problems += doubts + [Problem(note, blocks=False) for note in dict.fromkeys(reading.notes)]
     if earlier := filed_before(state, digest_text(text), by_agent=False):
         problems.append(
             Problem(f"It is already here as “{earlier.title}”, which is read again. Decisions stay.", blocks=False)
