@@ -24,6 +24,10 @@ _QUOTED_CELL = re.compile(r'(?<![^,;\t|\r\n ])"[^"]*(?:""[^"]*)*"')
 _COMMA_IN_A_VALUE = re.compile(r"(?<=\d),(?=\d)|, ")
 _FENCED = re.compile(r"```\w*\r?\n(.*\n)```\s*", re.DOTALL)
 _MARKUP = re.compile(r'\s*(?:<(?:\?xml|!doctype|html|table|meta)|\[?\s*\{\s*")', re.IGNORECASE)
+_CARD_OR_MAIL = re.compile(
+    r"\s*BEGIN:VCARD|(?:From|Received|Return-Path|Delivered-To|MIME-Version): (?:.*\n){0,40}?(?:From|To): .*@",
+    re.IGNORECASE,
+)
 
 
 async def read_delimited(text: str, progress: Progress = unwatched) -> list[Sheet]:
@@ -37,6 +41,8 @@ async def read_delimited(text: str, progress: Progress = unwatched) -> list[Shee
         text = fenced[1]
     if _MARKUP.match(text[:200]):
         raise unreadable("This is HTML, XML or JSON, not a table. Open it in a spreadsheet and save it as CSV.")
+    if _CARD_OR_MAIL.match(text[:2000]):
+        raise unreadable("This is a contact card or an email, not a table. Passport imports those.")
     sample = _QUOTED_CELL.sub("x", text[:_SAMPLE_CHARACTERS])
     if RULE.search(sample) and (tables := read_markdown(text)):
         return tables

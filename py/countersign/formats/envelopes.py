@@ -22,6 +22,7 @@ LONGEST_TEXT = 2 * jws.LONGEST_TOKEN
 
 _CHARACTERS_SNIFFED = 64_000
 _FILES_OF_LINKS = (".txt", ".url", ".webloc")
+_WORDS = re.compile(r"\w[ ,;\t]+\w")
 _TOKEN_START = re.compile(r"eyJ[A-Za-z0-9_-]{16}")
 
 
@@ -111,7 +112,13 @@ def is_envelope(upload: Upload) -> bool:
     name, start = upload.name.lower(), _text_of(upload, _CHARACTERS_SNIFFED)
     if name.endswith(FILE_SUFFIX) or _TOKEN_START.match(start.lstrip()):
         return True
-    return (upload.typed is not None or name.endswith(_FILES_OF_LINKS)) and envelope_links.mentioned_in(start)
+    may_be_link = upload.typed is not None or name.endswith(_FILES_OF_LINKS)
+    return may_be_link and not upload.links_are_text and envelope_links.mentioned_in(start)
+
+
+def is_link_among_words(upload: Upload) -> bool:
+    """A mail that brings an envelope looks like a note that has a link in its signature. Only the person can tell."""
+    return is_envelope(upload) and _WORDS.search(_text_of(upload, _CHARACTERS_SNIFFED)) is not None
 
 
 def _text_of(upload: Upload, most: int) -> str:
@@ -149,7 +156,7 @@ def _read(token: str, parts: jws.Parts, kinds: tuple[type[B], ...]) -> Envelope[
 def _model_for(label: _Label, kinds: tuple[type[B], ...]) -> type[B]:
     model = next((model for model in kinds if model.kind == label.kind), None)
     if model is None:
-        wanted = " or ".join(_in_words(model.kind) for model in kinds)
+        wanted = " or ".join(_in_words(model.kind) for model in kinds) or "none"
         raise Refusal(
             "ENVELOPE_WRONG_KIND",
             f"This envelope is of the kind {_in_words(label.kind)}, and this page takes {wanted}. "

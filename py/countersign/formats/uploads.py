@@ -12,6 +12,8 @@ class Upload:
     data: bytes
     typed: str | None = None
     """The text, if it was pasted or typed and so needs no decoding."""
+    links_are_text: bool = False
+    """The person means the text itself, and not an envelope's link that it mentions."""
 
     @classmethod
     def pasted(cls, text: str) -> "Upload":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +38,17 @@ class Draft:
     working: str = "Reading…"
 
 
+def _link_or_text(draft: Draft) -> tuple[Upload, list[Question]]:
+    from ..formats.envelopes import is_link_among_words
+
+    if not is_link_among_words(draft.upload):
+        return draft.upload, []
+    answer = "text" if draft.answers.get("link") == "text" else "link"
+    options = [("link", "Open the link"), ("text", "Import the text")]
+    question = Question("link", "This text has a Countersign link in it", answer, options)
+    return replace(draft.upload, links_are_text=answer == "text"), [question]
+
+
 async def _preview(app: App[Any], draft: Draft) -> None:
     revision = draft.revision = new_id("preview")
     draft.working = "Reading…"
@@ -47,7 +58,8 @@ async def _preview(app: App[Any], draft: Draft) -> None:
         await app.draw()
         await asyncio.sleep(0)
 
-    request = ImportRequest(app.door(Actor.PERSON), draft.upload, dict(draft.answers), progress, draft.scratch)
+    upload, asked = (draft.upload, []) if app.page.received else _link_or_text(draft)
+    request = ImportRequest(app.door(Actor.PERSON), upload, dict(draft.answers), progress, draft.scratch)
     preview = Preview("This cannot be imported.", problems=[Problem("Countersign failed while reading it.")])
     try:
         if draft.upload.data.startswith(BACKUP_START):
@@ -63,7 +75,7 @@ async def _preview(app: App[Any], draft: Draft) -> None:
         preview = Preview("This cannot be imported.", problems=[too_deep])
     finally:
         if draft.revision == revision:
-            draft.preview, draft.working = preview, ""
+            draft.preview, draft.working = replace(preview, questions=[*asked, *preview.questions]), ""
 
 
 async def _on_to_next(app: App[Any]) -> Sequence[Reply]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..formats.cells import quoted
 from ..formats.columns import Column, match_columns
+from ..formats.origins import meant_for_another
 from ..formats.sheets import Sheet
 from ..formats.tables import NO_HEADER, Table, find_header, opening_rows, read_sheets, table_of
 from ..formats.text import UnknownEncoding
@@ -43,6 +44,7 @@ async def open_table(request: ImportRequest[Any], columns: Sequence[Column], int
     table: Table = kept[sheet, header_row, keep_totals]
     if len(table.rows) > _MANY_ROWS:
         await request.progress(f"Checking {len(table.rows):,} rows…")
+    _report_origin(table, request.door.record.rules.kind, interview)
     _report_odd_rows(table, interview)
     return table
 
@@ -65,6 +67,13 @@ def _choose_header(sheet: Sheet, found: int, interview: Interview) -> int:
         for number, row in opening_rows(sheet).items()
     ]
     return int(interview.ask("header", "Header row", options, str(found), group=_GROUP, remember=False))
+
+
+def _report_origin(table: Table, record_kind: str, interview: Interview) -> None:
+    if origin := meant_for_another(table, record_kind):
+        options = [("here", "Import it here all the same")]
+        if not interview.ask("origin", f"A file for {origin.workspace}", options, group=_GROUP, remember=False):
+            interview.problems.append(Problem(f"This is {origin.what}. Import it in {origin.workspace}."))
 
 
 def _report_odd_rows(table: Table, interview: Interview) -> None:

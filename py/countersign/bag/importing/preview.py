@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
+from ...formats import envelopes
 from ...formats.columns import match_columns
 from ...formats.file_kinds import is_workbook, too_large
 from ...formats.tables import find_header, read_sheets
@@ -167,6 +168,8 @@ async def _read(request: ImportRequest[Packing], assembly: _Assembly) -> tuple[l
 
 
 async def preview(request: ImportRequest[Packing]) -> Preview:
+    if envelopes.is_envelope(request.upload):
+        await envelopes.unseal(request.door.host, request.upload)  # Bag takes no kind, so this says whose it is
     assembly, packing = _Assembly(request), request.door.state
     rows, finish = await _read(request, assembly)
     into = assembly.ask("into", "Add to", _DESTINATIONS)
