@@ -8,7 +8,7 @@ from ...kernel.errors import Refusal
 
 LARGEST_PAGE = 5_000_000
 MOST_TAGS = 150_000
-DEEPEST_ELEMENT = 1_000
+DEEPEST_ELEMENT = 5_000
 MOST_REOPENED = 2_000_000
 
 _STYLE_TAG = re.compile(r"(<(/?)(b|big|code|em|font|i|s|small|strike|strong|tt|u)(?![\w-])[^<>]*)", re.IGNORECASE)
