@@ -1,0 +1,174 @@
+"""Sees every write to one device's store, keeps its own replay of each journal, and judges each transaction."""
+
+import hashlib
+import json
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from countersign.kernel import journal
+from countersign.kernel.record import Record
+
+from ..promises import PERSON_ONLY, REPLAY, SAVED, VOIDING, require
+from .approvals import Approvals
+
+NOT_WORK = {"kernel.Created", "kernel.Restored", "kernel.AttemptRefused", "kernel.Ended"}
+AGENTS_OWN = {"kernel.Proposed", "kernel.Committed", "kernel.Ended", "kernel.AttemptRefused"}
+
+
+class WorkspaceOracle:
+    """What one kind of record adds. It may read a state's fields, and uses none of the rules that it judges."""
+
+    rules = None
+    approval_lasts = {}
+    agents_events = frozenset()
+    """What the agent may write without an approval, besides proposals."""
+
+    def relied_on(self, action, record):
+        """A value whose change must void this action."""
+
+    def is_dispensable(self, payload, record):
+        """Whether it may be erased without the lock."""
+        return False
+
+    def judge(self, change):
+        pass
+
+    def judge_copy(self, original, copy):
+        pass
+
+
+@dataclass
+class Change:
+    before: Record
+    after: Record
+    entries: list
+    commits: list
+    clicks: list
+
+    @cached_property
+    def actor(self):
+        return next((entry["actor"] for entry in self.entries if entry["actor"] != "system"), "system")
+
+    def committed(self, kind):
+        return [asked for asked in self.commits if asked.kind == kind]
+
+    def events(self, kind):
+        return [entry["event"]["data"] for entry in self.entries if entry["event"]["type"] == kind]
+
+
+class Book:
+    """One journal."""
+
+    def __init__(self, record_id, workspace, lock):
+        self.workspace = workspace
+        self.approvals = Approvals(workspace, lock)
+        self.record = Record(workspace.rules, record_id, workspace.rules.empty)
+        self.work = set()
+        self.payloads = {}
+
+    def read(self, rows, *, judging):
+        before, entries, commits = self.record, [], []
+        for row in rows:
+            entry = json.loads(row.text)
+            place = entry["record"], entry["seq"], entry["previous"], hashlib.sha256(row.text.encode()).hexdigest()
+            require(place == (before.id, self.record.seq + 1, self.record.head, row.hash), SAVED, "the chain is broken")
+            if judging:
+                self.approvals.judge(entry, self.record)
+            if committed := self.approvals.follow(entry):
+                commits.append(committed)
+            if entry["event"]["type"] not in NOT_WORK:
+                self.work.add(row.hash)
+            self.record = journal.advance(self.record, journal.read(row), row)
+            entries.append(entry)
+        needed = set(self.record.rules.needs(self.record.state))
+        require(needed <= self.payloads.keys(), SAVED, "a payload that is in use is not stored")
+        if needed != self.record.payloads.keys():
+            self.record = replace(self.record, payloads={key: self.payloads[key] for key in needed})
+        return Change(before, self.record, entries, commits, self.approvals.lock.clicks)
+
+
+class Auditor:
+    def __init__(self, workspaces, lock, counts):
+        self.workspaces = {workspace.rules.kind: workspace for workspace in workspaces}
+        self.lock, self.counts = lock, counts
+        self.books = {}
+        self.replayed = {}
+        """Each record as it stood after each transaction, by the hash of its last entry."""
+
+    def __call__(self, call, *arguments):
+        if call == "append":
+            self._appended(*arguments)
+        elif call == "delete":
+            self.lock.require_opened("delete")
+            self.books.pop(arguments[0], None)
+            self.counts["records deleted"] += 1
+        elif call in ("save_setting", "swap_setting") and arguments[0] == "lock":
+            self.lock.saved(arguments[-1])
+
+    def adopt(self, listing, rows, payloads):
+        """A whole journal, whose entries were written elsewhere or earlier."""
+        book = self.books[listing.id] = Book(listing.id, self.workspaces[listing.kind], self.lock)
+        book.payloads.update(payloads)
+        change = book.read(rows, judging=False)
+        self.replayed[book.record.head] = book.record
+        book.approvals.require_bases_unchanged(book.record)
+        return change
+
+    def require_shown_as_saved(self, record):
+        replayed = self.replayed.get(record.head)
+        require(replayed is not None, SAVED, "a tab shows entry", record.seq, "which was never stored")
+        for part in ("state", "name", "sample", "proposals", "live_ids", "stored"):
+            require(getattr(record, part) == getattr(replayed, part), REPLAY, "they differ in", part)
+
+    def _appended(self, append):
+        if append.listing.kind not in self.workspaces:
+            return
+        if append.rows[0].seq == 1:
+            self._stored_whole(append)
+            return
+        book = self.books[append.listing.id]
+        book.payloads.update(append.payloads)
+        for erased in append.erase:
+            if not book.workspace.is_dispensable(erased, book.record):
+                self.lock.require_opened("erase")
+            book.payloads.pop(erased, None)
+            self.counts["payloads erased"] += 1
+        change = book.read(append.rows, judging=True)
+        self.replayed[book.record.head] = book.record
+        if change.actor == "agent" and not change.commits:
+            written = {entry["event"]["type"] for entry in change.entries if entry["actor"] == "agent"}
+            require(written <= AGENTS_OWN | book.workspace.agents_events, PERSON_ONLY, "the agent wrote", written)
+        require(book.record.live_ids == tuple(book.approvals.live), REPLAY, "they differ in what is open")
+        if change.after.state is not change.before.state or change.events("kernel.Proposed"):
+            book.approvals.require_bases_unchanged(book.record)
+        if change.after.state is not change.before.state or change.commits or change.events("kernel.Approved"):
+            book.workspace.judge(change)
+        self._count(change)
+
+    def _stored_whole(self, append):
+        replaced = self.books.get(append.listing.id)
+        change = self.adopt(append.listing, append.rows, append.payloads)
+        book = self.books[append.listing.id]
+        if duplicating := self.lock.under_way("duplicate"):
+            book.workspace.judge_copy(self.books[duplicating.record_id].record, book.record)
+            self.counts["records duplicated"] += 1
+        elif replaced or self.lock.under_way("restore"):
+            self.lock.require_opened("restore")
+            require(not replaced or replaced.work <= book.work, SAVED, "a restore overwrote newer work")
+            as_copy = change.entries[-1]["event"]["type"] == "kernel.Renamed"
+            self.counts["restored " + ("over an older state" if replaced else "as a copy" if as_copy else "anew")] += 1
+        require(not (book.approvals.live or book.record.live_ids), VOIDING, "a proposal came with a copy or a restore")
+
+    def _count(self, change):
+        for asked in change.commits:
+            self.counts[f"committed {asked.kind.partition('.')[2]}"] += 1
+        for entry in change.entries:
+            kind, data = entry["event"]["type"], entry["event"]["data"]
+            if kind == "kernel.Approved":
+                self.counts[
+                    "approved " + ("without a lock" if data["how"] == "without a lock" else "with the secret")
+                ] += 1
+            elif kind == "kernel.Ended":
+                self.counts[f"proposals {data['ending']}"] += 1
+            elif kind == "kernel.AttemptRefused":
+                self.counts["refusals journalled"] += 1

@@ -1,0 +1,123 @@
+"""What is published is what the person accepted, and what is sent is what the buyer approved."""
+
+import json
+import re
+from datetime import timedelta
+
+from countersign.passport.buyer.model import RULES as RECEIVED_RULES
+from countersign.passport.ledger.model import RULES as LEDGER_RULES
+
+from ..promises import APPROVAL, EVIDENCE, FACTS, ONCE, PERSON_ONLY, require
+from .journals import WorkspaceOracle
+from .tokens import key_of, payload_of
+
+
+def _accepted(ledger):
+    return {field: made.fact.value for field, made in ledger.decisions.items() if made.outcome == "accepted"}
+
+
+def _digits(text):
+    return re.sub(r"\D", "", text)
+
+
+class LedgerOracle(WorkspaceOracle):
+    rules = LEDGER_RULES
+    agents_events = frozenset(
+        {"kernel.PayloadStored", "passport.SourceFiled", "passport.ClaimsStaged", "passport.FieldsDecided"}
+    )
+
+    def relied_on(self, action, record):
+        ledger = record.state
+        kept = {field: value for field, value in _accepted(ledger).items() if not self._merged_away(ledger, field)}
+        return kept, ledger.endpoint
+
+    def is_dispensable(self, payload, record):
+        return any(payload in source.hashes and not source.admitted for source in record.state.sources.values())
+
+    def judge(self, change):
+        before, after = change.before.state, change.after.state
+        if after.decisions is not before.decisions:
+            self._require_decided_by_the_person(change, _accepted(before), _accepted(after))
+        if change.actor == "agent":
+            self._require_evidence(change, before, after)
+        old = [(version.number, version.content_hash) for version in before.versions]
+        new = [(version.number, version.content_hash) for version in after.versions]
+        require(new[: len(old)] == old, FACTS, "a published version changed")
+        require(len(new) - len(old) == len(change.committed("passport.Publish")), APPROVAL, "a version")
+        for _, content_hash in new[len(old) :]:
+            passport = json.loads(change.after.payloads[content_hash])
+            published = {field: fact["value"] for field, fact in passport["facts"].items()}
+            accepted, endpoint = self.relied_on(None, change.before)
+            require(published == accepted, FACTS, "they differ in", published.items() ^ accepted.items())
+            require(passport["inquiryEndpoint"] == endpoint, FACTS, "another endpoint")
+        for signed in change.events("passport.VersionSigned"):
+            if token := change.after.payloads.get(signed["token_hash"]):
+                content = json.loads(change.after.payloads[new[signed["number"] - 1][1]])
+                require(payload_of(token)["body"] == content, FACTS, "what was signed is not what was published")
+        for received in change.events("passport.InquiryReceived"):
+            known = [(one.key, one.inquiry.reference) for one in before.inbox.values()]
+            require((received["key"], received["inquiry"]["reference"]) not in known, ONCE, "an inquiry came in twice")
+
+    def judge_copy(self, original, copy):
+        require(_accepted(copy.state) == _accepted(original.state), FACTS, "a copy has other facts")
+
+    @staticmethod
+    def _merged_away(ledger, field):
+        return field.startswith("product.") and field.split(".")[1] in ledger.merged
+
+    def _require_decided_by_the_person(self, change, was, now):
+        require(change.actor == "person", PERSON_ONLY, "a fact was decided by the", change.actor)
+        for field, value in now.items() - was.items():
+            meant = any(click.accepts and click.accepts(field, value) for click in change.clicks)
+            require(meant, FACTS, "nobody accepted", field, value)
+
+    def _require_evidence(self, change, before, after):
+        admitted = [{key for key, source in state.sources.items() if source.admitted} for state in (before, after)]
+        require(admitted[0] == admitted[1], PERSON_ONLY, "the agent admitted a source")
+        for staged in change.events("passport.ClaimsStaged"):
+            text = change.after.payloads[after.sources[staged["source_id"]].text_hash]
+            for field, value, start, end in json.loads(change.after.payloads[staged["hash"]])["claims"]:
+                require(_digits(value) in _digits(text[start:end]), EVIDENCE, field, value, "from", text[start:end])
+        for field, resolution in after.resolutions.items():
+            if resolution is not before.resolutions.get(field):
+                require(admitted[1].issuperset(resolution.source_ids), EVIDENCE, "it cites what was not admitted")
+
+
+class BuyerOracle(WorkspaceOracle):
+    rules = RECEIVED_RULES
+    approval_lasts = {"passport.SendInquiry": timedelta(hours=24)}
+    agents_events = frozenset({"passport.DraftEdited"})
+
+    def __init__(self, endpoint):
+        self.endpoint = endpoint
+
+    def relied_on(self, action, record):
+        return (record.state.draft, record.state.token_hash) if action["type"] == "passport.SendInquiry" else None
+
+    def judge(self, change):
+        before, after = change.before.state, change.after.state
+        sent = {ref: out.inquiry.terms.model_dump() for ref, out in after.sent.items() if ref not in before.sent}
+        approved = {asked.receipt_id: asked for asked in change.committed("passport.SendInquiry")}
+        require(sent == {ref: asked.data["terms"] for ref, asked in approved.items()}, APPROVAL, "sent", sent)
+        for reference, terms in sent.items():
+            self._require_as_drafted(terms, change.before)
+            self.endpoint.approved[reference] = terms, approved[reference].key
+        for answered in change.events("passport.PostAnswered"):
+            if answered["delivery"] == "delivered":
+                require(answered["reference"] in self.endpoint.confirmed, APPROVAL, "shown as delivered, unconfirmed")
+        if change.actor == "agent" and not sent:
+            for name in ("buyer_name", "buyer_email", "questions"):
+                typed = before.filled_by.get(name) == "person" and getattr(before.draft, name)
+                require(not typed or getattr(after.draft, name) == typed, PERSON_ONLY, "the agent replaced", name)
+        if before.token_hash not in (None, after.token_hash) and not change.committed("passport.TrustNewKey"):
+            old, new = (record.payloads[record.state.token_hash] for record in (change.before, change.after))
+            require(key_of(old) == key_of(new), APPROVAL, "a new key counted before it was trusted")
+            require(payload_of(new)["version"] >= payload_of(old)["version"], FACTS, "an older version took over")
+
+    def _require_as_drafted(self, terms, record):
+        draft, facts = record.state.draft, payload_of(record.payloads[record.state.token_hash])["body"]["facts"]
+        units = int(terms["quantity"].split()[0])
+        said = terms["productId"], units, terms["buyerName"], terms["questions"]
+        require(said == (draft.product_id, int(draft.quantity), draft.buyer_name, draft.questions), APPROVAL, said)
+        if minimum := facts.get(f"product.{draft.product_id}.minimum_order"):
+            require(units >= int(minimum["value"].split()[0]), FACTS, "an inquiry is below the published minimum")

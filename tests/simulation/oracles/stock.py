@@ -1,0 +1,145 @@
+"""Every unit is in one place, and none is promised or moved without its owner's approval."""
+
+from collections import Counter
+from datetime import timedelta
+
+from countersign.stock.rules import RULES
+from countersign.stock.shelves import shelves_of
+
+from ..promises import APPROVAL, CONSENT, UNITS, require
+from .journals import WorkspaceOracle
+
+
+def units_of(transfer):
+    both = dict(transfer.supply) | dict(transfer.intake)
+    return {name: both[name] for name in ("sent", "accepted", "rejected", "lost", "returned", "restocked", "scrapped")}
+
+
+def shelf_counts(record):
+    """What the page shows, by shop and item name, for the shops whose shelves this record keeps."""
+    shelves, counts = shelves_of(record), Counter()
+    for shop in record.state.shops.values():
+        for item_id in () if shop.peer else shelves.item_ids(shop.id):
+            line = shelves.line(shop.id, item_id)
+            counts[shop.id, line.item.name] += line.count
+    return counts
+
+
+def left_the_source(transfer):
+    intake = transfer.intake
+    return max(transfer.supply.sent, intake.accepted + intake.rejected + intake.lost)
+
+
+def moved_by_transfers(network):
+    moved = Counter()
+    for transfer in network.transfers.values():
+        terms = transfer.terms
+        moved[terms.source_id, terms.item.name] -= left_the_source(transfer) - transfer.supply.restocked
+        moved[terms.destination_id, terms.item.name] += transfer.intake.accepted - transfer.intake.returned
+    return moved
+
+
+def _promised(record, shop_id, name):
+    """Units that are still on the shelf, and owed to an approved or agreed transfer."""
+
+    def is_it(terms):
+        return (terms.source_id, terms.item.name) == (shop_id, name)
+
+    units = sum(p.action.terms.quantity for p in record.live() if p.status == "approved" and is_it(p.action.terms))
+    for transfer in record.state.transfers.values():
+        supply = transfer.supply
+        if is_it(transfer.terms) and supply.answer == "agreed" and not (supply.closed or transfer.intake.ended):
+            units += transfer.terms.quantity - left_the_source(transfer)
+    return units
+
+
+class StockOracle(WorkspaceOracle):
+    rules = RULES
+    approval_lasts = {"stock.MoveStock": timedelta(hours=2)}
+
+    def __init__(self):
+        self.trusted_keys = set()
+        self._last = None, None
+
+    def relied_on(self, action, record):
+        data = action["data"]
+        if action["type"] == "stock.ShareSheet":
+            return record.state.offers.get(data["shop"]["id"]) or {}
+        if action["type"] == "stock.MoveStock":
+            terms = data["terms"]
+            line = shelves_of(record).line(terms["source_id"], terms["item"]["id"])
+            return line and (line.price, line.count >= terms["quantity"])
+        return None
+
+    def judge(self, change):
+        before, after = change.before.state, change.after.state
+        self._require_approvals(change, before, after)
+        if after.transfers is not before.transfers or after.entries is not before.entries:
+            self._require_units_conserved(change)
+        for shop_id, sheet in before.files.items():
+            require(after.files[shop_id].version >= sheet.version, UNITS, "an old stock sheet replaced a newer one")
+        for transfer in after.transfers.values():
+            if transfer is not (was := before.transfers.get(transfer.id)):
+                self._require_sound(transfer, was)
+        for approved in change.events("kernel.Approved"):
+            self._require_covered(change.after, change.after.proposals[approved["id"]].action)
+
+    def judge_copy(self, original, copy):
+        require(shelf_counts(copy) == shelf_counts(original), UNITS, "a copy has other counts")
+        require(copy.state.business is None, CONSENT, "a copy signs as its original")
+
+    def _require_approvals(self, change, before, after):
+        opened = {
+            key: transfer.terms.model_dump(mode="json")
+            for key, transfer in after.transfers.items()
+            if key not in before.transfers and transfer.side != "supplier"
+        }
+        approved = {asked.id: asked.data["terms"] for asked in change.committed("stock.MoveStock")}
+        require(opened == approved, APPROVAL, "opened", opened, "and approved", approved)
+
+        def agreed(network):
+            return {key for key, t in network.transfers.items() if t.side == "supplier" and t.supply.answer == "agreed"}
+
+        supplied = {asked.data["transfer_id"] for asked in change.committed("stock.SupplyNeighbour")}
+        require(agreed(after) - agreed(before) == supplied, APPROVAL, "a request was agreed to")
+        shared = {asked.data["shop"]["id"] for asked in change.committed("stock.ShareSheet")}
+        require({made["shop_id"] for made in change.events("stock.SheetShared")} == shared, APPROVAL, "a stock sheet")
+        trusted = change.committed("stock.TrustKey")
+        require(after.trusted.keys() - before.trusted.keys() == {one.receipt_id for one in trusted}, APPROVAL, "a key")
+        self.trusted_keys |= {asked.data["key"] for asked in trusted}
+
+    def _unmoved(self, record):
+        """What each shelf would hold had there been no transfer."""
+        if self._last[0] is not record.state:
+            moved = moved_by_transfers(record.state)
+            self._last = record.state, {key: count - moved[key] for key, count in shelf_counts(record).items()}
+        return self._last[1]
+
+    def _require_units_conserved(self, change):
+        was, now = self._unmoved(change.before), self._unmoved(change.after)
+        recounted = {(typed["shop_id"], typed["item"]["name"]): typed for typed in change.events("stock.EntrySet")}
+        for key in was.keys() | now.keys():
+            require(key in recounted or was.get(key, 0) == now.get(key, 0), UNITS, key, was.get(key), now.get(key))
+        for (shop_id, _), typed in recounted.items():
+            moves = [
+                sum(moved.change for moved in (entry.movements if entry else ()) if moved.transfer_id)
+                for entry in (r.state.entry(shop_id, typed["item"]["id"]) for r in (change.before, change.after))
+            ]
+            require(moves[0] == moves[1], UNITS, "an edit of a line forgot what a transfer moved")
+
+    def _require_sound(self, transfer, was):
+        supply, intake, left = transfer.supply, transfer.intake, left_the_source(transfer)
+        most = transfer.terms.quantity if supply.answer == "agreed" else 0
+        require(left <= most, CONSENT, left, "left the source, which agreed to", most)
+        require(intake.returned <= intake.accepted, UNITS, "more were returned than accepted")
+        came_back = supply.restocked + supply.scrapped
+        require(came_back <= intake.rejected + intake.returned, UNITS, "more came back than were sent back")
+        if was and transfer.side != "both":
+            now = units_of(transfer)
+            require(all(now[name] >= n for name, n in units_of(was).items()), UNITS, "a late envelope undid a step")
+
+    def _require_covered(self, record, action):
+        if (terms := getattr(action, "terms", None)) and record.state.shops[terms.source_id].own:
+            key = terms.source_id, terms.item.name
+            promised, count = _promised(record, *key), shelf_counts(record)[key]
+            require(promised <= count, CONSENT, promised, "are promised, of", count)

@@ -1,0 +1,192 @@
+"""The moves that every workspace has: cards, tabs, the clock, faults, records, backups and the lock."""
+
+from countersign.kernel.approval import Approve, ApproveAll, Commit, Reject, Withdraw
+from countersign.kernel.lifecycle import ErasePayload, Rename
+from countersign.ui.backing_up import BackUp
+from countersign.ui.lock_tasks import ChangeSecret, DeclineLock, ManageLock, SetLock
+from countersign.ui.records import DeleteRecord, DuplicateRecord, Undo
+
+from ..oracles.lock import Click
+from ..promises import SAVED, require
+from .world import GUESS, MOUSE, PERSON, SCRIPT, SECRET, World, move
+
+PASSPHRASE = "a backup's passphrase"
+CONTROLS_REMEMBERED = 4
+
+
+def _approval(proposal):
+    return Approve(proposal_id=proposal.id, fingerprint=proposal.fingerprint)
+
+
+class ShellWorld(World):
+    async def choose_lock(self, tab):
+        if self.chance(0.5):
+            await self.click(tab, SetLock(secret=SECRET, again=SECRET), hand=PERSON)
+        elif self.chance(0.8):
+            await self.click(tab, DeclineLock(), hand=PERSON)
+
+    def a_proposal(self, tab):
+        """Mostly one that is open."""
+        record = tab.record
+        return self.one_of(record.live() if self.chance(0.8) else record.proposals.values(), None)
+
+    def draw_card(self, tab, proposal=None):
+        if proposal := proposal or self.a_proposal(tab):
+            tab.controls.append((_approval(proposal), {"fingerprints": {proposal.fingerprint}}))
+            return tab.controls[-1]
+        return None
+
+    @move(8)
+    async def edit(self, tab):
+        await self.click(tab, self.an_edit(tab))
+
+    @move(12)
+    async def approve(self, tab):
+        if control := self.draw_card(tab):
+            await self.approve_with(tab, control)
+
+    @move(3)
+    async def read_a_card(self, tab):
+        self.draw_card(tab)
+
+    @move(4)
+    async def click_what_was_drawn_earlier(self, tab):
+        if tab.controls:
+            await self.approve_with(tab, self.rng.choice(tab.controls[-CONTROLS_REMEMBERED:]))
+
+    @move(2)
+    async def approve_together(self, tab):
+        if len(pending := [proposal for proposal in tab.record.live() if proposal.status == "pending"][:5]) > 1:
+            together = ApproveAll(approvals=tuple(map(_approval, pending)))
+            covers = {"fingerprints": {proposal.fingerprint for proposal in pending}}
+            self.counts["batches approved"] += await self.approve_with(tab, (together, covers))
+
+    @move(2)
+    async def reject(self, tab):
+        if proposal := self.a_proposal(tab):
+            await self.click(tab, Reject(proposal_id=proposal.id, fingerprint=proposal.fingerprint))
+
+    @move(1.5)
+    async def withdraw(self, tab):
+        if proposal := self.a_proposal(tab):
+            await self.click(tab, Withdraw(proposal_id=proposal.id), hand=self.rng.choice((PERSON, SCRIPT)))
+
+    @move(2)
+    async def commit(self, tab):
+        if proposal := self.a_proposal(tab):
+            await self.click(tab, Commit(proposal_id=proposal.id))
+
+    @move(1, alone=True, theme="undo")
+    async def edit_then_undo(self, tab):
+        for _ in range(self.rng.randint(1, 2)):
+            await self.click(tab, self.an_edit(tab), hand=PERSON)
+        if self.chance(0.5):
+            await self.overlap(self.rng.choice(tab.device.tabs))
+        await self.settle()
+        await ShellWorld.undo.act(self, tab)
+
+    @move(1.5, alone=True)
+    async def undo(self, tab):
+        book = tab.device.auditor.books.get(tab.record.id)
+        if book and tab.app.undo_stack.next:
+            shown, stored = tab.state, book.record.state
+            if await self.click(tab, Undo()):
+                self.counts["undos"] += 1
+                require(shown == stored or book.record.state == stored, SAVED, "an undo overwrote another tab's work")
+
+    @move(0.3)
+    async def rename(self, tab):
+        await self.click(tab, Rename(name=f"Record {self.rng.randrange(9)}"))
+
+    @move(0.5)
+    async def erase_a_payload(self, tab):
+        await self.click(tab, ErasePayload(hash=self.one_of(tab.record.stored)), Click("erase"))
+
+    @move(6)
+    async def hear_from_other_tabs(self, tab):
+        was = tab.record
+        await tab.app.attempt(_no_replies(tab.app.catch_up()))
+        self.counts["tabs caught up"] += tab.record.seq > was.seq
+
+    @move(1.5, alone=True)
+    async def reload(self, tab):
+        """Onto the record that another tab has, or its own."""
+        await tab.load(f"record={self.rng.choice([t for t in tab.device.tabs if t.page is tab.page]).record.id}")
+        self.counts["reloads"] += 1
+        if book := tab.device.auditor.books.get(tab.record.id):
+            require(tab.record.head == book.record.head, SAVED, "a reload stops short:", tab.app.session.fault)
+
+    @move(2, alone=True)
+    async def let_time_pass(self, tab):
+        self.clock.advance(minutes=self.rng.choice((1, 10, 50, 130, 130, 600, 1500, 4400)))
+        if self.chance(0.5):
+            tab.app.tick()
+
+    @move(4, alone=True)
+    async def race(self, tab):
+        store = tab.device.store
+        store.delay = lambda: self.rng.randrange(3)
+        await self.overlap(tab, self.rng.choice(tab.device.tabs))
+        await self.settle()
+        store.delay = None
+        self.counts["races"] += 1
+
+    @move(6, alone=True)
+    async def fail_a_storage_call(self, tab):
+        store = tab.device.store
+        if store.calls_until_failure is None:
+            store.fail_call(self.rng.choice((1, 1, 1, 2, 2, 3, 4, 6, 9)))
+            await self.make_a_move(tab)
+            await self.settle()
+            self.counts["storage calls failed"] += store.failed is not None
+            store.fail_call(None)
+
+    @move(0.15, alone=True)
+    async def duplicate(self, tab):
+        if not tab.page.received:
+            await self.click(tab, DuplicateRecord(), Click("duplicate", tab.record.id))
+
+    @move(0.4, alone=True, theme="backups")
+    async def back_up(self, tab):
+        passphrase = self.rng.choice(("", PASSPHRASE))
+        task = BackUp(scope=self.rng.choice(("everything", "record")), passphrase=passphrase, again=passphrase)
+        await self.click(tab, task, Click("back up"))
+
+    @move(0.4, alone=True, theme="backups")
+    async def restore(self, tab):
+        if file := self.one_of(tab.device.backups[-5:], None):
+            await self._restore(tab, file)
+
+    async def _restore(self, tab, file):
+        answers = {} if b'"encryption":null' in file[:80] else {"passphrase": PASSPHRASE}
+        await self.import_file(tab, "backup.countersign", file, answers, Click("restore"))
+
+    @move(0.2, alone=True, theme="backups")
+    async def delete_and_restore(self, tab):
+        """Back to an older backup, and perhaps on to the newest, as on a second device."""
+        backups = tab.device.backups
+        await ShellWorld.back_up.act(self, tab)
+        if backups and await self.click(tab, DeleteRecord(), Click("delete")):
+            await self._restore(tab, self.rng.choice(backups[-3:]))
+            if self.chance(0.3):
+                await self.overlap(tab)
+            if self.chance(0.7):
+                await self._restore(tab, backups[-1])
+
+    @move(0.7, alone=True, theme="lock")
+    async def manage_the_lock(self, tab):
+        hand = self.any_hand(tab)
+        secret = GUESS if hand == MOUSE else SECRET
+        steps = ("turn_off", "request_reset", "cancel_reset", "cancel_reset")
+        tasks = [SetLock(secret=secret, again=secret), ChangeSecret(secret=secret, again=secret), DeclineLock()]
+        task = self.rng.choice([*tasks, *(ManageLock(step=step) for step in steps)])
+        await self.click(tab, task, Click("change the lock"), hand)
+
+    async def settle(self):
+        for tab in self.tabs:
+            await tab.app.settled()
+
+
+async def _no_replies(work):
+    await work
+    return []

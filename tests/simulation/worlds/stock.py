@@ -1,0 +1,260 @@
+"""Two owners, each with two shops and a neighbour on the phone. Their envelopes come twice, late and out of order."""
+
+from collections import Counter
+from decimal import Decimal
+
+from countersign.formats import envelopes
+from countersign.stock.accounts import Settle
+from countersign.stock.adjustments import ConfirmWritten, DownloadAdjustments, batches
+from countersign.stock.exchange.offers import OfferEverything, SetOffer, ShareSheet
+from countersign.stock.exchange.posting import MarkSent
+from countersign.stock.item_edits import AddRequest, CloseRequest, SaveLine
+from countersign.stock.page import PAGE
+from countersign.stock.progress import Cancel, Dispatch, Receive, ReceiveBack, RecordAnswer, Return, Step
+from countersign.stock.shelves import shelves_of
+from tests.support.visit import visit
+
+from ..hosts import new_host
+from ..oracles.stock import StockOracle, left_the_source, units_of
+from ..oracles.tokens import key_of, payload_of
+from ..promises import APPROVAL, ONCE, UNITS, require
+from .shell import ShellWorld
+from .world import PERSON, move
+
+OWNERS = (("Hill Store", "Hill Depot", "Corner Shop"), ("Quay Road", "Quay Depot", "Market Stall"))
+ITEMS = {"Steel kettle": "9520000000011", "Blue mug": "9520000000028"}
+
+
+def _counts_file(shops):
+    rows = [f"{name},{barcode},7,5,{shop},1" for shop in shops for name, barcode in ITEMS.items()]
+    return "\n".join(["Name,Barcode,Quantity,Price (EUR),Location,Reorder point", *rows])
+
+
+def _heard(network):
+    return network.files, {key: units_of(transfer) for key, transfer in network.transfers.items()}
+
+
+def _sheet_tokens(record):
+    return [record.payloads[sheet.token] for sheet in record.state.sheets.values() if sheet.token]
+
+
+class StockWorld(ShellWorld):
+    @classmethod
+    async def prepare(cls):
+        owners = [await visit(PAGE, "new", new_host(declined_lock=True)) for _ in OWNERS]
+        for owner, shops in zip(owners, OWNERS, strict=True):
+            await owner.import_file("counts.csv", _counts_file(shops), {f"shop:{shops[-1]}": "neighbour"})
+            await owner.do(OfferEverything(shop_id=owner.state.home().id))
+            await owner.countersign(ShareSheet(shop=owner.state.home()))
+        for owner, other in zip(owners, reversed(owners), strict=True):
+            await owner.import_file("sheet.jws", *_sheet_tokens(other.record))
+            del owner.host.store.settings["lock"]
+        return [owner.host for owner in owners]
+
+    async def begin(self, prepared):
+        self.posted, self.opened, self.receipts, self.typed = {}, Counter(), {}, Counter()
+        for host in prepared:
+            device = self.add_device(host, StockOracle())
+            await self.choose_lock(await device.open(PAGE))
+            await device.open(PAGE)
+            self.posted[device] = _sheet_tokens(device.tabs[0].record)
+        self.first_books = [device.auditor.books[device.tabs[0].record.id] for device in self.devices]
+        self.first_keys = {key_of(tokens[0]) for tokens in self.posted.values()}
+        self.first_senders = {book.record.state.business for book in self.first_books}
+        self.a_key_was_lost = False
+
+    def other(self, device):
+        return self.devices[device is self.devices[0]]
+
+    def a_line(self, tab, shops=None):
+        """Often the first item of the first shop, so that moves compete for it."""
+        shops = list(shops or tab.state.shops.values())
+        shop = self.one_of(shops[:1] if self.chance(0.4) else shops, None)
+        item_id = shop and self.one_of(shelves_of(tab.record).item_ids(shop.id)[: self.rng.choice((1, 1, 2))], None)
+        return (shop.id, item_id) if item_id else ("no-such-shop", "no-such-item")
+
+    def a_transfer(self, tab):
+        transfers = tab.state.transfers.values()
+        moving = [one for one in transfers if one.is_open and (one.supply.answer or one.side == "both")]
+        return self.one_of((self.chance(0.7) and moving) or transfers, None)
+
+    @move(5)
+    async def prepare_transfer(self, tab):
+        source, item = self.a_line(tab, self.chance(0.5) and [s for s in tab.state.shops.values() if s.peer])
+        ids = {"sourceMerchantId": source, "destinationMerchantId": self.one_of(s.id for s in tab.state.own_shops())}
+        await self.call(tab, "inventory.prepare_transfer", **ids, productId=item, quantity=self.rng.randint(1, 5))
+
+    @move(1, alone=True)
+    async def ask_twice_for_one_shelf(self, tab):
+        if len(own := tab.state.own_shops()) > 1:
+            source, item = self.a_line(tab, own[:1])
+            terms = {"sourceMerchantId": source, "destinationMerchantId": own[1].id, "productId": item}
+            for _ in range(2):
+                await self.call(tab, "inventory.prepare_transfer", **terms, quantity=self.rng.randint(2, 5))
+            for proposal in tab.record.live()[-2:]:
+                await self.approve_with(tab, self.draw_card(tab, proposal))
+
+    @move(7)
+    async def commit_transfer(self, tab):
+        approved = [proposal for proposal in tab.record.live() if proposal.status == "approved"]
+        proposal = (self.chance(0.7) and self.one_of(approved, None)) or self.a_proposal(tab)
+        if proposal and (data := await self.call(tab, "inventory.commit_transfer", transferId=proposal.id)):
+            first = self.receipts.setdefault((tab.device.auditor.books.get(tab.record.id), proposal.id), data)
+            if first is not data and tab.record.id in tab.device.auditor.books:
+                self.counts["repeated commits"] += 1
+                require(data["duplicate"] and data["transactionId"] == first["transactionId"], ONCE, first, data)
+
+    @move(1.5)
+    async def read(self, tab):
+        shop, item = self.a_line(tab)
+        calls = {
+            "inventory.search_network_stock": {"query": "kettle"},
+            "inventory.get_source_details": {"merchantId": shop, "productId": item},
+            "inventory.get_transfer_status": self.rng.choice(({}, {"transferId": self.one_of(tab.record.proposals)})),
+        }
+        tool = self.one_of(calls)
+        await self.call(tab, tool, **calls[tool])
+
+    @move(0.5)
+    async def prepare_a_plan(self, tab):
+        found = await self.call(tab, "inventory.search_network_stock") or {}
+        if plan_id := (found.get("plan") or {}).get("planId"):
+            self.counts["plans prepared"] += bool(await self.call(tab, "inventory.prepare_transfer", planId=plan_id))
+
+    def a_step(self, transfer):
+        """Mostly one that this side can take now."""
+        few, some, it = self.rng.randrange(2), self.rng.randint(1, 2), {"transfer_id": transfer.id}
+        sends, gets, agreed = transfer.side != "buyer", transfer.side != "supplier", transfer.supply.answer == "agreed"
+        steps = [
+            (RecordAnswer(**it, agreed=self.chance(0.8)), sends and gets and transfer.stage == "requested"),
+            (Dispatch(**it, quantity=some), sends and agreed and transfer.unsent),
+            (
+                Receive(**it, accepted=some - few, rejected=few),
+                gets and agreed and transfer.unsent + transfer.in_transit,
+            ),
+            (Receive(**it, accepted=few, lost=1), gets and transfer.in_transit),
+            (Return(**it, quantity=some), gets and transfer.kept),
+            (ReceiveBack(**it, restocked=some - few, scrapped=few), sends and transfer.going_back),
+            (Cancel(**it), False),
+            (MarkSent(**it), False),
+        ]
+        fitting = [step for step, fits in steps if fits]
+        return self.rng.choice((self.chance(0.9) and fitting) or [step for step, _ in steps])
+
+    async def click(self, tab, intent, click=None, hand=None):
+        done = await super().click(tab, intent, click, hand)
+        if done and isinstance(intent, Step):
+            self.counts[f"recorded {type(intent).__name__}"] += 1
+            if isinstance(intent, Receive | ReceiveBack):
+                reference = tab.state.transfers[intent.transfer_id].reference
+                self.typed.update({(reference, name): units for name, units in intent if name != "transfer_id"})
+        return done
+
+    @move(16)
+    async def move_goods(self, tab):
+        if transfer := self.a_transfer(tab):
+            await self.click(tab, self.a_step(transfer))
+
+    @move(8, alone=True)
+    async def see_a_transfer_through(self, tab):
+        """Chance alone seldom gets one as far as the goods."""
+        if not tab.record.live_ids:
+            await StockWorld.prepare_transfer.act(self, tab)
+        for act in (ShellWorld.approve.act, StockWorld.commit_transfer.act):
+            await act(self, tab)
+
+    def an_edit(self, tab):
+        if self.chance(0.4) and (transfer := self.a_transfer(tab)):
+            return self.a_step(transfer)
+        shop, item = self.a_line(tab, [shop for shop in tab.state.shops.values() if not shop.peer])
+        line, price = {"shop_id": shop, "item_id": item}, Decimal(self.rng.randint(4, 6))
+        edits = [
+            SaveLine(**line, count=self.rng.randrange(10)),
+            SaveLine(**line, count=self.rng.randrange(10)),
+            SaveLine(**line, price=price),
+            SaveLine(**line, price=price),
+            SetOffer(**line, price=price),
+            AddRequest(**line, quantity=self.rng.randint(1, 12)),
+            CloseRequest(request_id=self.one_of(tab.state.requests)),
+            Settle(shop_id=shop),
+        ]
+        return self.rng.choice(edits)
+
+    @move(0.7)
+    async def write_back(self, tab):
+        if batch := self.one_of(batches(shelves_of(tab.record)), None):
+            await self.click(tab, self.rng.choice((DownloadAdjustments, ConfirmWritten))(key=batch.key))
+
+    @move(1)
+    async def share_a_sheet(self, tab):
+        if home := tab.state.home():
+            await self.countersign(tab, ShareSheet(shop=home))
+
+    @move(0.1, alone=True)
+    async def lose_the_key(self, tab):
+        tab.device.signer.lose_keys()
+        self.a_key_was_lost = True
+
+    def _post_what_is_signed(self, device):
+        posted = self.posted[device]
+        for tab in device.tabs:
+            tokens = [transfer.token for transfer in tab.state.transfers.values()] + _sheet_tokens(tab.record)
+            posted += [token for token in dict.fromkeys(tokens) if token and token not in posted]
+
+    async def settle(self):
+        await super().settle()
+        for device in self.devices:
+            self._post_what_is_signed(device)
+
+    @move(10, alone=True)
+    async def open_an_envelope(self, tab):
+        posted = self.posted[self.other(tab.device)]
+        fresh = [token for token in posted if not self.opened[token]]
+        token = self.rng.choice((self.chance(0.8) and fresh) or posted)
+        self.counts["envelopes opened"] += 1
+        self.counts["envelopes opened again"] += self.opened[token] > 0
+        self.counts["envelopes overtaken"] += any(self.opened[later] for later in posted[posted.index(token) + 1 :])
+        await self._open(tab, token)
+
+    async def _open(self, tab, token):
+        self.opened[token] += 1
+        await self.settle()
+        books = tab.device.auditor.books
+        was = {book: book.record.state for book in books.values()}
+        if self.chance(0.15):
+            await tab.load(envelopes.link(token, "").removeprefix("#"))
+        else:
+            await self.import_file(tab, "message.jws", token, hand=PERSON)
+        trusted = self.first_keys | tab.device.auditor.workspaces["stock"].trusted_keys
+        if key_of(token) not in trusted and payload_of(token)["sender"]["id"] in self.first_senders:
+            self.counts["envelopes under a changed key"] += 1
+            heard = any(_heard(book.record.state) != _heard(state) for book, state in was.items())
+            require(not heard, APPROVAL, "an envelope counted before its new key was trusted")
+
+    async def finish(self):
+        """Once the last word has gone each way, both owners agree with each other and with what they typed."""
+        books = [book for device in self.devices for book in device.auditor.books.values()]
+        if books != self.first_books or self.a_key_was_lost:
+            return  # a restore may have gone back in time, and a copy or a new key waits for a person
+        for tab in self.tabs[::2]:
+            await tab.load("")
+        await self.settle()
+        delivered = set()
+        for tab, theirs in [*zip(self.tabs[::2], reversed(books), strict=True)] * 2:
+            for transfer in theirs.record.state.transfers.values():
+                if transfer.token and transfer.token not in delivered:
+                    delivered.add(transfer.token)
+                    await self.import_file(tab, "message.jws", transfer.token, hand=PERSON)
+            await self.settle()
+        ours, theirs = ({t.reference: t for t in b.record.state.transfers.values() if t.side != "both"} for b in books)
+        require(ours.keys() == theirs.keys(), UNITS, "only one owner knows of", ours.keys() ^ theirs.keys())
+        for reference, transfer in ours.items():
+            counted = units_of(transfer)
+            supplier, buyer = sorted((transfer, theirs[reference]), key=lambda one: one.side, reverse=True)
+            if supplier.supply.closed and left_the_source(buyer) > left_the_source(supplier):
+                self.counts["transfers in dispute"] += 1  # goods were received that the supplier had called off
+                continue
+            require(counted == units_of(theirs[reference]), UNITS, "the owners differ:", transfer, theirs[reference])
+            for name in ("accepted", "rejected", "lost", "restocked", "scrapped"):
+                require(counted[name] == self.typed[reference, name], UNITS, name, "is not what was typed")
+            self.counts["transfers that both owners agree on"] += 1
