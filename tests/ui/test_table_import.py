@@ -6,6 +6,7 @@ import pytest
 from countersign.formats.columns import Column
 from countersign.formats.uploads import Upload
 from countersign.formats.writers import write_csv
+from countersign.kernel.errors import Refusal
 from countersign.kernel.record import Actor, Command
 from countersign.ui import parts
 from countersign.ui.importing import Importer, ImportRequest
@@ -106,6 +107,15 @@ async def test_answers_are_remembered_for_the_layout(page):
     assert "as you answered last time" in shown.problems[0].message
     assert (await page.preview("clear", "Tegla,Broj\ntea,3.000\nfig,1.0\n")).confirm.jars == {"tea": 3, "fig": 1}
     assert not (await page.preview("other", "Tegla,Komada\ntea,3\n")).ready
+
+
+async def test_an_import_is_reported_as_done_though_its_answers_cannot_be_remembered(page, monkeypatch):
+    async def full(*_):
+        raise Refusal("STORAGE_FULL", "Nothing was saved.")
+
+    monkeypatch.setattr(page.host.store, "save_setting", full)
+    said, *_ = await page.import_file("jars", "Tegla,Broj\njam,2\n", {"column:name": "Tegla", "column:count": "Broj"})
+    assert said.text == "Imported jars."
 
 
 async def test_the_upload_is_read_once():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -128,8 +129,9 @@ class ConfirmImport(ShellTask):
             await _preview(app, draft)
             raise
         app.drafts = [other for other in app.drafts if other is not draft]
-        for key, value in preview.remember.items():
-            await app.library.host.store.save_setting(key, value)
+        with suppress(Refusal):  # it is imported, so "nothing was saved" would invite a second import
+            for key, value in preview.remember.items():
+                await app.library.host.store.save_setting(key, value)
         return [Say(f"Imported {draft.upload.name}."), *replies, *await _on_to_next(app)]
 
 
