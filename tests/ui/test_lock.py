@@ -3,6 +3,7 @@ import json
 import pytest
 
 from countersign.kernel.approval import Approve, ApproveAll, Countersign, as_drawn
+from countersign.kernel.errors import Refusal
 from countersign.kernel.lifecycle import ErasePayload
 from countersign.kernel.lock import Lock
 from countersign.kernel.record import Actor
@@ -150,6 +151,15 @@ async def test_a_reset_takes_a_day_and_costs_no_data(locked):
     locked.host.now.advance(hours=1)
     later = await visit(PAGE, "", locked.host)
     assert (later.app.safety.lock.undecided, later.state.jars) == (True, {"jam": 3})
+
+
+async def test_a_lock_that_is_set_says_so_though_its_history_cannot_be_written(own, monkeypatch):
+    async def full(_):
+        raise Refusal("STORAGE_FULL", "Nothing was saved.")
+
+    monkeypatch.setattr(own.host.store, "append", full)
+    (said,) = await own.do(SetLock(secret=SECRET, again=SECRET))
+    assert said.text == "The lock is set." and own.app.safety.lock.secret
 
 
 async def test_the_secret_cancels_a_reset(locked):

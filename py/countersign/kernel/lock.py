@@ -5,6 +5,7 @@ import math
 import secrets
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from . import lock_state, passkeys
@@ -83,11 +84,11 @@ class Lock:
     async def set(self, secret: str) -> None:
         hashed = await self._hashed(secret)
         await self._change(lambda state: self._while_unset(state, LockState(secret=hashed)))
-        await self._note("Set the lock")
+        await self._note_afterwards("Set the lock")
 
     async def decline(self) -> None:
         await self._change(lambda state: self._while_unset(state, LockState(declined=True)))
-        await self._note(f"Chose to continue {WITHOUT_A_LOCK}")
+        await self._note_afterwards(f"Chose to continue {WITHOUT_A_LOCK}")
 
     async def change_secret(self, secret: str) -> None:
         hashed = await self._hashed(secret)
@@ -109,7 +110,7 @@ class Lock:
     async def request_reset(self) -> None:
         due = self.host.now() + RESET_TAKES
         await self._change(lambda state: state.but(reset_at=state.reset_at or due) if state.secret else state)
-        await self._note("Asked for the lock to be reset")
+        await self._note_afterwards("Asked for the lock to be reset")
 
     async def cancel_reset(self) -> None:
         await self._guarded("Cancel the reset of the lock", lambda state: state.but(reset_at=None))
@@ -151,6 +152,11 @@ class Lock:
 
     async def _log(self) -> Session[Frozen]:
         return await Library(self.host).companion(LOG, "the lock's history")
+
+    async def _note_afterwards(self, text: str) -> None:
+        """The change is stored already, so the person must not be told that it failed."""
+        with suppress(Refusal):
+            await self._note(text)
 
     async def _note(self, text: str, challenge: Challenge | None = None) -> None:
         log = await self._log()
