@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from countersign.bag.gear import GEAR_RULES
 from countersign.formats.senders import SENDERS
+from countersign.formats.uploads import Upload
 from countersign.kernel.errors import Refusal
 from countersign.kernel.library import Library
 from countersign.kernel.lock import Lock
@@ -13,6 +14,7 @@ from countersign.kernel.record import Actor
 from countersign.kernel.session import Session
 from countersign.kernel.unlocking import Asker
 from countersign.pages import MODULES, load
+from countersign.ui.import_flow import ConfirmImport
 from countersign.ui.lock_tasks import CancelUnlocking, Unlock
 from countersign.ui.opening import open_page
 from tests.support.locks import SECRET
@@ -90,6 +92,18 @@ class Walk:
             return (True, None) if doing.result() else (False, problem or app.notice.text)
 
         await self._step(type(intent).__name__, attempt)
+
+    async def import_file(self, name, text):
+        async def attempt(_):
+            app = self.app
+            await app.take([Upload(name, text.encode())])
+            preview = app.drafts[0].preview
+            if not preview.ready:
+                return False, preview.problems[0].message
+            done = await app.attempt(app.run(ConfirmImport(revision=app.drafts[0].revision), Actor.PERSON))
+            return done, None if done else app.notice.text
+
+        await self._step(f"import {name}", attempt)
 
     async def call(self, tool, /, expecting=None, **arguments):
         async def attempt(_):

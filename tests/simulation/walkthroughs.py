@@ -1,4 +1,4 @@
-"""The three samples' walk-throughs, as steps of a `Walk`, with the lock set."""
+"""The three samples' walk-throughs and a first import, as steps of a `Walk`, with the lock set."""
 
 from countersign.bag import page as bag_page
 from countersign.bag.pins import Pin
@@ -11,6 +11,7 @@ from countersign.passport.ledger.decisions import AcceptValue, SetAside, StateVa
 from countersign.passport.ledger.tasks import AssessWebsite
 from countersign.passport.ledger.versions import Publish
 from countersign.stock import page as stock_page
+from countersign.ui.backing_up import BackUp
 from tests.passport.ledgers import COFFEE_RESOLUTIONS
 from tests.support.hosts import SITE
 
@@ -72,4 +73,11 @@ async def stock(walk):
     assert status["transactionId"] == receipt["transactionId"]
 
 
-WALKTHROUGHS = {"passport": passport, "bag": bag, "stock": stock}
+async def own_counts(walk):
+    await walk.open(stock_page.PAGE, new="")
+    await walk.import_file("counts.csv", "Name,Quantity,Location\nKettle,4,Shop\nKettle,9,Depot")
+    await walk.click(BackUp(scope="everything"))
+    assert len(walk.record.state.shops) == 2
+
+
+WALKTHROUGHS = {"passport": passport, "bag": bag, "stock": stock, "own counts": own_counts}
