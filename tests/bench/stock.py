@@ -38,6 +38,11 @@ QUERIES = [
     "chis",
     "zzz",
 ]
+WATCH_LONG_TASKS = """(() => {
+  const tasks = [], keep = (list) => tasks.push(...list.getEntries().map((task) => task.duration));
+  new PerformanceObserver(keep).observe({ type: "longtask" });
+  return tasks;
+})()"""
 
 
 def the_app():
@@ -64,11 +69,14 @@ async def import_file(app, data):
 
 
 async def longest_pause(work):
-    task, longest, last = asyncio.ensure_future(work), 0, perf_counter()
-    while not task.done():
-        await asyncio.sleep(0.005)
-        longest, last = max(longest, perf_counter() - last), perf_counter()
-    return task.result(), longest
+    """The work's result, and the longest time for which it kept the page from taking a click."""
+    import js
+
+    await asyncio.sleep(0.1)  # making the file was a long task of its own
+    tasks = js.eval(WATCH_LONG_TASKS)
+    result = await work
+    await asyncio.sleep(0.1)
+    return result, max(tasks, default=0) / 1000
 
 
 def bare_pass(data):

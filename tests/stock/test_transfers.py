@@ -2,15 +2,18 @@ import asyncio
 import contextlib
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from countersign.kernel.approval import Reject, Withdraw
+from countersign.kernel.approval import Approve, ApproveAll, Reject, Withdraw
 from countersign.kernel.errors import Refusal
 from countersign.kernel.record import Actor
 from countersign.stock.accounts import Settle
 from countersign.stock.progress import Cancel, Dispatch, Receive, ReceiveBack, RecordAnswer, Return
 from countersign.stock.views.workspace import CommitApproved
+from countersign.ui.lock_tasks import SetLock
+from tests.support.hosts import make_host
+from tests.support.locks import SECRET
 
 from .merchant import COMMIT, PREPARE, STATUS, merchant
 from .tills import KETTLE, plain
@@ -185,7 +188,7 @@ async def take(m, ids, receipts, verb, pick, a, b, c):
         await m.do(commands[verb])
 
 
-@settings(max_examples=40)
+@settings(max_examples=40, phases=[Phase.generate])  # shrinking a failure here takes minutes
 @given(st.lists(step, min_size=15, max_size=40))
 def test_units_are_conserved_nothing_is_promised_twice_and_a_commit_has_one_effect(steps):
     async def run():
@@ -217,3 +220,20 @@ async def test_committing_several_at_once_commits_only_what_was_approved():
     with pytest.raises(Refusal, match="must first choose Approve"):
         await m.do(CommitApproved(proposal_ids=[approved, pending]), Actor.AGENT)
     assert list(m.state.transfers) == [approved]
+
+
+async def test_approving_several_at_once_promises_nothing_twice():
+    m = await merchant(FILE)
+    for _ in range(2):
+        await m.prepare("Kettle", "Depot", "Shop", 5)
+    approvals = [Approve(proposal_id=card.id, fingerprint=card.fingerprint) for card in m.record.live()]
+    with pytest.raises(Refusal, match="can spare 3, not 5"):
+        await m.do(ApproveAll(approvals=approvals))
+    assert m.line("Depot", "Kettle").available == 8
+
+
+async def test_the_sample_with_its_past_transfers_opens_in_a_browser_that_has_a_lock():
+    own = await merchant(host=make_host(declined_lock=False))
+    await own.do(SetLock(secret=SECRET, again=SECRET))
+    sample = await merchant(fragment="sample=hardware", host=own.host)
+    assert len(await sample.sources("drill")) == 4

@@ -226,16 +226,14 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
         if key in state.entries
     }
     replaced = [shop for shop in shops if shop.id in state.files or shop.id in state.entries]
-    differences = {
-        shop.name: carrying.difference(
-            shelves, shop.id, listings[shop.id].columns, entries.get(shop.id, {}), CHANGES_SHOWN
-        )
-        for shop in replaced
-    }
-    for shop_name, found in differences.items():
+    differences = {}
+    for shop in replaced:
+        await progress(f"Comparing {shop.name} with what is here…")
+        lines, kept = listings[shop.id].columns, entries.get(shop.id, {})
+        found = differences[shop.name] = carrying.difference(shelves, shop.id, lines, kept, CHANGES_SHOWN)
         if found.removed > found.added + found.remaining:
             job.asking.note(
-                f"Most of what {shop_name} lists now is not in this file, and will go. Is it the whole export?"
+                f"Most of what {shop.name} lists now is not in this file, and will go. Is it the whole export?"
             )
     product_file = _product_payload(job, locations[0].lines) if job.layout.till == "shopify-products" else None
     size = f"{count(sum(file.size for file in records.values()), 'line')} at {count(len(shops), 'location')}"

@@ -158,6 +158,7 @@ async def read_locations(reading: TableImport, layout: Layout, progress: Progres
     skus = values.codes(reading, "sku")
     codes = _either(values.codes(reading, "barcode"), values.codes(reading, layout.second_barcode))
     texts = {place: reading.texts(place) for place in {*layout.key, *layout.options}}
+    await progress(f"Checking the names in {size:,} rows…")
     names = _names(reading, layout, texts, skus, codes)
     keys = _keys([texts[place] for place in layout.key], [names, skus, codes])
     await progress(f"Checking the barcodes in {size:,} rows…")
@@ -184,6 +185,7 @@ async def read_locations(reading: TableImport, layout: Layout, progress: Progres
             lines = _only_tracked(reading, layout, _at_place(reading, place, whole))
             locations.append(Location(place.location[:150], lines, place.write))
         return locations
+    await progress("Sorting the rows by location…")
     whole = _only_tracked(reading, layout, whole)
     write = reading.places.get("quantity") if layout.till in ("table", "woocommerce") else layout.write
     for name, rows in _rows_by_location(reading).items():

@@ -158,16 +158,20 @@ def view(screen: View, home: Shop) -> h.Node:
     shortages, plan = board(shelves, shop_id), current_plan(screen.record, shop_id)
     shown, pager = controls.paged(shortages, screen.params, size=SHORTAGES_PER_PAGE)
     planning = controls.button("Plan the cheapest rescue", MakePlan(shop_id=shop_id), look="primary")
+    finding: h.Node = [
+        controls.show_button("Find an item", go("stock"), look="link"),
+        " to note a customer's request, set its reorder point, or fetch it from another shop.",
+    ]
     listed = (
-        [h.ul(".stock-rows.stock-board")[[_row(shelves, short, name_shop) for short in shown]], pager]
+        [
+            h.ul(".stock-rows.stock-board")[[_row(shelves, short, name_shop) for short in shown]],
+            pager,
+            h.p(".muted")[finding],
+        ]
         if shown
         else empty(
             "Nothing is short",
-            [
-                "An item appears here when it is below its reorder point, oversold, or wanted by a customer. ",
-                controls.show_button("Find an item", go("stock"), look="link"),
-                " to set a reorder point, note a request or fetch it from another shop.",
-            ],
+            ["An item appears here when it is below its reorder point, oversold, or wanted by a customer. ", finding],
         )
     )
     return [
