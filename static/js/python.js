@@ -30,6 +30,8 @@ export async function startPython(config, root, { snapshot, forSnapshot } = {}) 
   const code = JSON.stringify(Object.values(config.code));
   pyodide.runPython(`import sys; sys.path[:] = dict.fromkeys([*filter(None, sys.path), *${code}, ""])`);
   pyodide.FS.mkdirTree("/app");
+  // Pyodide keeps its options, and with them the snapshot, which it has by now copied.
+  snapshot?.bytes.buffer.transfer?.(0);
   if (!linked) {
     const library = await (await fetch(at(config.assets.pydanticCore))).arrayBuffer();
     pyodide.FS.writeFile(PYDANTIC_CORE, new Uint8Array(library), { canOwn: true });
