@@ -12,7 +12,7 @@ from tests.support.pages_server import PagesServer
 
 SOURCES = (20, 200)
 """Each makes 100 claims. Two speak of each product, and disagree on one price in five."""
-REPEATS = 5
+REPEATS = 9
 FILL = """
 from countersign.formats.uploads import Upload
 from countersign.kernel.record import Actor
@@ -35,16 +35,17 @@ def price_list(number):
 
 
 def measure(profile, sources):
-    tab, took = profile.open("passport/#new"), {}
+    """Yields each step's name and time, so that the two sizes can take turns and meet the same noise."""
+    tab = profile.open("passport/#new")
     tab.python(FILL % [price_list(number) for number in range(sources - 1)])
 
     def once(label, work):
         started = time.perf_counter()
         work()
-        took[label] = (time.perf_counter() - started) * 1000
+        return label, (time.perf_counter() - started) * 1000
 
     def call(tool, arguments=lambda _: {}):
-        took[tool] = median(tab.page.evaluate(TIMED_CALL, [tool, arguments(at)]) for at in range(REPEATS))
+        return tool, median(tab.page.evaluate(TIMED_CALL, [tool, arguments(at)]) for at in range(REPEATS))
 
     def click(label, control, repeats=REPEATS):
         times = []
@@ -52,48 +53,49 @@ def measure(profile, sources):
             tab.page.evaluate(WATCH_CLICK)
             control(at).click()
             times.append(tab.page.evaluate("clickTook"))
-        took[f"click: {label}"] = median(times)
+        return f"click: {label}", median(times)
 
     def stage(name):
-        click(f"open {name}", lambda _: tab.page.locator("#stages").get_by_role("link", name=name), 1)
+        return click(f"open {name}", lambda _: tab.page.locator("#stages").get_by_role("link", name=name), 1)
 
     tab.choose_file("last.csv", price_list(sources - 1))
-    click("confirm an import", lambda _: tab.button("Confirm import"), 1)
+    yield click("confirm an import", lambda _: tab.button("Confirm import"), 1)
     tab.import_file("about.md", "Business name: Parts Ltd")
-    once("reload", tab.reload)
-    call("inspect_business_truth")
-    call("read_source", lambda at: {"sourceId": f"s{at + 1}"})
+    yield once("reload", tab.reload)
+    yield call("inspect_business_truth")
+    yield call("read_source", lambda at: {"sourceId": f"s{at + 1}"})
     quoted = {"sourceId": "s1", "value": "Part"}
-    call("stage_claims", lambda at: {"claims": [{**quoted, "field": f"product.part-{at}.sku", "quote": f"Part {at}"}]})
-    stage("Reconcile")
-    click("accept a value", lambda _: tab.page.locator(".candidate").get_by_role("button", name="Accept").first)
+    yield call(
+        "stage_claims", lambda at: {"claims": [{**quoted, "field": f"product.part-{at}.sku", "quote": f"Part {at}"}]}
+    )
+    yield stage("Reconcile")
+    yield click("accept a value", lambda _: tab.page.locator(".candidate").get_by_role("button", name="Accept").first)
     proposals = [[resolution(f"product.part-{at}.destination.EU", "SUPPORTED", "s1")] for at in range(REPEATS)]
-    call("stage_claim_resolutions", lambda at: {"proposals": proposals[at]})
-    click("accept a proposal", lambda _: tab.page.get_by_role("button", name="Accept proposal").first)
-    stage("Approve")
-    click("accept all", lambda _: tab.page.get_by_role("button", name="Accept all"), 1)
-    stage("Publish")
-    once("publish and sign", lambda: publish(tab, 1))
+    yield call("stage_claim_resolutions", lambda at: {"proposals": proposals[at]})
+    yield click("accept a proposal", lambda _: tab.page.get_by_role("button", name="Accept proposal").first)
+    yield stage("Approve")
+    yield click("accept all", lambda _: tab.page.get_by_role("button", name="Accept all"), 1)
+    yield stage("Publish")
+    yield once("publish and sign", lambda: publish(tab, 1))
     go_to(tab, "Reconcile")
-    click("accept, once published", lambda _: tab.page.locator(".candidate").get_by_role("button", name="Accept").first)
+    yield click(
+        "accept, once published", lambda _: tab.page.locator(".candidate").get_by_role("button", name="Accept").first
+    )
     go_to(tab, "Publish")
-    once("open the view", lambda: view_passport(tab))
-    call("get_business_passport")
-    call("search_current_offerings", lambda at: {"query": f"part {at}", "destinationCountry": "DE"})
-    call("prepare_business_inquiry", lambda at: {"productId": f"part-{at}", "quantity": 99, "destinationCountry": "DE"})
-    return took
+    yield once("open the view", lambda: view_passport(tab))
+    yield call("get_business_passport")
+    yield call("search_current_offerings", lambda at: {"query": f"part {at}", "destinationCountry": "DE"})
+    yield call(
+        "prepare_business_inquiry", lambda at: {"productId": f"part-{at}", "quantity": 99, "destinationCountry": "DE"}
+    )
 
 
 def main():
-    with chromium() as browser, PagesServer(assemble().files) as server:
-        runs = []
-        for sources in SOURCES:
-            profile = Profile(browser, server)
-            runs.append(measure(profile, sources))
-            profile.context.close()
     print(f"{'ms, with this many sources':34}{SOURCES[0]:>8}{SOURCES[1]:>8}   ratio")
-    for label, usual in runs[0].items():
-        print(f"{label:34}{usual:8.0f}{runs[1][label]:8.0f}{runs[1][label] / usual:8.1f}")
+    with chromium() as browser, PagesServer(assemble().files) as server:
+        runs = [measure(Profile(browser, server), sources) for sources in SOURCES]
+        for (label, usual), (_, large) in zip(*runs, strict=True):
+            print(f"{label:34}{usual:8.0f}{large:8.0f}{large / usual:8.1f}")
 
 
 if __name__ == "__main__":

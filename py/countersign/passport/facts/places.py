@@ -80,14 +80,16 @@ def with_country_codes(address: str) -> str:
     return " ".join(place_code(part) or part for part in address.split(","))
 
 
+@cache
+def members(code: str) -> frozenset[str]:
+    """The countries that a place covers."""
+    return frozenset(countries() if code == WORLD else GROUPS[code][1].split() if code in GROUPS else [code])
+
+
 def breadth(code: str) -> int:
-    """How many countries a place covers."""
-    if code in GROUPS:
-        return len(GROUPS[code][1].split())
-    return len(countries()) if code == WORLD else 1
+    return len(members(code))
 
 
-def narrowest(codes: Iterable[str], country: str) -> str | None:
-    """Of these places, the smallest that the country is in."""
-    covering = (code for code in codes if code in (country, WORLD) or country in GROUPS.get(code, ("", ""))[1].split())
-    return min(covering, key=breadth, default=None)
+def narrowest(codes: Iterable[str], place: str) -> str | None:
+    """Of these places, the smallest that the given one is in."""
+    return min((code for code in codes if members(place) <= members(code)), key=breadth, default=None)

@@ -5,8 +5,7 @@ import re
 from ..facts.amounts import ON_REQUEST, Duration, Price
 from ..facts.fields import field_of
 from ..facts.hours import read_hours
-from ..facts.place_data import GROUPS
-from ..facts.places import WORLD, countries, place_name
+from ..facts.places import WORLD, members, place_name
 from ..facts.values import shown, split_expiry
 from .offerings import Offering, offerings
 from .passport import Passport
@@ -32,8 +31,8 @@ def _filled(item: Json) -> Json:
 def _regions(offering: Offering) -> Json:
     """schema.org has no "by inquiry", so such a place is in neither list, and is named in words."""
     places = offering.general_places | offering.own_places
-    named = {code for place in places if place != WORLD for code in GROUPS.get(place, ("", place))[1].split()}
-    statuses = {code: offering.destination(code)[0] for code in sorted(named & countries().keys())}
+    named = {code for place in places if place != WORLD for code in members(place)}
+    statuses = {code: offering.destination(code)[0] for code in sorted(named)}
     asked = [place_name(place) for place, fact in places.items() if fact.value == "AVAILABLE_BY_INQUIRY"]
     worldwide = WORLD in places and places[WORLD].value == "SUPPORTED"  # a list would narrow it
     return {

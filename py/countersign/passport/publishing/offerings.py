@@ -81,12 +81,10 @@ def _search_texts(passport: Passport) -> list[tuple[Offering, str]]:
 def search(passport: Passport, query: str, country: str | None, private_label: bool) -> list[Offering]:
     """Current offerings, the surest destination first. One that is not known to offer private label does not."""
     wanted = [singular(word).removesuffix("y") or word for word in words(query)]
-    found = [
-        offering
-        for offering, text in _search_texts(passport)
-        if all(word in text for word in wanted)
-        and (not private_label or offering.value("private_label") in ("YES", "BY_INQUIRY"))
-    ]
+    matches = _search_texts(passport)
+    for word in wanted:
+        matches = [match for match in matches if word in match[1]]
+    found = [o for o, _ in matches if not private_label or o.value("private_label") in ("YES", "BY_INQUIRY")]
     if country is None:
         return found
     ranked = [(_MOST_CAUTIOUS_FIRST.index(offering.destination(country)[0]), offering) for offering in found]
