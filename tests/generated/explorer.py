@@ -68,11 +68,19 @@ def _noun(key):
     return "".join(words[-2:] if words[-1] == "Id" else words[-1:]).lower()
 
 
+def _kind_of_view(view):
+    """Without ids, so that one item's form stands for all."""
+    return str([(key, value if value.isalpha() else bool(value)) for key, value in view.items()])
+
+
 class Explorer:
     def __init__(self, visit, random):
         self.visit, self.app, self.random = visit, visit.app, random
         self._seen = defaultdict(dict)
         self._used = Counter()
+        self.read = []
+        """The HTML that tours have passed."""
+        self.downloads = {}
         self._sound = defaultdict(list, {name: list(calls) for name, calls in SOUND_CALLS.items()})
 
     def _known(self, key):
@@ -105,6 +113,7 @@ class Explorer:
             while self.visit.window.performed:
                 if isinstance(reply := self.visit.window.performed.pop(), Download):
                     assert_harmless_file(reply.name, reply.data)
+                    self.downloads[reply.name.rpartition(".")[2]] = reply.data
             return task.result()
 
     async def call_a_tool(self):
@@ -140,17 +149,37 @@ class Explorer:
             return random.choice(ODD_FIGURES if field.type == "number" else ODD_DATES)
         return random.choice(["", "3", "Kettle", *self._known(field.name)[:1], *(odd_text(random) for _ in range(6))])
 
-    async def use_a_control(self, region=None):
-        controls = drawn(self.visit.window.regions[region]).controls if region else self._on_page("controls")
-        if control := self._least_used(controls, lambda control: control.kind):
-            oddness = self.random.choice([0, *[1 / (len(control.inputs) or 1)] * 3, 0.5])
-            fields = [(field.name, self._typed(field, oddness)) for field in control.inputs]
-            work = self.app.act(control.carried, fields, Actor.PERSON, control.then)
-            TALLY[control.kind, await self._step((control.carried[:300], fields), work)] += 1
+    async def use_a_control(self):
+        if control := self._least_used(self._on_page("controls"), lambda control: control.kind):
+            await self._use(control)
+
+    async def _use(self, control):
+        oddness = self.random.choice([0, *[1 / (len(control.inputs) or 1)] * 3, 0.5])
+        fields = [(field.name, self._typed(field, oddness)) for field in control.inputs]
+        work = self.app.act(control.carried, fields, Actor.PERSON, control.then)
+        TALLY[control.kind, await self._step((control.carried[:300], fields), work)] += 1
+
+    async def tour(self, tries=0):
+        """Goes to every kind of view, takes every download, and fills in every form so many times."""
+        waiting, met = [dict(self.app.params)], set()
+        while waiting:
+            self.app.params = params = waiting.pop(0)
+            await self._step(params, self.app.draw())
+            self.read += self.visit.window.regions.values()
+            views, controls = self._on_page("views"), self._on_page("controls")
+            for view in views:
+                if (kind := _kind_of_view(view)) not in met and not _LEFT_ALONE.search(kind):
+                    met.add(kind)
+                    waiting.append({key: value for key, value in (params | view).items() if value})
+            for control in controls:
+                if control.kind not in met and not _LEFT_ALONE.search(control.kind):
+                    met.add(control.kind)
+                    for _ in range(tries if control.inputs else bool(re.search("Download|Export", control.kind))):
+                        await self._use(control)
 
     async def look_elsewhere(self):
         views = self._on_page("views") + [{name: odd_text(self.random)} for name in self._on_page("searches")]
-        view = self._least_used(views, lambda view: str([(k, v if v.isalpha() else bool(v)) for k, v in view.items()]))
+        view = self._least_used(views, _kind_of_view)
         if self.random.random() < 0.1:  # an address can be edited
             view = {**view, self.random.choice(sorted(view)): odd_text(self.random)}
         self.app.show(view)

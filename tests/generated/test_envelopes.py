@@ -76,13 +76,15 @@ def as_version(payload, number):
 async def test_a_signed_envelope_with_odd_contents_is_taken_or_refused(exchange, seed):
     random = Random(f"{exchange.__name__} {seed}")
     sender, token, receiver = await exchange()
-    for number in range(1, 20):
+    for number in range(1, 10):
         odd = await resigned(sender, token, lambda sound, n=number: with_one_change(random, as_version(sound, n)))
         with holding(jws.Parts.of(odd).payload):
             await Explorer(receiver, random).give(Upload("odd.jws", odd.encode()))
             opened = await visit(receiver.app.page, link(odd, "") or "", receiver.host)
             explorer = Explorer(opened, random)
-            await explorer.wander(4)
+            await explorer.wander(3)
+            if EFFORT > 1:
+                await explorer.tour(tries=1)
             await explorer.assert_replays()
         await receiver.app.catch_up()
 

@@ -17,9 +17,10 @@ from .values import EFFORT
 async def test_a_spoiled_file_is_imported_or_refused(address, name, seed):
     random = Random(f"{name} {seed}")
     explorer = Explorer(await visit(PAGES[address], "new"), random)
-    for _ in range(8):
+    for _ in range(5):
         if await explorer.give(spoiled(random, name, SOUND[address][name])):
-            await explorer.wander(3)
+            await explorer.wander(2)
+    await explorer.tour()
     await explorer.assert_replays()
 
 
