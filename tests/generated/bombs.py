@@ -117,6 +117,7 @@ EXPANDING = {
     "doubling-forms.pdf": partial(_pdf, b"/X Do", forms=[b"/X Do /X Do"] * 40),
     "many-pages.pdf": partial(_pdf, b"", pages=301),
     "long.html": lambda: "<p>a" * 1_300_000,
+    "open-string.html": partial(_json_ld, '{"a": "' + r"\"" * 100_000),
     "many-attributes.html": lambda: "<p " + " ".join(f"a{n}" for n in range(DEEP)) + ">Hello",
     "many-links.html": lambda: "<p>" + '<a href="tel:1">no longer</a>' * 5000,
     "reopened-styles.html": lambda: "<p>" + "".join(f"<b id={n}>" for n in range(200)) + "<p>a" * 20_000,

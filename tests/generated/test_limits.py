@@ -9,6 +9,8 @@ from .starts import PAGES
 
 #: What the message says of each file that is refused. The others are read, as far as they make sense.
 REFUSED = {
+    "nested-sheet.xlsx": "nested over 100 deep",
+    "nested-styles.xlsx": "nested over 100 deep",
     "nested-content.pdf": "damaged",
     "nested-blocks.html": "nested over 5,000 deep",
     "nested-styles.html": "tags unclosed",

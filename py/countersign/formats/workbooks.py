@@ -3,11 +3,12 @@
 import io
 import re
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, time
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
+from typing import IO, Any
 
 from ..kernel.errors import Refusal
 from ..kernel.host import Host
@@ -18,6 +19,9 @@ LARGEST_UNPACKED = 150_000_000
 MOST_EXPANSION = 100
 """Cells are numbered, so even a sheet of one repeated value shrinks far less."""
 
+DEEPEST_ELEMENT = 100
+
+_BYTES_PER_SLICE = 1_000_000
 _ALWAYS_UNPACKED = 1_000_000
 _LAST_ROW_OF_A_SHEET = 1_048_576
 _CELLS_PER_SLICE = 10_000
@@ -34,7 +38,10 @@ async def read_workbook(data: bytes, host: Host, progress: Progress = unwatched)
 
     try:
         # zipfile never unpacks more than a part declares, so the declared sizes can be trusted.
-        _check_unpacked(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()), len(data))
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        _check_unpacked(sum(part.file_size for part in archive.infolist()), len(data))
+        for part in archive.infolist():
+            await _check_depth(archive.open(part), progress)
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
         check_size(0, 0, sheets=len(book.worksheets))
@@ -53,6 +60,27 @@ def _check_unpacked(unpacked: int, packed: int) -> None:
         raise too_large(f"This workbook unpacks to over {LARGEST_UNPACKED // 10**6} MB. Save the sheet as CSV.")
     if unpacked > max(MOST_EXPANSION * packed, _ALWAYS_UNPACKED):
         raise too_large(f"This workbook unpacks to over {MOST_EXPANSION} times its size. Save the sheet as CSV.")
+
+
+async def _check_depth(part: IO[bytes], progress: Progress) -> None:
+    """Freeing a deep tree of XML would overflow the browser's stack, and so end the interpreter."""
+    from xml.parsers import expat
+
+    opened: list[str] = []
+    parser = expat.ParserCreate()
+
+    def enter(name: str, _: object) -> None:
+        opened.append(name)
+        if len(opened) > DEEPEST_ELEMENT:
+            raise too_large(f"This workbook is nested over {DEEPEST_ELEMENT} deep. Save the sheet as CSV.")
+
+    parser.StartElementHandler, parser.EndElementHandler = enter, lambda _: opened.pop()
+    parser.ordered_attributes = True  # which is quicker
+    with suppress(expat.ExpatError):  # a picture, or damage that openpyxl will meet too
+        while chunk := part.read(_BYTES_PER_SLICE):
+            parser.Parse(chunk)
+            if len(chunk) == _BYTES_PER_SLICE:
+                await progress("Checking the workbook…")
 
 
 @dataclass

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import htpy as h
+from pydantic_core import from_json
 
 from ..kernel.errors import Refusal, invalid
 from ..kernel.record import PERSON_OR_AGENT, Actor
@@ -31,7 +32,7 @@ def _value(key: str, text: str, schema: Mapping[str, Any]) -> object:
     if schema.get("type") == "string":
         return text
     try:
-        return json.loads(text)
+        return from_json(text, allow_inf_nan=False)  # json.loads would follow any nesting until the stack overflows
     except ValueError as error:
         if schema.get("type") in ("array", "object"):
             raise invalid(f"{key} is not valid JSON: {error}.") from None

@@ -28,7 +28,9 @@ _LINES = {"p", "div", "li", "tr", "br", "dt", "address", "ul", "ol", "dl", "bloc
 _ENDS_A_LINE = (_LINES | _PARAGRAPHS) - {"dt"}
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value", "meter": "value"}
 _OPENING = re.compile(r"[{\[]")
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[}\]])', re.DOTALL)
+_STRING = r'"(?:[^"\\]|\\.)*+"?'
+_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[}}\]])", re.DOTALL)
+_STRING_OR_BRACKET = re.compile(rf"{_STRING}|[\[\]{{}}]", re.DOTALL)
 _WHATSAPP = re.compile(r"https?://(?:wa\.me/|api\.whatsapp\.com/send/?\?phone=)\+?(\d{7,15})")
 
 
@@ -83,17 +85,20 @@ def _json_items(script: str) -> Iterator[Item]:
     script = _TRAILING_COMMA.sub(lambda match: match[1] or "", re.sub(r"<!\[CDATA\[|\]\]>", "", script))
     at = 0
     while opening := _OPENING.search(script, at):
+        _check_depth(script, opening.start())
         value, at = decoder.raw_decode(script, opening.start())
-        if _depth(value) > DEEPEST_ITEM:
-            raise ValueError("nested too deeply")
         yield value
 
 
-def _depth(value: Any) -> int:
-    level, depth = [value], 0
-    while level := [v for x in level if isinstance(x, dict | list) for v in (x.values() if isinstance(x, dict) else x)]:
-        depth += 1
-    return depth
+def _check_depth(script: str, start: int) -> None:
+    """Before decoding, which would overflow the browser's stack and so end the interpreter."""
+    depth = 0
+    for token in _STRING_OR_BRACKET.finditer(script, start):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if depth > DEEPEST_ITEM:
+            raise ValueError("nested too deeply")
+        if depth == 0:
+            return
 
 
 class _Microdata:
@@ -148,7 +153,7 @@ def _structured(reading: Reading, document: Any) -> tuple[list[str], int]:
             try:
                 for item in _json_items("".join(child.data for child in script.children)):
                     blocks.append(item)  # one at a time, so that those before a broken one are kept
-            except (ValueError, RecursionError):
+            except ValueError:
                 broken += 1
     if broken:
         reading.notes.append(f"{broken} of the page's JSON-LD blocks could not be read. The rest of the page was.")
