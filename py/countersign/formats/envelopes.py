@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from pydantic import ConfigDict, Field, StringConstraints, ValidationError
-from pydantic_core import from_json, to_json
+from pydantic_core import PydanticSerializationError, from_json, to_json
 
 from ..kernel.digests import digest_text
 from ..kernel.errors import Refusal, explain
@@ -147,6 +147,8 @@ def _read(token: str, parts: jws.Parts, kinds: tuple[type[B], ...]) -> Envelope[
         model = _model_for(_Label.model_validate(data), kinds)
         payload = _Payload.model_validate(data)
         body = model.model_validate_json(to_json(payload.body))
+    except PydanticSerializationError:  # in the browser, it gives up sooner than the parser
+        raise jws.damaged("its contents are nested too deeply") from None
     except ValidationError as error:
         raise Refusal("ENVELOPE_INVALID", f"This envelope's contents are not valid. {explain(error)}") from None
     envelope_id = digest_text(jws.signed_text(token))
