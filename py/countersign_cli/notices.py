@@ -43,6 +43,7 @@ def notices(modules: Path, wheels: Iterable[Path]) -> bytes:
     sections = [
         ("Countersign", (WEB / "LICENSE").read_text("utf-8")),
         ("CPython", cpython + _standard_text(modules, "Python-2.0")),
+        ("Unicode CLDR (country names and regions)", _standard_text(modules, "Unicode-3.0")),
         *_of_npm(modules),
         *map(_of_wheel, wheels),
     ]
