@@ -10,6 +10,7 @@ import io
 import json
 import random
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -79,23 +80,46 @@ async def longest_pause(work):
     return result, max(tasks, default=0) / 1000
 
 
-def bare_pass(data):
-    start = perf_counter()
-    list(csv.reader(io.StringIO(data.decode(), newline="")))
-    return perf_counter() - start
+@contextmanager
+def marked(name):
+    """DevTools reports the main thread's processor time at each mark, which other work on the machine disturbs less."""
+    import js
+
+    js.console.timeStamp(name)
+    yield
+    js.console.timeStamp(name)
 
 
 async def importing(layout):
     app, make = the_app(), getattr(exports, layout)
     await app.take([Upload("warm.csv", make(40))])
+
+    async def import_marked(name, data):
+        with marked(name):
+            await import_file(app, data)
+
     data = make(100_000)
-    bare = median(bare_pass(data) for _ in range(3))
-    first, pause = await longest_pause(timed(import_file(app, data)))
+    for _ in range(3):
+        with marked("bare"):
+            list(csv.reader(io.StringIO(data.decode(), newline="")))
+    _, pause = await longest_pause(import_marked("first", data))
     await app.settled()
-    again = await timed(import_file(app, make(100_000, seed=2)))
+    await import_marked("again", make(100_000, seed=2))
+    return pause
+
+
+def import_figures(layout, pause, marks):
+    def seconds(name, clock):
+        at = [metrics[clock] for title, metrics in marks if title == name]
+        return median(end - start for start, end in zip(at[::2], at[1::2], strict=True))
+
+    def ratios(clock):
+        bare, first, again = (seconds(name, clock) for name in ("bare", "first", "again"))
+        return f"bare {bare:.2f} s, import {first:.2f} s = {first / bare:.1f}×, re-import {again / bare:.1f}×"
+
     return (
-        f"import, {layout}, 100,000 rows: bare {bare:.2f} s; import {first:.2f} s = {first / bare:.1f}×, "
-        f"longest pause {pause:.2f} s; re-import {again / bare:.1f}×"
+        f"import, {layout}, 100,000 rows\n  processor: {ratios('ThreadTime')}\n"
+        f"  clock: {ratios('Timestamp')}; longest pause {pause:.2f} s"
     )
 
 
@@ -165,17 +189,25 @@ def main(*parts):
     source = f"import types\nexports = types.ModuleType('exports')\nexec({text!r}, vars(exports))\n"
     with chromium() as browser, PagesServer(assemble().files) as server:
 
-        def in_a_new_page(expression):
+        def in_a_new_page(expression, marks=None):
             profile = Profile(browser, server)
             tab = profile.open("stock/#new")
             tab.page.get_by_text("Works offline").wait_for()
+            if marks is not None:
+                devtools = profile.context.new_cdp_session(tab.page)
+                devtools.on(
+                    "Performance.metrics",
+                    lambda mark: marks.append((mark["title"], {m["name"]: m["value"] for m in mark["metrics"]})),
+                )
+                devtools.send("Performance.enable")
             result = tab.python(f"{source}{Path(__file__).read_text()}\nawait {expression}")
             profile.context.close()
             return result
 
         if "importing" in parts:
             for layout in ("shopify", "square", "plain"):
-                print(in_a_new_page(f"importing({layout!r})"))
+                marks = []
+                print(import_figures(layout, in_a_new_page(f"importing({layout!r})", marks), marks))
         if "searching" in parts:
             small, usual, large = (json.loads(in_a_new_page(f"searching({rows})")) for rows in (1000, 10_000, 100_000))
             for name in small:

@@ -10,13 +10,15 @@ from itertools import islice
 from ..kernel.errors import Refusal
 from .file_kinds import too_large, unreadable
 from .markdown_tables import RULE, read_markdown
-from .sheets import Progress, Sheet, check_cells, check_size, unwatched
+from .sheets import MOST_CELLS, Progress, Sheet, check_cells, check_size, unwatched
 
 LONGEST_CELL = 1_000_000
 _ROWS_PER_SLICE = 10_000
 _SAMPLE_CHARACTERS = 50_000
 _SAMPLE_LINES = 200
 _NO_SEPARATOR = "\x1f"
+_NOT_LINE_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+"""`str.splitlines` would end a line at these too."""
 
 _BEFORE_THE_TABLE = re.compile(r'(?:\s{0,20}\ufeff)*(?:"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n))?', re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -49,10 +51,11 @@ async def read_delimited(text: str, progress: Progress = unwatched) -> list[Shee
     lines = [line for line in _LINE_END.split(sample) if line.strip()][:_SAMPLE_LINES]
     separator = before[1] or _separator(lines)
     padded = separator in (",", ";") and all(x.count(separator) == x.count(separator + " ") for x in lines)
-    check_cells(text.count(separator or "\n") // 2)  # before one endless row can fill the memory
+    if len(text) > 2 * MOST_CELLS:  # before one endless row can fill the memory
+        check_cells(text.count(separator or "\n") // 2)
     rows: list[list[str]] = []
     width = reported = 0
-    for some in _slices(text, separator or _NO_SEPARATOR, padded):
+    for some in slices(text, separator or _NO_SEPARATOR, padded):
         rows += some
         width = max(width, max(map(len, some), default=0))
         check_size(len(rows), width)
@@ -60,7 +63,9 @@ async def read_delimited(text: str, progress: Progress = unwatched) -> list[Shee
             reported = len(rows)
             await progress(f"Read {len(rows):,} rows…")
     ending = _LINE_END.search(sample)
-    return [Sheet(rows, "csv", separator=separator or ",", line_ending=ending[0] if ending else "\r\n")]
+    line_ending = ending[0] if ending else "\r\n"
+    source = text if separator else ""  # a plain list's commas separate nothing
+    return [Sheet(rows, "csv", separator=separator or ",", line_ending=line_ending, text=source, padded=padded)]
 
 
 def _separator(lines: list[str]) -> str | None:
@@ -83,20 +88,27 @@ def _separator(lines: list[str]) -> str | None:
     return best if scores[best] >= (len(lines) if in_prose else 1) and scores[best] else None
 
 
-def _slices(text: str, separator: str, padded: bool) -> Iterator[list[list[str]]]:
+def _lines(text: str) -> list[str]:
+    # `StringIO` copies the text at four bytes a character, and a page never gives memory back.
+    if any(mark in text for mark in _NOT_LINE_ENDS):
+        return io.StringIO(text, newline="").readlines()
+    return text.splitlines(keepends=True)
+
+
+def slices(text: str, separator: str, padded: bool) -> Iterator[list[list[str]]]:
     csv.field_size_limit(LONGEST_CELL)
-    lines = io.StringIO(text, newline="")
+    lines = _lines(text)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=True)
     count = 0
-    while lines.tell() < len(text):
-        start = lines.tell()
+    while reader.line_num < len(lines):
+        start = reader.line_num
         rows: list[list[str]] = []
         try:
             rows.extend(islice(reader, _ROWS_PER_SLICE))
         except csv.Error as error:
             # A cell typed as `"Big" bag` is not valid CSV, but it is clear as long as its quotes close on the line.
             taken = len(rows) + sum(len(_LINE_END.findall(cell)) for row in rows for cell in row)
-            rest = io.StringIO(text[start : lines.tell()], newline="").readlines()[taken:]
+            rest = lines[start + taken : reader.line_num]
             if len(rest) > 1 or "expected after" not in str(error):
                 raise _broken(count + len(rows) + 1, error) from None
             lenient = list(csv.reader([*rest, ""], delimiter=separator, skipinitialspace=padded))

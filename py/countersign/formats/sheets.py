@@ -1,7 +1,7 @@
 """A grid of cells exactly as a file holds it, before anything is known about its header."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from .file_kinds import too_large
@@ -35,6 +35,10 @@ class Sheet:
     line_ending: str = "\r\n"
     encoding: str = "utf_8"
     bom: bool = False
+    text: str = field(default="", repr=False)
+    """Of a CSV: what `delimited.slices` makes these rows from."""
+    padded: bool = False
+    """Whether a space follows each separator."""
 
 
 def check_size(rows: int, columns: int, sheets: int = 1) -> None:

@@ -1,7 +1,7 @@
 """A table: the header and the data rows of a sheet, without titles, blank rows, repeated headers and totals."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, islice, takewhile
@@ -28,6 +28,9 @@ _TOTAL = (
     r"|sub-?total\b.{0,40}|\S++ sub-?total)(?: ?\(.{0,20}\))?\W{0,4}"
 )
 _BLANK_OR_TOTAL = re.compile(rf"\s*+(?:{_TOTAL})?", re.IGNORECASE)
+_TOTAL_STEMS = ("tota", "sum", "gesamt", "razem", "ukupno", "итого", "всего", "合計")
+"""Every label that `_TOTAL` matches has one of these in it."""
+_ROWS_PER_GLANCE = 250
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +132,19 @@ def _is_units_row(row: Sequence[str]) -> bool:
     return bool(signs) and all(is_unit(sign) or (is_currency_sign(sign) and currencies_in(sign)) for sign in signs)
 
 
+def _suspects(rows: Sequence[list[str]], first_heading: str) -> Iterator[int]:
+    """The rows whose first text may show a blank, a total or the header again. Others are passed in bulk."""
+    for start in range(0, len(rows), _ROWS_PER_GLANCE):
+        firsts = [(row and row[0]) or next(filter(None, row), "") for row in rows[start : start + _ROWS_PER_GLANCE]]
+        together = " ".join(firsts).casefold()
+        if first_heading in firsts or not all(map(str.strip, firsts)) or any(s in together for s in _TOTAL_STEMS):
+            yield from (
+                at
+                for at, first in enumerate(firsts, start)
+                if first == first_heading or _BLANK_OR_TOTAL.fullmatch(first)
+            )
+
+
 def table_of(sheet: Sheet, header_row: int, *, keep_totals: bool = False) -> Table:
     header = sheet.rows[header_row - 1] if header_row else []
     rows = sheet.rows[header_row:]
@@ -139,12 +155,9 @@ def table_of(sheet: Sheet, header_row: int, *, keep_totals: bool = False) -> Tab
         header = header + [""] * (max(lengths, default=0) - len(header))
     width, headings = len(header), _filled(header)
 
-    # A row's first text shows whether it needs a closer look, so that ordinary rows cost almost nothing.
-    firsts = [(row and row[0]) or next(filter(None, row), "") for row in rows]
-    suspect = {*filter(_BLANK_OR_TOTAL.fullmatch, firsts), next(filter(None, header), "")}
     wanted = [True] * len(rows)
     totals = []
-    for at in compress(range(len(rows)), map(suspect.__contains__, firsts)):
+    for at in _suspects(rows, next(filter(None, header), "")):
         if _filled(rows[at]) in ([], headings):
             wanted[at] = False
         elif _is_total(rows[at]):

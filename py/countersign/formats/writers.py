@@ -36,7 +36,7 @@ def _text(cell: Cell) -> str:
     return text + "0" if _READS_AS_GROUPED.fullmatch(text) else text  # 1.125 could be 1125; 1.1250 cannot
 
 
-def _csv(rows: Iterable[Sequence[str]], separator: str, line_ending: str) -> str:
+def csv_text(rows: Iterable[Sequence[str]], separator: str, line_ending: str) -> str:
     lines: list[str] = []
 
     class Lines:
@@ -54,7 +54,7 @@ def write_csv(rows: Iterable[Sequence[Cell]], *, bom: bool = True, line_ending: 
     Excel needs the byte order mark to read UTF-8; leave it out for a program that does not expect one.
     """
     safe = ([guard(cell) if isinstance(cell, str) else _text(cell) for cell in row] for row in rows)
-    return _csv(safe, ",", line_ending).encode("utf-8-sig" if bom else "utf-8", errors="replace")
+    return csv_text(safe, ",", line_ending).encode("utf-8-sig" if bom else "utf-8", errors="replace")
 
 
 def write_verbatim(
@@ -63,7 +63,9 @@ def write_verbatim(
     """UTF-8 for the till that exported these very cells. Nothing is guarded, so never pass it anyone else's text."""
     if like is not None:
         separator, line_ending = like.separator, like.line_ending
-    return _csv(rows, separator, line_ending).encode("utf-8-sig" if like and like.bom else "utf-8", errors="replace")
+    return csv_text(rows, separator, line_ending).encode(
+        "utf-8-sig" if like and like.bom else "utf-8", errors="replace"
+    )
 
 
 async def write_xlsx(

@@ -1,8 +1,9 @@
 """Stock out: the changes that a till has yet to hear of, as a file in its own layout or as a list to key in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain, islice
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Literal
 
@@ -19,18 +20,21 @@ from .model import Entry, Movement, Network, WriteBack
 from .shelves import Line, Shelves, count_after, shelves_of
 
 if TYPE_CHECKING:
-    from ..formats.tables import Table
-
-_ROW_END, _CELL_END = "\x1e", "\x1f"
+    from ..formats.sheets import Sheet
 
 
-def export_payload(table: "Table", name: str) -> PayloadStored:
-    """Every cell as exported, header first, in a form from which one row can be taken without parsing the rest."""
-    rows = [table.header, *table.rows]
-    text = _ROW_END.join(map(_CELL_END.join, rows))
-    if text.count(_ROW_END) != len(rows) - 1 or text.count(_CELL_END) != sum(map(len, rows)) - len(rows):
-        raise Refusal("UNREADABLE_FILE", "A cell holds an invisible control character (U+001E or U+001F). Remove it.")
-    return PayloadStored.of(text, f"{name}, as exported")
+def export_payload(sheet: "Sheet", name: str) -> PayloadStored:
+    """Every cell as exported: the file's own text, unless it was not CSV."""
+    from ..formats.writers import csv_text
+
+    return PayloadStored.of(sheet.text or csv_text(sheet.rows, sheet.separator, "\n"), f"{name}, as exported")
+
+
+def _exported_rows(text: str, how: WriteBack, numbers: Collection[int]) -> dict[int, list[str]]:
+    from ..formats.delimited import slices
+
+    rows = islice(chain.from_iterable(slices(text, how.separator, how.padded)), max(numbers))
+    return {number: row + [""] * (how.width - len(row)) for number, row in enumerate(rows, 1) if number in numbers}
 
 
 @dataclass(frozen=True)
@@ -110,21 +114,19 @@ def _figure(on_hand: str, movements: Sequence[Movement], separator: str) -> str:
 
 
 def adjusted_rows(record: Record[Network], batch: Batch) -> tuple[list[list[str]], WriteBack]:
-    exported = record.payloads[batch.key].split(_ROW_END)
-    rows: dict[int, list[str]] = {}
+    layout = record.state.files[batch.shop_ids[0]].write_back
+    assert layout is not None
+    rows = _exported_rows(record.payloads[batch.key], layout, {layout.header_row, *(c.row for c in batch.in_file)})
     for change in batch.in_file:
-        how = record.state.files[change.line.shop.id].write_back
+        how, row = record.state.files[change.line.shop.id].write_back, rows[change.row]
         assert how is not None
-        row = rows.setdefault(change.row, exported[change.row + 1].split(_CELL_END))
         row[how.column] = _figure(change.on_hand, change.movements, how.separator)
         written = [movement for movement in change.movements if movement.stage == "written"]
         if written and how.checked_column is not None:
             row[how.checked_column] = _figure(change.on_hand, written, how.separator)
     _repeat_written(record, batch, rows)
-    assert how is not None
-    header = exported[0].split(_CELL_END)
-    table = [header] * any(header) + [rows[at] for at in sorted(rows)]
-    return [[row[at] for at in how.only_columns] for row in table] if how.only_columns else table, how
+    table, only = list(rows.values()), layout.only_columns
+    return [[row[at] for at in only] for row in table] if only else table, layout
 
 
 def _repeat_written(record: Record[Network], batch: Batch, rows: dict[int, list[str]]) -> None:

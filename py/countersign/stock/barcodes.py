@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import repeat
+from itertools import compress, repeat
 
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e\+?\d+", re.IGNORECASE)
 _DECORATION = re.compile(r"""^[='"]+|"$|[.,]0+$|[\s-]""")
@@ -85,7 +85,9 @@ def read_all(texts: Sequence[str]) -> list[str]:
 
 def _read_usual(texts: Sequence[str]) -> list[str]:
     padded = list(map(str.zfill, texts, repeat(14)))
-    return [
-        "" if wrong or gtin in _PLACEHOLDERS or gtin.startswith(_IN_STORE) else gtin
-        for gtin, wrong in zip(padded, _remainders(padded), strict=True)
-    ]
+    placeholders = map(_PLACEHOLDERS.__contains__, padded)
+    in_store = map(str.startswith, padded, repeat(_IN_STORE))
+    for unsound in (_remainders(padded), placeholders, in_store):
+        for at in compress(range(len(padded)), unsound):
+            padded[at] = ""
+    return padded

@@ -38,7 +38,7 @@ class Counts(Frozen):
     on_hands: list[str] = []
     """Where the till's own figure includes stock that is not for sale, and so differs from the count."""
     rows: list[int] = []
-    """Each line's place among the rows of the file as exported, or `NO_ROW`."""
+    """Each line's row in the file as exported, as a spreadsheet numbers it, or `NO_ROW`."""
 
 
 def cell(column: Sequence[str], position: int) -> str:

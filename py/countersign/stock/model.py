@@ -61,12 +61,15 @@ class WriteBack(Frozen):
     """How a till takes counts back. Columns are places in the header."""
 
     export: str
-    """The hash of the file's cells as exported."""
+    """The hash of the file as exported, in CSV."""
+    header_row: int
+    width: int
     column: int
     checked_column: int | None = None
     """What the till compares with its live count, to skip a row that has changed since."""
     only_columns: tuple[int, ...] = ()
     separator: str
+    padded: bool
     line_ending: str
     bom: bool
     is_workbook: bool

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 import htpy as h
 
+from ..formats.sheets import Progress
 from ..formats.uploads import BACKUP_START, Upload
 from ..kernel.errors import Refusal
 from ..kernel.record import PERSON_OR_AGENT, Actor, new_id
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
     from .page import Screen
 
 PROBLEMS_PER_PAGE = 10
+SECONDS_BETWEEN_BREATHS = 0.05
 
 
 @dataclass
@@ -50,15 +54,33 @@ def _link_or_text(draft: Draft) -> tuple[Upload, list[Question]]:
     return replace(draft.upload, links_are_text=answer == "text"), [question]
 
 
-async def _preview(app: App[Any], draft: Draft) -> None:
-    revision = draft.revision = new_id("preview")
-    draft.working = "Reading…"
+def _progress(app: App[Any], draft: Draft) -> Progress:
+    due = 0.0
 
     async def progress(text: str) -> None:
+        nonlocal due
         draft.working = text
-        await app.draw()
-        await asyncio.sleep(0)
+        if monotonic() >= due:
+            app.window.paint({"import": str(h.fragment[view(app.drafts, app.screen())])})
+            await asyncio.sleep(0)
+            due = monotonic() + SECONDS_BETWEEN_BREATHS
 
+    return progress
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A file's rows hold no cycles, and the garbage collector would look through them again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+async def _preview(app: App[Any], draft: Draft) -> None:
+    revision = draft.revision = new_id("preview")
+    draft.working, progress = "Reading…", _progress(app, draft)
     upload, asked = (draft.upload, []) if app.page.received else _link_or_text(draft)
     request = ImportRequest(app.door(Actor.PERSON), upload, dict(draft.answers), progress, draft.scratch)
     preview = Preview("This cannot be imported.", problems=[Problem("Countersign failed while reading it.")])
@@ -68,7 +90,8 @@ async def _preview(app: App[Any], draft: Draft) -> None:
 
             preview = await restore_preview.preview(request)
         else:
-            preview = await app.page.importer.preview(request)
+            with _without_collecting():
+                preview = await app.page.importer.preview(request)
     except Refusal as refusal:
         preview = Preview("This cannot be imported.", problems=[Problem(refusal.message)])
     except RecursionError:

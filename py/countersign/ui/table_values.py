@@ -26,6 +26,7 @@ MOST_PROBLEMS_PER_COLUMN = 200
 
 _MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 _ORDERS = {"day": "Day first: 31/01/2026", "month": "Month first: 01/31/2026"}
+_PRINTABLE_ASCII = bytes(range(ord(" "), ord("~") + 1))
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
 
 
@@ -56,7 +57,7 @@ class TableValues:
         """Trimmed, without control characters, and without the apostrophe that guards a formula in our own exports."""
         texts = self.cells(key)
         together = " ".join(texts)
-        if not together.isprintable():
+        if not _is_printable(together):
             texts = [text if text.isprintable() else _INVISIBLE.sub("", text).replace("\xa0", " ") for text in texts]
         if "'" in together:
             texts = [unguard(text) if "'" in text else text for text in texts]
@@ -80,6 +81,10 @@ class TableValues:
         """Like `parsed`, for a parser of the workspace's own that needs the column's decimal mark."""
         return self.parsed(key, self._with_mark(key, None, parse), blocks=blocks)
 
+    def rewritten(self, key: Key, write: Callable[[str, Mark | None], str]) -> list[str]:
+        """Like `marked`, for a workspace that keeps its values as text. A bad cell gives an empty one."""
+        return cast(list[str], self._read(key, self.cells(key), self._with_mark(key, None, write), (), True, ""))
+
     def numbers(
         self,
         key: Key,
@@ -91,7 +96,7 @@ class TableValues:
         blocks: bool = True,
     ) -> list[Decimal | None]:
         """`mark` is a known layout's decimal mark. Without it, the column decides, or else the person."""
-        parse = _within(self._with_mark(key, mark, parse_number), least, most)
+        parse = within(self._with_mark(key, mark, parse_number), least, most)
         return self.parsed(key, parse, blank=blank, blocks=blocks)
 
     def integers(
@@ -104,7 +109,7 @@ class TableValues:
         blank: Collection[str] = (),
         blocks: bool = True,
     ) -> list[int | None]:
-        parse = _within(self._with_mark(key, mark, parse_integer), least, most)
+        parse = within(self._with_mark(key, mark, parse_integer), least, most)
         return self.parsed(key, parse, blank=blank, blocks=blocks)
 
     def amounts(
@@ -195,13 +200,19 @@ class TableValues:
             self.problem(None, f"{self.heading(key)}: {more:,} more rows have problems than are listed.", blocks=blocks)
 
     def _read(
-        self, key: Key, cells: Sequence[Any], parse: Callable[[Any], T | None], blank: Collection[str], blocks: bool
+        self,
+        key: Key,
+        cells: Sequence[Any],
+        parse: Callable[[Any], T | None],
+        blank: Collection[str],
+        blocks: bool,
+        unread: T | None = None,
     ) -> list[T | None]:
         """A cell is its text, or a tuple that starts with its text."""
         if self._place(key) is None:
-            return [None] * len(cells)
+            return [unread] * len(cells)
         blanks = {word.casefold() for word in blank}
-        values: dict[Any, T | None] = dict.fromkeys(cells)
+        values: dict[Any, T | None] = dict.fromkeys(cells, unread)
         faults: dict[Any, str] = {}
         waiting = False
         for cell in values:
@@ -270,9 +281,19 @@ class TableValues:
         return self._read_with_units(key, unit_column, measure.unit, self._with_mark(key, mark, read))
 
 
-def _within(parse: Callable[[str], Any], least: int | None, most: int | None) -> Callable[[str], Any]:
-    def bounded(text: str) -> Any:
-        number = parse(text)
+def _is_printable(text: str) -> bool:
+    """`isprintable` looks each character up, so it is given only those outside ASCII's printable range."""
+    return (
+        text.encode(errors="surrogatepass")
+        .translate(None, _PRINTABLE_ASCII)
+        .decode(errors="surrogatepass")
+        .isprintable()
+    )
+
+
+def within(parse: Callable[..., Any], least: int | None, most: int | None) -> Callable[..., Any]:
+    def bounded(text: str, *rest: object) -> Any:
+        number = parse(text, *rest)
         if number is not None and least is not None and number < least:
             raise BadCell(f"{quoted(text)} is less than {least:,}.")
         if number is not None and most is not None and number > most:

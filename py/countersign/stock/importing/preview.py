@@ -164,17 +164,20 @@ def _counted_at(job: _Job) -> datetime:
 
 
 def _write_back(job: _Job, location: Location, export: PayloadStored | None) -> WriteBack | None:
-    layout, sheet, places = job.layout, job.reading.table.sheet, job.reading.places
+    layout, table, sheet, places = job.layout, job.reading.table, job.reading.table.sheet, job.reading.places
     if export is None or location.write is None:
         return None
     # WooCommerce would take every other cell as a change too, such as a price that has been edited since.
     only = (*layout.key, *[places[key] for key in ("sku",) if key in places], location.write)
     return WriteBack(
         export=export.hash,
+        header_row=table.header_row,
+        width=len(table.header),
         column=location.write,
         checked_column=layout.on_hand if layout.till == "shopify" else None,
         only_columns=only if layout.till == "woocommerce" else (),
         separator=sheet.separator,
+        padded=sheet.padded,
         line_ending=sheet.line_ending,
         bom=sheet.bom or sheet.encoding not in ("ascii", "utf_8"),  # or a spreadsheet would misread the UTF-8
         is_workbook=sheet.kind == "xlsx",
@@ -196,7 +199,7 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
     export = None
     if any(shop.own and location.write is not None for shop, location in zip(shops, locations, strict=True)):
         await progress("Keeping the file as exported…")
-        export = export_payload(job.reading.table, name)
+        export = export_payload(job.reading.table.sheet, name)
     payloads = [export] if export else []
     listings: dict[str, Listing] = {}
     records: dict[str, CountFile] = {}

@@ -1,10 +1,11 @@
 """From a recognised table to each location's lines."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from operator import itemgetter
+from itertools import compress
+from operator import itemgetter, not_
 
 from ...formats.cells import quoted
 from ...formats.sheets import Progress
@@ -83,10 +84,10 @@ def _told_apart(reading: TableImport, keys: list[str], rows: Sequence[int]) -> l
 
 
 def _note_barcodes(reading: TableImport, codes: list[str]) -> None:
-    distinct = list(set(codes) - {""})
-    unusual = {
-        code for code, gtin in zip(distinct, barcodes.read_all(distinct), strict=True) if not gtin or 8 < len(code) < 12
-    }
+    distinct = list(filter(None, dict.fromkeys(codes)))
+    unusual = set(compress(distinct, map(not_, barcodes.read_all(distinct))))
+    if min(map(len, distinct), default=0) < 12:
+        unusual.update(code for code in distinct if 8 < len(code) < 12)  # repaired, if they are sound
     odd = [at for at, code in enumerate(codes) if code in unusual] if unusual else []
     for at in odd[:MOST_ROWS_NAMED]:
         barcode = barcodes.read(codes[at])
@@ -99,15 +100,14 @@ def _note_barcodes(reading: TableImport, codes: list[str]) -> None:
 def _only_rows(lines: Counts, rows: Sequence[int]) -> Counts:
     if len(rows) == len(lines.rows):
         return lines
-    pick = itemgetter(*rows, 0)  # with one more, since a single item would not come as a tuple
-    return lines.but(**{field: list(pick(column)[:-1]) for field, column in lines if column})
+    pick = itemgetter(*rows) if len(rows) > 1 else itemgetter(slice(rows[0], rows[0] + 1))
+    return lines.but(**{field: list(pick(column)) for field, column in lines if column})
 
 
 def _rows_by_location(reading: TableImport) -> dict[str, list[int]]:
     texts = reading.texts("location", longest=150)
     rows_by_text: dict[str, list[int]] = defaultdict(list)
-    for at, text in enumerate(texts):
-        rows_by_text[text].append(at)
+    deque(map(list.append, map(rows_by_text.__getitem__, texts), range(len(texts))), 0)  # a loop, at C's speed
     spelling: dict[str, str] = {}
     rows: dict[str, list[int]] = {}
     for text, found in rows_by_text.items():
@@ -118,14 +118,19 @@ def _rows_by_location(reading: TableImport) -> dict[str, list[int]]:
     return rows
 
 
+def _blanked(column: list[str], rows: Iterable[int]) -> list[str]:
+    column = column.copy()
+    for at in rows:
+        column[at] = ""
+    return column
+
+
 def _at_place(reading: TableImport, place: Place, shared: Counts) -> Counts:
     counts, points = values.counts(reading, place.count), values.levels(reading, place.reorder_point)
-    if place.enabled is not None:
-        off = values.switched_off(reading, place.enabled)
-        counts = [NOT_STOCKED if is_off and not count else count for count, is_off in zip(counts, off, strict=True)]
+    for at in () if place.enabled is None else values.switched_off(reading, place.enabled):
+        counts[at] = counts[at] or NOT_STOCKED
     if place.alerts is not None and points:
-        off = values.switched_off(reading, place.alerts)
-        points = ["" if is_off else point for point, is_off in zip(points, off, strict=True)]
+        points = _blanked(points, values.switched_off(reading, place.alerts))
     prices = _either(values.prices(reading, place.price), shared.prices)
     return shared.but(counts=counts, reorder_points=points, prices=prices)
 
@@ -134,8 +139,8 @@ def _only_tracked(reading: TableImport, layout: Layout, lines: Counts) -> Counts
     """A till may show 0 for an item that it does not count at all."""
     if layout.tracked is None:
         return lines
-    flags = zip(lines.counts, reading.texts(layout.tracked), values.switched_off(reading, layout.tracked), strict=True)
-    return lines.but(counts=[count if flag and not is_off else "" for count, flag, is_off in flags])
+    unsaid = (at for at, flag in enumerate(reading.texts(layout.tracked)) if not flag)
+    return lines.but(counts=_blanked(lines.counts, [*unsaid, *values.switched_off(reading, layout.tracked)]))
 
 
 async def read_locations(reading: TableImport, layout: Layout, progress: Progress) -> list[Location]:
@@ -175,11 +180,11 @@ async def read_locations(reading: TableImport, layout: Layout, progress: Progres
         reorder_points=values.levels(reading, "reorder_point"),
         keep_backs=values.levels(reading, "keep_back"),
         on_hands=[] if layout.on_hand is None else values.counts(reading, layout.on_hand),
-        rows=list(range(size)),
+        rows=reading.table.row_numbers,
     )
     locations = []
     if layout.places:
-        whole = whole.but(keys=_told_apart(reading, keys, whole.rows))
+        whole = whole.but(keys=_told_apart(reading, keys, range(size)))
         for place in layout.places:
             await progress(f"Reading {place.location}…")
             lines = _only_tracked(reading, layout, _at_place(reading, place, whole))

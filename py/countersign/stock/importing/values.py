@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
+from itertools import compress
 from math import ceil
 from typing import TypeVar
 
-from ...formats.cells import quoted
-from ...formats.money import currencies_of
-from ...formats.numbers import format_number
+from ...formats.cells import BadCell, quoted
+from ...formats.money import currencies_of, parse_amount
+from ...formats.numbers import Mark, format_number, parse_number
 from ...ui.table_import import TableImport
-from ...ui.table_values import Key
+from ...ui.table_values import Key, within
 from ..counts import NOT_STOCKED
 
 H = TypeVar("H", bound=Hashable)
@@ -41,41 +42,44 @@ def codes(reading: TableImport, key: Key | None) -> list[str]:
     if key is None or not is_there(reading, key):
         return []
     texts = reading.texts(key, longest=200)
-    joined = "\n".join(texts)
-    if "'" in joined or '="' in joined or (key != "sku" and ".0" in joined):
+    joined = "".join(texts)
+    if "'" in joined or "=" in joined or (key != "sku" and "." in joined):
         return [_TEXT_MARKS.sub(lambda m: m[1] or (m[2] and (m[0] if key == "sku" else m[2])) or "", t) for t in texts]
     return texts
 
 
-def switched_off(reading: TableImport, place: int) -> list[bool]:
+def switched_off(reading: TableImport, place: int) -> list[int]:
+    """The rows that say no."""
     cells = reading.cells(place)
-    return list(map({cell for cell in set(cells) if cell.strip().lower() in _NO}.__contains__, cells))
+    noes = {cell for cell in set(cells) if cell.strip().lower() in _NO}
+    return list(compress(range(len(cells)), map(noes.__contains__, cells))) if noes else []
 
 
 def counts(reading: TableImport, key: Key) -> list[str]:
     """Blank, not stocked, negative and zero stay four different things."""
-    words = (NOT_STOCKED, SHARED_POOL)
-    found = each(_text, reading.numbers(key, least=-LARGEST_COUNT, most=LARGEST_COUNT, blank=words))
-    if "" not in found:
-        return found
-    cells, noted = reading.cells(key), set()
-    for at in [at for at, count in enumerate(found) if not count and cells[at]]:
-        word = cells[at].strip().lower()
-        if word == NOT_STOCKED:
-            found[at] = NOT_STOCKED
-        elif word and word not in noted and not reading.blocked:
-            noted.add(word)
-            meaning = "is counted on its parent product" if word == SHARED_POOL else "is not a number"
-            message = f"{reading.heading(key)}: {quoted(cells[at])} {meaning}, so every such line stays uncounted."
-            reading.problem(at, message, blocks=False)
+    parse = within(parse_number, -LARGEST_COUNT, LARGEST_COUNT)
+    uncounted: dict[str, str] = {}
+
+    def write(cell: str, mark: Mark | None) -> str:
+        word = cell.strip().lower()
+        count = word if word == NOT_STOCKED else "" if word == SHARED_POOL else _text(parse(cell, mark))
+        if word and not count:
+            uncounted.setdefault(word, cell)
+        return count
+
+    found = reading.rewritten(key, write)
+    for word, cell in () if reading.blocked else uncounted.items():
+        meaning = "is counted on its parent product" if word == SHARED_POOL else "is not a number"
+        message = f"{reading.heading(key)}: {quoted(cell)} {meaning}, so every such line stays uncounted."
+        reading.problem(reading.cells(key).index(cell), message, blocks=False)
     return found
 
 
 def levels(reading: TableImport, key: Key | None) -> list[str]:
     if key is None or not is_there(reading, key):
         return []
-    numbers = reading.numbers(key, least=0, most=LARGEST_COUNT)
-    return each(lambda number: "" if number is None else str(ceil(number)), numbers)
+    parse = within(parse_number, 0, LARGEST_COUNT)
+    return reading.rewritten(key, lambda cell, mark: "" if (level := parse(cell, mark)) is None else str(ceil(level)))
 
 
 def _currency(text: str) -> str:
@@ -88,12 +92,18 @@ def prices(reading: TableImport, key: Key | None) -> list[str]:
     """Each with the currency that its cell, its row or its heading gives, if any does."""
     if key is None or not is_there(reading, key):
         return []
-    amounts, cells = each(_text, reading.amounts(key, blank=["variable"])), reading.cells(key)
-    if any(amount.startswith("-") for amount in set(amounts)):
-        at = next(at for at, amount in enumerate(amounts) if amount.startswith("-"))
-        reading.problem(at, f"{reading.heading(key)}: {quoted(cells[at])} is less than nothing.")
+    distinct = []
+
+    def write(cell: str, mark: Mark | None) -> str:
+        distinct.append(cell)
+        found = None if cell.strip().lower() == "variable" else parse_amount(cell, mark)
+        if found and found[0] < 0:
+            raise BadCell(f"{quoted(cell)} is less than nothing.")
+        return _text(found[0]) if found else ""
+
+    amounts = reading.rewritten(key, write)
     heading, by_row = _currency(reading.heading_unit(key)), is_there(reading, "currency")
-    if not (heading or by_row or _NOT_A_SIGN.sub("", "".join(set(cells)))):
+    if not (heading or by_row or _NOT_A_SIGN.sub("", "".join(distinct))):
         return amounts
     rows = reading.texts("currency")
     for code in set(rows):
@@ -107,4 +117,4 @@ def prices(reading: TableImport, key: Key | None) -> list[str]:
         exact = next((code for code in given if currencies_of(code) == {code} <= currencies_of(given[0])), "")
         return amount and f"{amount} {exact or ''.join(given[:1])}".strip()
 
-    return each(with_currency, list(zip(amounts, cells, rows, strict=True)))
+    return each(with_currency, list(zip(amounts, reading.cells(key), rows, strict=True)))
