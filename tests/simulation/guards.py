@@ -107,7 +107,12 @@ KERNEL = [
     ),
     Guard("a duplicate carries no approval", "kernel.library:Library.duplicate", "copy.record.live()", "bag", "()"),
     Guard("a restore revives no approval", "kernel.approval_events:Restored.applied_to", "record.live()", "bag", "()"),
-    Guard("a restore keeps newer work", "kernel.restoring:compare", "any(map(_is_work, ours[shared:]))", "bag"),
+    Guard(
+        "a restore keeps newer work",
+        "kernel.restoring:compare",
+        "any(map(_is_work, ours[shared:]))",
+        "tests/ui/test_backups.py::test_a_newer_backup_updates_and_a_diverged_one_becomes_a_copy",
+    ),
     Guard("an undo keeps newer work", "ui.undo:UndoEdit.decide", "record.state is not step.after", "bag"),
     Guard(
         "a payload in use is not erased",
