@@ -1,14 +1,24 @@
 """Which Python goes in which download. A page starts with only the modules that starting needs."""
 
+import sys
+import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from .bytecode import Bundle, compiled, unzipped
-from .places import PACKAGE, RUNTIME, BuildError, Files, read_tree
+from .fetching import run
+from .places import PACKAGE, RUNTIME, BuildError, Files, read_tree, write_tree
 
 _NEVER_USED = ("pydantic/v1/*", "pydantic/mypy.py", "_pyrepl/*", "*.pyi", "*.c", "*linux*.so", "*.dist-info/*")
+_READ_ALL_DATA = """
+from countersign import pages
+try:
+    [read() for module in pages.MODULES for read in pages.load(module).data]
+except (ValueError, LookupError, TypeError) as error:
+    raise SystemExit("\\n".join(str(error).splitlines()[:3]))
+"""
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,13 @@ def _module(path: str) -> str:
     return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
+def _require_readable_data(files: Files) -> None:
+    """So that a bad file fails the build rather than the site."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_tree(Path(folder), files)
+        run([sys.executable, "-c", _READ_ALL_DATA], "--data: the file cannot be used.", Path(folder))
+
+
 def _own_code(replacements: Sequence[Path]) -> Files:
     files = {f"countersign/{name}": data for name, data in read_tree(PACKAGE).items() if not name.endswith(".css")}
     data_files = {Path(name).name: name for name in files if not name.endswith((".py", ".typed"))}
@@ -38,6 +55,8 @@ def _own_code(replacements: Sequence[Path]) -> Files:
         if replacement.name not in data_files:
             raise BuildError(f"--data: no data file is named {replacement.name}. There are: {', '.join(data_files)}.")
         files[data_files[replacement.name]] = replacement.read_bytes()
+    if replacements:
+        _require_readable_data(files)
     return files
 
 

@@ -4,7 +4,7 @@ import shutil
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from .places import BuildError, Files, hash_files, short_hash
+from .places import BuildError, Files, hash_files, short_hash, write_tree
 
 MARKER = "countersign-build.txt"
 
@@ -27,9 +27,7 @@ class Site:
 
     def write(self, folder: Path) -> None:
         shutil.rmtree(folder / "assets", ignore_errors=True)
-        for address, content in ({MARKER: b"A rebuild replaces this site's files.\n"} | self.files).items():
-            (folder / address).parent.mkdir(parents=True, exist_ok=True)
-            (folder / address).write_bytes(content)
+        write_tree(folder, {MARKER: b"A rebuild replaces this site's files.\n"} | self.files)
 
 
 def require_free(folder: Path) -> None:

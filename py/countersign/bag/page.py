@@ -6,10 +6,11 @@ from ..kernel.door import Door
 from ..kernel.record import Rules
 from ..ui.importing import Importer, ImportRequest, Preview
 from ..ui.page import Page, Sample
+from .catalogue import catalogue
 from .gear import GEAR_RULES
 from .model import Packing
 from .repacking import count_verdicts
-from .rules.book import edition
+from .rules.book import book, edition
 from .sealing import after_copy
 from .tools import asking, editing, reading
 from .views.cards import card
@@ -57,6 +58,7 @@ PAGE = Page(
     ],
     view=workspace,
     card=card,
+    data=[book, catalogue],
     prompts=[
         "Check my bag against the rules, and tell me what would stop me at the airport.",
         "Get my bag under its limit. Keep everything that I have pinned.",

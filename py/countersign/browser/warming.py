@@ -26,8 +26,12 @@ def warm(page_module: str) -> None:
 
     for name in (".main", ".workspace" if page_module else ".home"):
         import_module(name, __package__)
-    for tool in pages.load(page_module).tools if page_module else ():
-        descriptor(tool)
+    if page_module:
+        page = pages.load(page_module)
+        for tool in page.tools:
+            descriptor(tool)
+        for read in page.data:
+            read()
     for model in _descendants(Frozen):
         model.model_rebuild()
     digest({"loads": "its codec"})

@@ -73,6 +73,8 @@ class Page(Generic[S]):
     """Records that all of this page's records share, by name."""
     libraries: Sequence[str] = ()
     """On-demand libraries that the view cannot do without. Each one slows this page's start."""
+    data: Sequence[Callable[[], object]] = ()
+    """Cached readers of its data files. The build runs them to check a replacement, and the snapshot holds them."""
     arrive: Callable[[Library, Mapping[str, str]], Awaitable[Arrival | None]] | None = None
     """Runs before any record opens, for `#open=` and `#from=`. A `Refusal` is shown on the default record."""
     upkeep: Callable[[Door[S]], Awaitable[None]] | None = None
