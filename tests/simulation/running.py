@@ -63,6 +63,7 @@ def run_episode(name, number, counts):
                 "\n".join([*(f"{line!s:.240}" for line in world.trail[-TRAIL_SHOWN:]), f"To repeat it: {again}"])
             )
             raise broken from (error.__cause__ if error is broken else error)
+    return world
 
 
 def episodes(steps, first=0):
