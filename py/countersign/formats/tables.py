@@ -1,7 +1,7 @@
 """A table: the header and the data rows of a sheet, without titles, blank rows, repeated headers and totals."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, islice, takewhile
@@ -67,6 +67,15 @@ class Table:
 
     def column(self, place: int) -> list[str]:
         return list(map(itemgetter(place), self.rows))
+
+    def columns(self, places: Iterable[int]) -> dict[int, list[str]]:
+        """Quicker than one by one, since a few rows at a time stay in the processor's cache."""
+        found: dict[int, list[str]] = {place: [] for place in places}
+        for start in range(0, len(self.rows), _ROWS_PER_GLANCE):
+            rows = self.rows[start : start + _ROWS_PER_GLANCE]
+            for place, column in found.items():
+                column += [row[place] for row in rows]
+        return found
 
 
 async def read_sheets(
@@ -163,7 +172,9 @@ def table_of(sheet: Sheet, header_row: int, *, keep_totals: bool = False) -> Tab
         elif _is_total(rows[at]):
             totals.append(numbers[at])
             wanted[at] = keep_totals
-    rows, row_numbers = list(compress(rows, wanted)), list(compress(numbers, wanted))
+    row_numbers = list(numbers)
+    if False in wanted:
+        rows, row_numbers = list(compress(rows, wanted)), list(compress(numbers, wanted))
 
     overlong = []
     if lengths - {width, 0}:

@@ -74,7 +74,7 @@ def read(text: str) -> Barcode:
 def read_all(texts: Sequence[str]) -> list[str]:
     """`read` for a whole column: each GTIN, or an empty text. Only the unusual codes are looked at one by one."""
     together = "".join(texts)
-    if not (together.isascii() and together.isdigit() and set(map(len, texts)) <= {0, 12, 13, 14}):
+    if not (together.isascii() and together.encode().isdigit() and set(map(len, texts)) <= {0, 12, 13, 14}):
         usual = [text if 11 < len(text) < 15 and text.isdigit() and text.isascii() else "" for text in texts]
         return [
             gtin if is_usual else read(text).gtin or ""
@@ -86,7 +86,9 @@ def read_all(texts: Sequence[str]) -> list[str]:
 def _read_usual(texts: Sequence[str]) -> list[str]:
     padded = list(map(str.zfill, texts, repeat(14)))
     placeholders = map(_PLACEHOLDERS.__contains__, padded)
-    in_store = map(str.startswith, padded, repeat(_IN_STORE))
+    together = " " + " ".join(padded)
+    prefixes = tuple(prefix for prefix in _IN_STORE if f" {prefix}" in together)
+    in_store = map(str.startswith, padded, repeat(prefixes)) if prefixes else ()
     for unsound in (_remainders(padded), placeholders, in_store):
         for at in compress(range(len(padded)), unsound):
             padded[at] = ""

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import compress, repeat
+from itertools import compress, islice, repeat
 from math import inf
 from operator import lt
 from weakref import WeakValueDictionary
 
+from pydantic_core import from_json, to_json
+
+from ..kernel.errors import invalid
 from ..kernel.lifecycle import PayloadStored
 from ..kernel.memo import remembered
 from ..kernel.models import Frozen
@@ -17,6 +20,7 @@ from .word_index import WordIndex
 
 NOT_STOCKED = "not stocked"
 NO_ROW = -1
+_BEFORE_CELL = "\0"
 
 
 class Counts(Frozen):
@@ -122,13 +126,27 @@ def listing(payload_hash: str, counts: Counts | str) -> Listing:
     """The one `Listing` of a payload, for as long as anything uses it."""
     found = _by_hash.get(payload_hash)
     if found is None:
-        found = Listing(Counts.model_validate_json(counts) if isinstance(counts, str) else counts)
+        found = Listing(loaded(counts) if isinstance(counts, str) else counts)
         _by_hash[payload_hash] = found
     return found
 
 
 def stored(counts: Counts, label: str) -> PayloadStored:
-    return PayloadStored.of(counts.model_dump_json(), label)
+    """The rows and each column's length in JSON, then every cell after a NUL. Joining is much quicker than JSON."""
+    columns = {name: column for name, column in counts if column and name != "rows"}
+    sizes = {name: len(column) for name, column in columns.items()}
+    head = to_json({"rows": counts.rows, "sizes": sizes}).decode()
+    text = _BEFORE_CELL.join([head, *map(_BEFORE_CELL.join, columns.values())])
+    if text.count(_BEFORE_CELL) != sum(sizes.values()):
+        raise invalid("An item's name or code holds an invisible control character (U+0000). Remove it.")
+    return PayloadStored.of(text, label)
+
+
+def loaded(text: str) -> Counts:
+    cells = iter(text.split(_BEFORE_CELL))
+    head = from_json(next(cells))
+    columns = {name: list(islice(cells, size)) for name, size in head["sizes"].items()}
+    return Counts.model_validate({"ids": [], "keys": [], "names": [], "counts": [], "rows": head["rows"]} | columns)
 
 
 @remembered(2)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 PROBLEMS_PER_PAGE = 10
 SECONDS_BETWEEN_BREATHS = 0.05
+SECONDS_BETWEEN_REPORTS = 0.4
+MANY_OBJECTS = 50_000
 
 
 @dataclass
@@ -55,15 +58,17 @@ def _link_or_text(draft: Draft) -> tuple[Upload, list[Question]]:
 
 
 def _progress(app: App[Any], draft: Draft) -> Progress:
-    due = 0.0
+    breathed = reported = -inf
 
     async def progress(text: str) -> None:
-        nonlocal due
-        draft.working = text
-        if monotonic() >= due:
+        nonlocal breathed, reported
+        draft.working, now = text, monotonic()
+        if now - reported >= SECONDS_BETWEEN_REPORTS:
+            reported = now
             app.window.paint({"import": str(h.fragment[view(app.drafts, app.screen())])})
+        if now - breathed >= SECONDS_BETWEEN_BREATHS:
             await asyncio.sleep(0)
-            due = monotonic() + SECONDS_BETWEEN_BREATHS
+            breathed = monotonic()
 
     return progress
 
@@ -75,6 +80,9 @@ def _without_collecting() -> Iterator[None]:
     try:
         yield
     finally:
+        if gc.get_count()[0] > MANY_OBJECTS:  # the two calls move them to the oldest generation, unexamined
+            gc.freeze()
+            gc.unfreeze()
         gc.enable()
 
 

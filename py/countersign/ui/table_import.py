@@ -90,7 +90,7 @@ class TableImport(TableValues):
     def keep(self, wanted: Sequence[object]) -> None:
         """Drops each row whose value in `wanted` is false, such as a till's image-only rows. Call it before reading."""
         rows, numbers = compress(self.table.rows, wanted), compress(self.table.row_numbers, wanted)
-        self.table = replace(self.table, rows=list(rows), row_numbers=list(numbers))
+        self.table, self._prepared = replace(self.table, rows=list(rows), row_numbers=list(numbers)), {}
 
     @property
     def missing(self) -> list[Column]:

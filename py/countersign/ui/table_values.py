@@ -1,7 +1,7 @@
 """A table's columns as values. A question is put only when a cell needs it and its column does not settle it."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache, partial
@@ -37,6 +37,7 @@ class TableValues:
         self.places: dict[str, int] = {}
         """Where each column that the file has is, by key."""
         self._interview = interview
+        self._prepared: dict[int, list[str]] = {}
 
     def heading(self, key: Key) -> str:
         place = self._place(key)
@@ -48,10 +49,16 @@ class TableValues:
         below = units[place].strip("()[] -–") if place is not None and place < len(units) else ""
         return below or split_heading(self.heading(key))[1]
 
+    def prepare(self, places: Iterable[int] = ()) -> None:
+        """For a long table: takes the matched columns and these out of the rows together, for their first reading."""
+        self._prepared = self.table.columns({*self.places.values(), *places})
+
     def cells(self, key: Key) -> list[str]:
         """Exactly as exported."""
         place = self._place(key)
-        return [""] * len(self.table.rows) if place is None else self.table.column(place)
+        if place is None:
+            return [""] * len(self.table.rows)
+        return self._prepared.pop(place, None) or self.table.column(place)
 
     def texts(self, key: Key, *, longest: int | None = None, may_be_empty: bool = False) -> list[str]:
         """Trimmed, without control characters, and without the apostrophe that guards a formula in our own exports."""
@@ -61,7 +68,7 @@ class TableValues:
             texts = [text if text.isprintable() else _INVISIBLE.sub("", text).replace("\xa0", " ") for text in texts]
         if "'" in together:
             texts = [unguard(text) if "'" in text else text for text in texts]
-        texts = list(map(str.strip, texts))
+        texts = list(map(str.strip, texts)) if any(texts) else texts
         required = isinstance(key, str) and key in self.places and self.columns[key].required
         if required and not may_be_empty and "" in texts:
             self._report(key, [(at, "this is empty.") for at, text in enumerate(texts) if not text])

@@ -12,7 +12,8 @@ from ..shelves import Shelves
 def ids_by_key(import_number: int, files: Sequence[Counts], earlier: Iterable[Counts]) -> dict[str, str]:
     """One id for each key, whichever location it is at. A key that the same till has sent before keeps its id."""
     keys = dict.fromkeys(chain(*(counts.keys for counts in files))) if len(files) > 1 else files[0].keys
-    ids = dict(zip(keys, [f"i{import_number}-{number}" for number in range(1, len(keys) + 1)], strict=True))
+    prefix = f"i{import_number}-"
+    ids = dict(zip(keys, [f"{prefix}{number}" for number in range(1, len(keys) + 1)], strict=True))
     for counts in earlier:
         ids.update(zip(counts.keys, counts.ids, strict=True))
     return ids

@@ -83,6 +83,13 @@ class Layout:
     ask: bool = False
     """Whether the merchant is shown the columns, to change them."""
 
+    @property
+    def columns(self) -> list[int]:
+        """Those that are read besides the matched ones."""
+        at_places = [at for p in self.places for at in (p.count, p.price, p.reorder_point, p.alerts, p.enabled)]
+        wanted = (*self.key, *self.options, self.second_barcode, self.on_hand, self.tracked, *at_places)
+        return [at for at in wanted if at is not None]
+
 
 def _first(table: Table, *headings: str) -> int | None:
     return next((place for heading in headings if (place := table.place(heading)) is not None), None)

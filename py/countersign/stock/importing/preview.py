@@ -12,7 +12,7 @@ from ...ui.importing import ImportRequest, Preview
 from ...ui.parts import count
 from ...ui.table_import import TableImport
 from ..adjustments import export_payload
-from ..counts import Counts, Listing, listing, stored
+from ..counts import Counts, Listing, listing, loaded, stored
 from ..imports import CountsImported, ImportCounts
 from ..model import MOST_SHOPS, CountFile, Movement, Network, Shop, WriteBack
 from ..shelves import Shelves, count_after, shelves_of
@@ -106,7 +106,7 @@ def _with_ids(job: _Job, shops: Sequence[Shop], locations: Sequence[Location]) -
     if family == "shopify" and job.layout.till != "shopify-products":
         files = [products.as_before(shelves, shop.id, lines) for shop, lines in zip(shops, files, strict=True)]
         if state.product_file:
-            kept = Counts.model_validate_json(job.request.door.record.payloads[state.product_file])
+            kept = loaded(job.request.door.record.payloads[state.product_file])
             files = [products.joined(lines, kept, same_names=True)[0] for lines in files]
         if not any(any(lines.barcodes) or any(lines.prices) for lines in files):
             job.asking.note("Shopify's inventory file has no barcodes or prices. Import its product file to add them.")

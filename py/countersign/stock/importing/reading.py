@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import compress
-from operator import itemgetter, not_
+from operator import add, itemgetter, not_
 
 from ...formats.cells import quoted
 from ...formats.sheets import Progress
@@ -45,14 +45,15 @@ def _names(reading: TableImport, layout: Layout, texts: Mapping[int, list[str]],
     names = reduce(_either, fallbacks, names) if unnamed else names
     options = [texts[place] for place in layout.options] or [reading.texts("variant")] * ("variant" in reading.places)
     for option in filter(any, options):
-        endings = values.each(lambda text: "" if text.lower() in _NO_VARIANT else f", {text}", option)
-        names = list(map(str.__add__, names, endings)) if any(endings) else names
+        endings = {text: "" if text.lower() in _NO_VARIANT else f", {text}" for text in set(option)}
+        if any(endings.values()):
+            names = list(map(add, names, map(endings.__getitem__, option)))
     for at in unnamed:
         names[at] = names[at].removeprefix(", ")
     for at in [at for at in unnamed if not names[at]][:MOST_ROWS_NAMED]:
         reading.problem(at, "This row has no name, SKU or barcode.")
     if "unit" in reading.places:
-        names = list(map(str.__add__, names, values.each(_per, reading.texts("unit"))))
+        names = list(map(add, names, values.each(_per, reading.texts("unit"))))
     return [name[:LONGEST_NAME] for name in names] if max(map(len, names), default=0) > LONGEST_NAME else names
 
 
@@ -84,7 +85,7 @@ def _told_apart(reading: TableImport, keys: list[str], rows: Sequence[int]) -> l
 
 
 def _note_barcodes(reading: TableImport, codes: list[str]) -> None:
-    distinct = list(filter(None, dict.fromkeys(codes)))
+    distinct = list(filter(None, dict.fromkeys(codes) if "location" in reading.places else codes))
     unusual = set(compress(distinct, map(not_, barcodes.read_all(distinct))))
     if min(map(len, distinct), default=0) < 12:
         unusual.update(code for code in distinct if 8 < len(code) < 12)  # repaired, if they are sound
@@ -160,6 +161,7 @@ async def read_locations(reading: TableImport, layout: Layout, progress: Progres
         reading.problem(None, f"This file has over {MOST_LINES:,} counts. Export fewer locations at a time.")
         return []
     await progress(f"Checking the items in {size:,} rows…")
+    reading.prepare(layout.columns)
     skus = values.codes(reading, "sku")
     codes = _either(values.codes(reading, "barcode"), values.codes(reading, layout.second_barcode))
     texts = {place: reading.texts(place) for place in {*layout.key, *layout.options}}
