@@ -162,3 +162,11 @@ async def test_a_preview_is_not_confirmed_over_counts_that_have_changed_since():
     await m.edit_line("My shop", "Kettle", count=9)
     with pytest.raises(Refusal, match="changed while this preview"):
         await m.do(ConfirmImport(revision=m.app.drafts[0].revision))
+
+
+@pytest.mark.parametrize(
+    ("text", "price"),
+    [("Name,Qty,Price (cost),Price (retail)\nJug,4,2,9\n", 9), ("Name,Qty,Price (purchase)\nJug,4,2\n", None)],
+)
+async def test_a_cost_is_not_taken_for_the_price_that_neighbours_may_see(text, price):
+    assert (await merchant(text)).line("My shop", "Jug").price == price

@@ -122,3 +122,39 @@ async def test_search_by_name_sku_or_barcode_forgives_a_typo(query, names):
     items.append(("Молоко", "", "2100000000012"))
     m = await merchant(plain(("Other", "", "", 1, 1, "A"), *((*item, 5, 1, "B") for item in items)))
     assert [found["product"] for found in (await m.data(SEARCH, query=query))["candidates"]] == names
+
+
+async def test_one_of_our_variants_that_share_a_barcode_is_not_a_neighbours_other_variant():
+    ours = plain(("Apron red", "", MUG, 0, 5, "Shop"), ("Apron blue", "", MUG, 0, 5, "Shop"))
+    m = await merchant(ours, plain(("Apron blue", "", MUG, 9, 5, "Depot")))
+    assert await m.sources(m.line("Shop", "Apron blue").item.id) == ["Depot"]
+    assert await m.sources(m.line("Shop", "Apron red").item.id) == []
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "same"),
+    [
+        ("each", "Boxes", False),
+        ("", "Dozen", False),
+        ("each", "CS", False),
+        ("Box of 12", "Box of 24", False),
+        ("Case (6)", "Case (12)", False),
+        ("Case (12)", "case of 12", True),
+        ("Box", "boxes", True),
+        ("Each (1)", "pcs", True),
+    ],
+)
+async def test_a_unit_column_keeps_boxes_and_units_apart(ours, theirs, same):
+    header = "Name,Barcode,Quantity,Unit,Location"
+    m = await merchant(
+        plain(("Candle", MUG, 0, ours, "Shop"), header=header),
+        plain(("Candle", MUG, 9, theirs, "Depot"), header=header),
+    )
+    assert await m.sources(m.lines("Shop")[0].item.id) == ["Depot"] * same
+
+
+async def test_a_count_headed_as_cases_is_not_of_units():
+    theirs = plain(("Candle", MUG, 9, "Depot"), header="Name,Barcode,Qty (cases),Location")
+    m = await merchant(plain(("Candle", "", MUG, 0, 5, "Shop")), theirs)
+    assert m.counts("Depot") == {"Candle (per cases)": "9"}
+    assert await m.sources(m.lines("Shop")[0].item.id) == []

@@ -156,6 +156,60 @@ async def test_what_was_carried_over_is_written_back_against_the_new_export():
     assert [row[3] for row in (await m.adjustments())[1:]] == ["3", "6"]
 
 
+async def test_a_rise_that_may_be_the_transfer_keyed_in_and_partly_sold_is_asked_about():
+    m = await after_moving_three("kept here")
+    assert not (await m.preview("new.csv", till(3, 10))).ready
+
+
+async def test_transfers_keyed_in_on_one_line_put_the_others_in_doubt():
+    m = await after_moving_three("kept here")
+    assert not (await m.preview("new.csv", till(4, 6))).ready
+
+
+@pytest.mark.parametrize("downloads", [False, True])
+async def test_a_till_that_has_the_first_transfer_and_not_the_second_gets_only_the_second(downloads):
+    m = await after_moving_three("downloaded" if downloads else "kept here")
+    await m.move("Kettle", "Depot", "Shop", 2)
+    if downloads:
+        await m.adjustments()
+    preview = await m.preview("new.csv", till(4, 7))
+    offered = {q.key: {words: key for key, words in q.options} for q in preview.questions if q.key.startswith("taken:")}
+    answers = {key: found.get("File +2 = 6") or found["File -2 = 5"] for key, found in offered.items()}
+    await m.import_file("new.csv", till(4, 7), answers)
+    assert both(m) == (6, 5)
+
+
+async def test_a_row_that_the_till_skipped_goes_in_the_next_adjustment_file():
+    m = await after_moving_three("written")
+    skipped = f"taken:{m.shop('Depot').id}:{m.line('Depot', 'Kettle').item.id}"
+    await m.import_file("new.csv", till(4, 9), {skipped: "0"})
+    assert both(m) == (4, 6)
+    assert [row[3:] for row in (await m.adjustments())[1:]] == [["6", "5", "Depot"]]
+
+
+async def test_an_unknown_on_hand_is_never_written_as_zero():
+    m = await merchant(tills.SHOPIFY_CURRENT.replace("2,8,10,", "2,8,,"))
+    await m.move("Kettle, steel", "Depot", "Quay Road", 3)
+    assert [change.line.shop.name for change in m.batch.by_hand] == ["Depot"]
+    assert [row[-1] for row in (await m.adjustments())[1:]] == ["4"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('Stock take\n\nName,Qty,Note\nJug,1,"two\nlines"\n\nName,Qty,Note\nPot,5\nTotal,6,\n', ["Pot", "2", ""]),
+        ('Name, Qty, Note\r"Big" jug, 1, a\rPot, 5, "b, c"\r', ["Pot", "2", "b, c"]),
+        ("Name,Qty,Note\nJug,1,a\u2028b\x1ec\nPot,5,d\x0ce\n", ["Pot", "2", "d\x0ce"]),
+        ("| Name | Qty | Note |\n|---|---|---|\n| Jug | 1 | |\n| Pot | 5 | b, c |\n", ["Pot", "2", "b, c"]),
+    ],
+)
+async def test_the_changed_row_is_found_again_in_an_untidy_export(text, expected):
+    m = await merchant(text)
+    await m.edit_line("My shop", "Pot", count=2)
+    assert await m.adjustments() == [["Name", "Qty", "Note"], expected]
+    await m.assert_replays()
+
+
 async def test_a_reimport_says_that_it_replaces_and_shows_the_difference_first():
     m = await merchant("Name,Qty\nKettle,4\nMug,2\nJug,1\nPot,1\n")
     await m.edit_line("My shop", "Jug", count=8)

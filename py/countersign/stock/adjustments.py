@@ -80,7 +80,8 @@ def _change(shelves: Shelves, shop_id: str, item_id: str, entry: Entry) -> Chang
     # An uncounted line has no figure to write, and any figure would turn its counting on.
     if position is not None and shelves.state.files[shop_id].write_back and line.count is not None:
         columns = shelves.listings[shop_id].columns
-        row, on_hand = columns.rows[position], cell(columns.on_hands or columns.counts, position)
+        on_hand = cell(columns.on_hands or columns.counts, position)
+        row = NO_ROW if count_after(on_hand, entry.movements) is None else columns.rows[position]
     change = Change(line, entry.movements, row, on_hand)
     first_count = shelves.imported_count(shop_id, item_id) == "" and line.count is not None
     # Changes that cancel out still matter if an earlier file has carried the first of them to the till.
@@ -109,7 +110,9 @@ def _batch(record: Record[Network], key: str) -> Batch:
 
 
 def _figure(on_hand: str, movements: Sequence[Movement], separator: str) -> str:
-    count = count_after(on_hand, movements) or Decimal(0)
+    count = count_after(on_hand, movements)
+    if count is None:
+        return on_hand
     return f"{count.normalize():f}".replace(".", "," if separator == ";" else ".")
 
 

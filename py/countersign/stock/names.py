@@ -21,7 +21,9 @@ _UNITS = {
     **{unit: (unit, 1) for unit in ("oz", "lb", "gal", "ft", "inch", "v", "w", "ah")},
 }
 _OUTER = "box|case|carton|crate|tray|pallet"
-_OUTER_PACK = re.compile(rf"\b(?:{_OUTER}) (?:of )?(\d+)\b(?! (?:{'|'.join(_UNITS)})\b)|\bper (?:{_OUTER}|pack)\b")
+_HOW_MANY = rf" (?:of )?(\d+)\b(?! (?:{'|'.join(_UNITS)})\b)"
+SOLD_BY_THE_PACK = rf"(?:{_OUTER}|pack|bundle|sleeve|dozen|doz|dz|bx|cs|ctn|pk|pkg|karton|kiste|caja|caisse)(?:e?s|n)?"
+_OUTER_PACK = re.compile(rf"\b(?:{_OUTER}){_HOW_MANY}|\bper {SOLD_BY_THE_PACK}\b(?:{_HOW_MANY})?")
 _INNER_PACK = re.compile(
     r"\b(?:pack|set|bag) of (\d+)\b|\b(\d+) (?:pack|pk|pcs|pieces|ct|count)\b|\b(\d+) x [\d.,]+ (?:ml|cl|l|g|kg|oz)\b"
 )

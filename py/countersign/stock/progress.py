@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Literal
 
+from ..kernel.digests import digest
 from ..kernel.errors import Refusal, invalid
 from ..kernel.models import Id
 from ..kernel.record import SYSTEM_ONLY, Command, Context, Event, Record, Stamp
@@ -78,6 +79,11 @@ class Step(Command[Network]):
             raise Refusal("NOT_AVAILABLE", f"Only the {half} can record that, on their own device.")
         return transfer
 
+    def require_unlocked(self, record: Record[Network], context: Context, title: str) -> None:
+        """For a step that lets goods leave a shelf, and that no approved card covers."""
+        transfer = self.transfer(record)
+        context.unlocked(record, digest([record.id, self.packed(), transfer.supply, transfer.intake]), title)
+
 
 class CountedStep(Step):
     """One that records goods, so that a slip in its numbers can be taken back."""
@@ -97,7 +103,7 @@ class TakeBack(Step):
 
 
 class RecordAnswer(Step):
-    """For a neighbour who does not use Countersign."""
+    """For a neighbour who does not use Countersign. A yes stands in for their approval."""
 
     guarded = True
     agreed: bool
@@ -106,6 +112,8 @@ class RecordAnswer(Step):
         transfer = self.transfer(record)
         if transfer.side != "both" or transfer.stage != "requested" or transfer.answer_by <= context.now:
             raise Refusal("NOT_AVAILABLE", "This transfer is not waiting for an answer by phone.")
+        if self.agreed:
+            self.require_unlocked(record, context, f"Record as agreed by phone: {transfer.terms}")
         supply = Supply(answer="agreed" if self.agreed else "declined")
         yield advanced(record, transfer, "Agreed by phone" if self.agreed else "Declined by phone", supply)
 
@@ -177,6 +185,8 @@ class Return(CountedStep):
         line = shelves_of(record).line(transfer.terms.destination_id, transfer.arrived_as or "")
         if line and line.shop.own and line.count is not None:
             _within(self.quantity, max(int(line.count) - line.held - line.reserved, 0), "are free on the shelf")
+        terms = transfer.terms
+        self.require_unlocked(record, context, f"Return {self.quantity:,} × {terms.item.name} to {terms.source_name}")
         intake = transfer.intake.but(returned=transfer.intake.returned + self.quantity)
         yield advanced(record, transfer, f"Sent {self.quantity:,} back", intake=intake)
 

@@ -78,6 +78,10 @@ def _reorder_point(entry: Entry, columns: Counts, position: int, shop: Shop) -> 
     return _first(entry.reorder_point, cell(columns.reorder_points, position), shop.reorder_point)
 
 
+def _are_variants(items: Sequence[Item]) -> bool:
+    return len({item.name for item in items}) > 1
+
+
 @remembered(2)
 def _typed(items: Mapping[str, Item]) -> Listing:
     ids, found = list(items), items.values()
@@ -197,16 +201,22 @@ class Shelves:
         typed = map(self.typed.item, self.typed.with_gtin(gtin))
         return listed + [i for i in typed if self.state.entry(shop_id, i.id) and self.position(shop_id, i.id) is None]
 
-    def _by_barcode(self, shop_id: str, item: Item) -> str | None:
+    def _fitting(self, shop_id: str, item: Item) -> list[Item]:
         gtin = barcodes.read(item.barcode).gtin
-        fitting = [
-            other
-            for other in (self.with_gtin(shop_id, gtin) if gtin else ())
-            if not names.contradict(item.name, other.name)
-        ]
-        if len({other.name for other in fitting}) > 1:  # variants that share a barcode are told apart by name alone
-            fitting = [other for other in fitting if other.name.casefold() == item.name.casefold()]
-        return fitting[0].id if fitting else None
+        alike = self.with_gtin(shop_id, gtin) if gtin else ()
+        return [other for other in alike if not names.contradict(item.name, other.name)]
+
+    def _by_barcode(self, shop_ids: Sequence[str], item: Item) -> dict[str, str]:
+        """Variants that share a barcode, in the item's own shop or in the other, are told apart by name alone."""
+        at_home = (self._fitting(shop_id, item) for shop_id in self.state.shops if self.has(shop_id, item.id))
+        has_variants, found = any(map(_are_variants, at_home)), {}
+        for shop_id in shop_ids:
+            fitting = self._fitting(shop_id, item)
+            if has_variants or _are_variants(fitting):
+                fitting = [other for other in fitting if other.name.casefold() == item.name.casefold()]
+            if fitting:
+                found[shop_id] = fitting[0].id
+        return found
 
     def holders(self, item_id: str) -> dict[str, str]:
         """Each shop's own id for this product: the same line of one till, an equal barcode, or the merchant's word."""
@@ -217,7 +227,7 @@ class Shelves:
                 rest = [shop_id for shop_id in self.state.shops if shop_id not in found]
                 found |= {shop_id: kin_id for shop_id in rest if self.has(shop_id, kin_id)}
                 if len(found) < len(self.state.shops) and (item := self.find_item(kin_id)):
-                    found |= {key: held for key in rest if key not in found and (held := self._by_barcode(key, item))}
+                    found |= self._by_barcode([key for key in rest if key not in found], item)
                 linked = [other for one in (kin_id, *found.values()) for other in self.state.links.get(one, ())]
                 kin += [other for other in dict.fromkeys(linked) if other not in kin]
             self._holders[item_id] = found

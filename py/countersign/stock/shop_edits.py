@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ..formats.money import CURRENCIES, currencies_of
+from ..kernel.digests import digest
 from ..kernel.errors import Refusal, invalid
 from ..kernel.models import Id, Name
 from ..kernel.record import Command, Context, Event, Record, Stamp
@@ -77,6 +78,14 @@ def require_room(state: Network, more: int = 1) -> None:
         raise Refusal("TOO_LARGE", f"A network holds at most {MOST_SHOPS} shops. Remove some, or leave some out.")
 
 
+def _require_settled(state: Network, shop: Shop) -> None:
+    """Who owes whom follows from whose each shop is."""
+    for transfer in state.transfers.values():
+        terms, unsettled = transfer.terms, transfer.is_open or transfer.kept != transfer.paid
+        if terms.between_owners and unsettled and shop.id in (terms.source_id, terms.destination_id):
+            raise Refusal("IN_USE", f"Finish {transfer.reference} and settle it before {shop.name} changes owner.")
+
+
 class SaveShop(Command[Network]):
     shop_id: Id | None = None
     name: Name
@@ -105,6 +114,10 @@ class SaveShop(Command[Network]):
             raise invalid("Give the currency as a three-letter code, such as EUR or USD.")
         if was.peer and (self.own or currency != was.currency):
             raise invalid("This shop sends its own stock sheets, so it stays a neighbour, with the currency they give.")
+        if self.shop_id and self.own != was.own:
+            _require_settled(state, was)
+            if self.own:  # its stock could then leave with no word from its owner
+                context.unlocked(record, digest([record.id, self.packed()]), f"Make {was.name} one of your own shops")
         typed = self.model_dump(exclude={"shop_id", "left_out", "distance_km", "currency"})
         shop = was.but(**typed, active=not self.left_out, currency=currency)
         distances = {pair(shop.id, home.id): self.distance_km} if home and home.id != shop.id else {}

@@ -11,6 +11,8 @@ from ..counts import NO_ROW, NOT_STOCKED, Counts, cell, number
 from ..model import Entry, Item, Movement
 from ..shelves import Shelves, count_after
 
+MOST_CUTS = 12
+
 
 def _net(movements: Sequence[Movement]) -> Decimal:
     return sum((movement.change for movement in movements), Decimal(0))
@@ -36,7 +38,9 @@ class Moved:
 
     @property
     def possibilities(self) -> list[int]:
-        return sorted({0, self.written, self.downloaded, len(self.movements)}, reverse=True)
+        """The till may have had an earlier adjustment file and not the last, or only some transfers keyed in."""
+        cuts = [at for at, movement in enumerate(self.movements, 1) if movement.transfer_id][-MOST_CUTS:]
+        return sorted({0, *cuts, self.written, self.downloaded, len(self.movements)}, reverse=True)
 
     @property
     def has_transfers(self) -> bool:
@@ -50,6 +54,13 @@ class Moved:
         """Sales never raise a count, so a rise by just what arrived shows that the merchant entered it by hand."""
         return _net(self.movements[self.downloaded :]) > 0 and self.explained_by(len(self.movements))
 
+    @property
+    def may_be_keyed_in(self) -> bool:
+        """A smaller or larger rise may be the goods that arrived, with sales or a delivery on top."""
+        now, expected = number(self.now), count_after(self.was, self.movements[: self.written])
+        arrived = any(movement.change > 0 for movement in self.carried(self.written))
+        return arrived and now is not None and expected is not None and now > expected
+
     def carried(self, taken: int) -> tuple[Movement, ...]:
         """A typed count is replaced like any other."""
         return tuple(movement for movement in self.movements[taken:] if movement.transfer_id)
@@ -62,12 +73,18 @@ class Moved:
         taken = next(filter(self.explained_by, self.possibilities), None)
         if taken is None:
             first_count = number(self.was) is None and number(self.now) is not None
-            return written if written == downloaded and not (first_count and self.carried(written)) else None
+            by_hand = self.carried(written) and (first_count or keyed_in or self.may_be_keyed_in)
+            return written if written == downloaded and not by_hand else None
         if taken > downloaded and _net(self.movements[downloaded:taken]) < 0 and not keyed_in:
             return None  # it may just as well have been sold
         if taken < downloaded and _net(self.movements[taken:downloaded]) > 0:
             return written if written == downloaded else None  # it may have been added, then sold
         return taken
+
+
+def still_to_write(movements: Sequence[Movement]) -> tuple[Movement, ...]:
+    """A newer export lacks these, as when Shopify skips a row that has sold since. So the till does not have them."""
+    return tuple(each.but(stage="downloaded") if each.stage == "written" else each for each in movements)
 
 
 def _with_line(lines: Counts, item: Item) -> Counts:

@@ -1,9 +1,10 @@
 """Knowing a till by its header. Columns are found by name, so their order and any unknown ones do not matter."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from ...formats.columns import Column, fold
+from ...formats.columns import Column, fold, match_columns
 from ...formats.tables import Table
 
 
@@ -198,7 +199,17 @@ def _lightspeed(table: Table) -> Layout | None:
     return None
 
 
+_COST = re.compile(r"cost|buy|purchase|suppl|wholesale|trade|\bek\b|einkauf|achat|compra|inkoop", re.IGNORECASE)
+
+
+def _price_but_not_cost(table: Table) -> dict[str, int | None]:
+    """A heading such as "Price (cost)" would match as the price, which a stock sheet can show to neighbours."""
+    header = ["" if _COST.search(heading) else heading for heading in table.header]
+    return {} if header == table.header else {"price": match_columns(header, COLUMNS).get("price")}
+
+
 def recognise(table: Table) -> Layout:
     tills: Sequence[Callable[[Table], Layout | None]] = (_shopify, _square, _lightspeed, _woocommerce)
     plain = Layout("table", second_barcode=table.place("UPC") if table.has("EAN") else None, ask=True)
-    return next(filter(None, (till(table) for till in tills)), plain)
+    layout = next(filter(None, (till(table) for till in tills)), plain)
+    return replace(layout, known={**_price_but_not_cost(table), **layout.known})

@@ -130,15 +130,28 @@ def _carried(job: _Job, moved: list[Moved], *, same_counts: bool) -> dict[str, d
             taken = len(line.movements) if for_all == "all" else line.written
         where = f"{line.item.name} at {job.shelves.state.shops[line.shop_id].name}"
         if at < MOST_QUESTIONS:
-            options = [(str(some), _option(line, some)) for some in line.possibilities]
+            options = _options(line, taken)
             answer = asking.ask(
                 f"taken:{line.shop_id}:{line.item.id}", where, options, "" if taken is None else str(taken), _TRANSFERS
             )
             taken = int(answer) if answer else None
         if taken is None:
             asking.note(f"{where}: the file may or may not include its transfers. Say which, above.", blocks=True)
-        carried.setdefault(line.shop_id, {})[line.item.id] = line.carried(taken or 0)
+        movements = line.carried(taken or 0)
+        if job.shelves.state.shops[line.shop_id].own and not same_counts:
+            movements = carrying.still_to_write(movements)
+        carried.setdefault(line.shop_id, {})[line.item.id] = movements
     return carried
+
+
+def _options(line: Moved, likely: int | None) -> list[tuple[str, str]]:
+    """Readings that differ only in typed counts, which are replaced anyway, are offered once."""
+    readings: dict[str, int] = {}
+    for taken in line.possibilities:
+        words = _option(line, taken)
+        if words not in readings or taken == likely:
+            readings[words] = taken
+    return [(str(taken), words) for words, taken in readings.items()]
 
 
 def _option(line: Moved, taken: int) -> str:

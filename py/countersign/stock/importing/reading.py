@@ -1,5 +1,6 @@
 """From a recognised table to each location's lines."""
 
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from ...formats.sheets import Progress
 from ...ui.table_import import TableImport
 from .. import barcodes
 from ..counts import NOT_STOCKED, Counts
+from ..names import SOLD_BY_THE_PACK
 from . import values
 from .layouts import Layout, Place
 
@@ -20,6 +22,8 @@ MOST_LINES = 1_000_000
 MOST_ROWS_NAMED = 200
 _NO_VARIANT = frozenset({"", "default title", "regular", "default"})
 _SINGLE = frozenset({"", "each", "ea", "unit", "units", "item", "piece", "pieces", "pc", "pcs"})
+_PRECISION = re.compile(r"\((?:1|[.,]0+)\)")
+_IN_PACKS = re.compile(rf"\W*(?:in )?{SOLD_BY_THE_PACK}\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,12 +58,14 @@ def _names(reading: TableImport, layout: Layout, texts: Mapping[int, list[str]],
         reading.problem(at, "This row has no name, SKU or barcode.")
     if "unit" in reading.places:
         names = list(map(add, names, values.each(_per, reading.texts("unit"))))
+    elif _IN_PACKS.match(counted_in := reading.heading_unit("quantity")):  # as in "Qty (cases)"
+        names = [name + _per(counted_in) for name in names]
     return [name[:LONGEST_NAME] for name in names] if max(map(len, names), default=0) > LONGEST_NAME else names
 
 
 def _per(unit: str) -> str:
     """Boxes are not units, so the name says what is counted."""
-    unit = unit.partition("(")[0].strip().lower().removeprefix("per ")
+    unit = _PRECISION.sub("", unit).strip().lower().removeprefix("per ")
     return "" if unit in _SINGLE else f" (per {unit})"
 
 
