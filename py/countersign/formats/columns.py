@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import takewhile
 
 from .measures import is_unit
 from .money import is_currency_sign
@@ -12,6 +13,7 @@ from .money import is_currency_sign
 _LONGEST_HEADING = 200
 _BRACKETED = re.compile(r"(.*?)[(\[]([^()\[\]]*)[)\]]\W*")
 _LAST_WORD = re.compile(r"(.+?)(?:[\s,_/:-]+in)?[\s,_/:-]+((?:fl\.? ?)?[^\s,_/:-]+)", re.IGNORECASE)
+_PER = re.compile(r"(?:\bper\b|/) ?([^()\[\],/]+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Column:
     aliases: Sequence[str] = ()
     """Other headings that mean it, the likeliest first. The label comes before them, and the key after."""
     required: bool = False
+    rate: bool = False
+    """Its heading may say what it is per, as in `Price per kg`. Whoever sets this must read that with `heading_per`."""
 
     @cached_property
     def spellings(self) -> list[str]:
@@ -45,16 +49,31 @@ def split_heading(heading: str) -> tuple[str, str]:
     return heading, heading if is_unit(heading) or is_currency_sign(heading) else ""
 
 
+def heading_per(heading: str) -> str:
+    """The `kg` of `Price per kg (£)`, `Price (EUR/kg)` or `Price/kg in EUR`."""
+    found = _PER.search(" ".join(heading[:_LONGEST_HEADING].replace("_", " ").split()))
+    words = found[1].split() if found else []
+    return " ".join(takewhile(lambda word: word != "in" and not (is_currency_sign(word) and not is_unit(word)), words))
+
+
+def _before_per(heading: str) -> str:
+    return split_heading(_PER.split(heading[:_LONGEST_HEADING].replace("_", " "))[0].strip(" (["))[0]
+
+
 def match_columns(header: Sequence[str], columns: Sequence[Column]) -> dict[str, int]:
     """Each key's place in the header. A whole heading beats one without its unit, and no heading is used twice."""
     found: dict[str, int] = {}
-    for names in (header, [split_heading(heading)[0] for heading in header]):
+    readings = [(header, False), ([split_heading(heading)[0] for heading in header], False)]
+    if any(column.rate for column in columns):
+        readings.append(([_before_per(heading) for heading in header], True))
+    for names, rates_only in readings:
         places: dict[str, list[int]] = {}
         for place, name in enumerate(names):
             places.setdefault(fold(name), []).append(place)
         fits = [
             (rank, order, place)
             for order, column in enumerate(columns)
+            if column.rate or not rates_only
             for rank, spelling in enumerate(column.spellings)
             for place in places.get(spelling, ())
             if spelling
