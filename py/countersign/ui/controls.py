@@ -127,10 +127,10 @@ def paged(
     last = (len(items) - 1) // size
     number = min(number_param(params, param), last)
     start, end = number * size, min((number + 1) * size, len(items))
-    pager = h.div(".pager.no-print")[
-        show_button("Previous", {param: str(number - 1)}, look="small", disabled=number == 0),
+    pager = h.div(".pager")[
+        show_button("Previous", {param: str(number - 1)}, look="small no-print", disabled=number == 0),
         h.span[f"{start + 1:,}–{end:,} of {len(items):,}"],
-        show_button("Next", {param: str(number + 1)}, look="small", disabled=number == last),
+        show_button("Next", {param: str(number + 1)}, look="small no-print", disabled=number == last),
     ]
     return items[start:end], pager
 
