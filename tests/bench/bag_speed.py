@@ -6,30 +6,12 @@ from statistics import median
 
 from countersign_cli.build import assemble
 from tests.bench.bag_repack import as_csv, invented_list
+from tests.bench.in_page import TIMED_CALL, WATCH_CLICK
 from tests.support.chromium import Profile, chromium
 from tests.support.pages_server import PagesServer
 
 SIZES = (100, 1000)
 REPEATS = 9
-# Both are timed in the page, until the work that they started has been drawn.
-TIMED_CALL = """async ([name, input]) => {
-  const tool = (await document.modelContext.getTools()).find((tool) => tool.name === name);
-  const started = performance.now();
-  const result = JSON.parse(await document.modelContext.executeTool(tool, input));
-  await new Promise((resolve) => setTimeout(resolve));
-  if (!result.ok) throw new Error(result.error.message);
-  return performance.now() - started;
-}"""
-WATCH_CLICK = """() => {
-  window.clickTook = new Promise((resolve) => addEventListener("click", () => {
-    const started = performance.now();
-    const observer = new MutationObserver(() => {
-      observer.disconnect();
-      resolve(performance.now() - started);
-    });
-    observer.observe(document.getElementById("workspace"), { subtree: true, childList: true, characterData: true });
-  }, { once: true, capture: true }));
-}"""
 
 
 def measure(profile, count):

@@ -4,7 +4,7 @@ import time
 from statistics import median
 
 from countersign_cli.build import assemble
-from tests.bench.bag_speed import TIMED_CALL, WATCH_CLICK
+from tests.bench.in_page import TIMED_CALL, WATCH_CLICK
 from tests.passport.hands import go_to, publish, view_passport
 from tests.passport.ledgers import resolution
 from tests.support.chromium import Profile, chromium
