@@ -147,6 +147,8 @@ def test_a_new_ledger_by_hand_and_from_a_csv_file_survives_an_offline_reload(pro
     tab.click("Accept proposal for Kelp Bar: minimum order")
     go_to(tab, "Approve")
     tab.click("Accept all 6")
+    tab.click("Undo")
+    tab.click("Accept all 6")
     go_to(tab, "Publish")
     publish(tab, 1)
     tab.reload()
@@ -163,3 +165,14 @@ def test_a_new_ledger_by_hand_and_from_a_csv_file_survives_an_offline_reload(pro
     assert tab.data(SUBMIT)["delivery"] == "ready_to_send"
     tab.reload()
     expect(page.get_by_role("link", name="Send by email")).to_have_attribute("href", re.compile("^mailto:hello@tern"))
+
+    # Headless Chromium has no share sheet, so this stands in for it, and asks for a click as the real one does.
+    page.evaluate("() => { navigator.share = async (m) => { self.shared = navigator.userActivation.isActive && m } }")
+    page.get_by_role("button", name="Share SH-").click()
+    assert "passport/#open=" in page.wait_for_function("() => self.shared").json_value()["text"]
+    page.evaluate("addEventListener('beforeprint', () => { self.printed = true })")
+    tab.click("Print")
+    page.wait_for_function("() => self.printed")
+    page.emulate_media(media="print")
+    expect(page.get_by_role("heading", name="Salt Scrub")).to_be_visible()
+    expect(page.locator("#inquiry")).to_be_hidden()

@@ -112,6 +112,8 @@ def test_an_assessed_site_a_hosted_passport_and_an_endpoint_that_drops_a_reply(n
         buyer.go_offline()
         receipt, shown = submit(buyer, buyerName="Þóra", buyerEmail="thora@hofn.example")
         assert (receipt["delivery"], site.posts) == ("queued", [])
+        buyer.reload()
+        expect(shown).to_contain_text("Queued")
         buyer.page.goto("about:blank")
         buyer.go_online()
         site.answer = DROP
