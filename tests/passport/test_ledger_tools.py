@@ -14,6 +14,7 @@ LETTER = """Kelp Bar £3
 For the Kelp Bar we can't go below 2,500 bars a run, and it takes us
 about three weeks. Customers in Japan can have it by arrangement. Sadly we do not
 ship to Canada at all. The Salt Scrub comes in “glass jars”. We hold Leaping Bunny approval until 2027-09-01.
+In shops it fetches £4 a bar. We might ship to Peru next year. Our desk answers 0113 496 0000.
 """
 
 
@@ -24,7 +25,9 @@ def claim(field, value, quote):
 @pytest.mark.parametrize(
     ("staged", "field", "value"),
     [
-        (claim("product.Kelp Bar.minimum_order", 2500, "below 2,500 bars"), "product.kelp-bar.minimum_order", "2500"),
+        (claim("products.Kelp Bar.MOQ", 2500, "below 2,500 bars"), "product.kelp-bar.minimum_order", "2500 bars"),
+        (claim("product.kelp_bar.unitPrice", 4, "£4 a bar"), "product.kelp-bar.price", "4.00 GBP per bar"),
+        (claim("contact.telephone", "01134960000", "0113 496 0000"), "phone", "01134960000"),
         (claim("product.kelp-bar.lead_time", "3 weeks", "takes us about three weeks"), None, "3 weeks"),
         (claim("destination.Japan", "by inquiry", "Japan can have it"), "destination.JP", "AVAILABLE_BY_INQUIRY"),
         (claim("product.salt-scrub.packaging", "glass jars", 'comes in "glass jars"'), None, "glass jars"),
@@ -52,6 +55,7 @@ async def test_a_quoted_claim_is_staged_once_and_decides_nothing(staged, field, 
         (claim("product.kelp-bar.minimum_order", "2500 cases", "2,500 bars"), "VALUE_NOT_IN_QUOTE"),
         (claim("product.salt-scrub.minimum_order", "2500 bars", "2,500 bars"), "VALUE_NOT_IN_QUOTE"),
         (claim("destination.CA", "SUPPORTED", "ship to Canada"), "VALUE_NOT_IN_QUOTE"),
+        (claim("destination.PE", "SUPPORTED", "ship to Peru"), "VALUE_NOT_IN_QUOTE"),
         (claim("destination.JP", "SUPPORTED", "Customers in Japan can have it"), "VALUE_NOT_IN_QUOTE"),
         (claim("destination.KR", "AVAILABLE_BY_INQUIRY", "Japan can have it by arrangement"), "VALUE_NOT_IN_QUOTE"),
         (claim("certification.leaping-bunny", "HELD until 2030-01-01", "Leaping Bunny approval"), "VALUE_NOT_IN_QUOTE"),
@@ -94,6 +98,12 @@ async def test_resolutions_are_all_or_nothing(bad, code):
     v = await visit(PAGE, "sample=coffee")
     assert (await v.call("stage_claim_resolutions", proposals=[COFFEE_RESOLUTIONS[1], bad]))["error"]["code"] == code
     assert not v.state.resolutions
+
+
+async def test_a_status_may_be_spelt_as_it_is_said():
+    v = await visit(PAGE, "sample=coffee")
+    listed = [await v.data("inspect_business_truth", status=said) for said in ("needs review", "Conflicts")]
+    assert [len(result["fields"]) for result in listed] == [4, 3]
 
 
 async def test_paging_reaches_every_field_and_all_of_a_source_in_short_results():

@@ -10,6 +10,7 @@ JAM = "product.plum-jam."
 STATED = {
     "Call us on (503) 555-0142 or email info@rose.example.": {"phone": "503 555 0142", "email": "info@rose.example"},
     "Tel 020 7946 0018 Fax 020 7946 0019": {"phone": "020 7946 0018", "fax": "020 7946 0019"},
+    "Tel/Fax: 020 7946 0018": {"phone": "020 7946 0018", "fax": "020 7946 0018"},
     "Phone:\n(503) 555-0142": {"phone": "503 555 0142"},
     "Our old number 0113 496 0000 is gone. Call 0113 496 0999.": {"phone": "0113 496 0999"},
     "Company No. 01234567. VAT No: GB 123 4567 89": {"tax_id": "GB 123 4567 89"},
@@ -42,6 +43,17 @@ STATED = {
     },
     "We are HACCP certified, but it expired on 2024-05-01.": {"certification.haccp": "HELD until 2024-05-01"},
     "Capabilities: laser cutting, CNC milling": {"capability.laser-cutting": "YES", "capability.cnc-milling": "YES"},
+    "We ship worldwide, with the exception of Iran.": {
+        "destination.WORLD": "SUPPORTED",
+        "destination.IR": "UNSUPPORTED",
+    },
+    "We ship to the EU (excluding Malta).": {"destination.EU": "SUPPORTED", "destination.MT": "UNSUPPORTED"},
+    "Shipping to Australia is not available.": {"destination.AU": "UNSUPPORTED"},
+    "We are not able to ship to Chad.": {"destination.TD": "UNSUPPORTED"},
+    "We cannot offer white label.": {"private_label": "NO"},
+    "Private label is not available.": {"private_label": "NO"},
+    "Plum Jam costs €9 a kilo.": {JAM + "price": "9.00 EUR per kg"},
+    "We are temporarily closed for repairs.": {"operating_status": "TEMPORARILY_CLOSED"},
     "Payment terms: 30 days net": {"custom.payment-terms": "30 days net"},
 }
 NOT_STATED = """Order no. 2024-0001234, call 9-5
@@ -64,6 +76,18 @@ Our minimum order is £50.
 Minimum order 2.500 kg
 The minimum order for private label is 5,000 jars.
 The minimum order for Japan is 600 jars.
+We do not charge for shipping to Spain.
+We have no minimum for shipping to Portugal.
+Private label is not a problem, we do it daily.
+We ship to Norway only for orders over 100 kg.
+We ship to Canada in summer only.
+We ship worldwide, except to sanctioned countries.
+We ship to the USA, but not to Alaska.
+We are permanently closed on Sundays.
+The courier's number is Tel: 0800 111 4444.
+Large £3.00
+Minimum order: 100 EUR
+Minimum order: 100 euros
 We are working towards B Corp certification.
 We buy from Fairtrade certified growers.""".splitlines()
 

@@ -248,3 +248,83 @@ async def test_a_site_that_cannot_be_read_is_explained_and_adds_nothing(cors, pa
         shown, _ = await v.do(AssessWebsite(url=site.url + path))
     assert why in await v.html(**shown.params)
     assert not v.state.sources
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "________________________________\nVon: Bob <bob@mill.example>\nGesendet: Montag",
+        "*From:* Bob <bob@mill.example>\n*Sent:* Monday",
+        "From: Bob <bob@mill.example>\nSubject: Flour",
+        "---------- Weitergeleitete Nachricht ---------",
+        "El lun, 2 mar 2026, Bob escribió:",
+    ],
+)
+async def test_nothing_is_claimed_from_a_forwarded_message_whichever_program_forwarded_it(start):
+    body = f"See below.\n\n{start}\n\nOur minimum order is 500 kg. Tel: 0191 498 0000"
+    shown = await preview("fwd.eml", f"From: ann@loaf.example\nContent-Type: text/plain; charset=utf-8\n\n{body}")
+    assert claimed(shown) == {"email": "ann@loaf.example"}
+
+
+@pytest.mark.parametrize(
+    ("offer", "price"),
+    [
+        ('"priceSpecification": [{"priceType": "StrikethroughPrice", "price": 15}, {"price": 9}]', "9.00 GBP"),
+        ('"price": 2.1, "priceSpecification": {"price": "2.10", "unitCode": "KGM"}', "2.10 GBP per kg"),
+        ('"price": 30, "priceSpecification": {"price": 3, "referenceQuantity": {"unitCode": "KGM"}}', "30.00 GBP"),
+        ('"priceSpecification": {"price": 3, "referenceQuantity": {"value": 5, "unitCode": "GRM"}}',
+         "3.00 GBP per 5 g"),
+    ],
+)  # fmt: skip
+async def test_an_offer_has_the_one_price_that_is_asked_with_its_unit(offer, price):
+    product = f'{{"@type": "Product", "name": "Rice", "offers": {{"priceCurrency": "GBP", {offer}}}}}'
+    shown = await preview("rice.html", f'<script type="application/ld+json">{product}</script>')
+    assert [claim.value for claim in shown.confirm.claims.claims] == [price]
+
+
+@pytest.mark.parametrize(
+    ("heading", "price"),
+    [
+        ("Price per kg (£)", "2.10 GBP per kg"),
+        ("Price (EUR/kg)", "2.10 EUR per kg"),
+        ("Price/case in EUR", "2.10 EUR per case"),
+        ("Price EUR per 100 g", "2.10 EUR per 100 g"),
+        ("Price / Preis (EUR)", "2.10 EUR"),
+    ],
+)
+async def test_a_price_keeps_the_unit_in_its_heading(heading, price):
+    assert claimed(await preview("list.csv", f"Item,{heading}\nSpelt,2.10\n")) == {"product.spelt.price": price}
+
+
+@pytest.mark.parametrize(
+    ("cell", "supported", "unsupported"),
+    [
+        ("EU except France", "EU", "FR"),
+        ("Worldwide (excl. US, Canada)", "WORLD", "US CA"),
+        ("EU, but not Malta", "EU", "MT"),
+        ("UK only", "GB", ""),
+        ("UK, Japan (not available)", "GB", "JP"),
+        ("EU (except Malta), Canada", "", ""),
+        ("Worldwide except islands", "", ""),
+    ],
+)
+async def test_a_list_of_destinations_keeps_its_exceptions_or_is_left_out(cell, supported, unsupported):
+    found = claimed(await preview("list.csv", f'Item,MOQ,Ships to\nSpelt,5,"{cell}"\n'))
+    places = {field.rpartition(".")[2]: value for field, value in found.items() if "destination" in field}
+    assert places == dict.fromkeys(supported.split(), "SUPPORTED") | dict.fromkeys(unsupported.split(), "UNSUPPORTED")
+
+
+async def test_a_card_s_street_may_end_in_a_line_break():
+    card = "BEGIN:VCARD\nVERSION:2.1\nADR;ENCODING=QUOTED-PRINTABLE:;;14 Mill Row=0D=0A;Hexham\nEND:VCARD"
+    assert claimed(await preview("card.vcf", card)) == {"address": "14 Mill Row, Hexham"}
+
+
+async def test_ticks_and_crosses_are_read_and_an_x_among_ticks_is_not_taken_for_one():
+    shown = await preview("list.csv", "Item,Germany,Japan\nSpelt,✓,x\nRye,✗,\nOat,x,x\n")
+    assert claimed(shown) == {
+        "product.spelt.destination.DE": "SUPPORTED",
+        "product.spelt.destination.JP": "SUPPORTED",
+        "product.rye.destination.DE": "UNSUPPORTED",
+        "product.oat.destination.JP": "SUPPORTED",
+    }
+    assert "may be yes or no" in messages(shown)

@@ -101,3 +101,31 @@ def test_a_field_id_reads_back_as_itself(name):
 def test_names_that_differ_only_in_a_sign_or_a_vowel_mark_are_different_products():
     names = ["Grade A", "Grade A+", "चाय", "चीय", "パン", "バン"]
     assert len({read_field(f"product.{name}.price")[0] for name in names}) == len(names)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("14 Mill Row, Hexham, NE46 1AB", "14 Mill Row, Hexham, NE461AB, UK", True),
+        ("Unit 4, 12 Mill Row, Hexham", "12 Mill Row, Unit 4, Hexham", True),
+        ("Unit 4, 12 Mill Row, Hexham", "Unit 12, 4 Mill Row, Hexham", False),
+        ("1/2 Mill Row, Hexham", "12 Mill Row, Hexham", False),
+    ],
+)
+def test_a_postcode_s_spacing_means_nothing_but_which_number_is_the_unit_s_does(one, other, same):
+    assert agree("address", one, other) is same
+
+
+@pytest.mark.parametrize(
+    ("kind", "one", "other", "same"),
+    [
+        ("price", "4 EUR per kg", "4000 EUR per tonne", True),
+        ("price", "4 EUR per kg", "4 EUR per tonne", False),
+        ("quantity", "20 loaves", "20 loaf", True),
+        ("text", "GB123456789", "GB 123 4567 89", True),
+        ("text", "1.5 kg", "15 kg", False),
+        ("address", "Hauptstraße 4, 10115 Berlin", "Hauptstr. 4, 10115 Berlin", True),
+    ],
+)
+def test_another_unit_or_abbreviation_is_no_conflict(kind, one, other, same):
+    assert agree(kind, normalised(kind, one), normalised(kind, other)) is same

@@ -30,7 +30,8 @@ _COUNTED = (
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
 _DAYS_IN = {"day": 1, "week": 7}
 _QUANTITY = re.compile(rf"(?:(?:min(?:imum|\.)?|at least|from) )?({DIGITS}) ?(\D.{{0,40}})?", re.IGNORECASE)
-_PER = re.compile(r"(.+?)(?: ?/ ?(?![-=])| per )(.{1,40})|(.+?) (each|ea\.?)", re.IGNORECASE)
+_IS_MONEY = re.compile(r"[A-Z]{3}|[Ee]uros?|[Dd]ollars?")
+_PER = re.compile(r"(.+?)(?: ?/ ?(?![-=])| per | an? )(.{1,40})|(.+?) (each|ea\.?)", re.IGNORECASE)
 _ON_REQUEST = re.compile(r"(?:price )?(?:up)?on[ _](?:request|application)|poa|by [ie]nquiry|auf anfrage|na upit", re.I)
 _COUNT = rf"\d{{1,3}}|{_NUMBER_WORDS.replace(' ', '|')}"
 DURATION = re.compile(
@@ -54,8 +55,16 @@ def is_measure(unit: str) -> bool:
     return unit in _MEASURES or unit == "ton"
 
 
+def is_familiar(unit: str) -> bool:
+    return unit in _MEASURES or unit in _COUNTED.split()
+
+
 def _plural(unit: str) -> str:
     return unit + ("es" if unit.endswith(("x", "ch")) else "s") if unit in _COUNTED.split() else unit
+
+
+def _stem(unit: str) -> list[str]:
+    return [singular(re.sub(r"ves$", "f", word)) for word in unit.split()]
 
 
 class Quantity(NamedTuple):
@@ -67,6 +76,8 @@ class Quantity(NamedTuple):
         match = _QUANTITY.fullmatch(text)
         if not match or re.match(r"[-–/+%$€£]|to \d|(?:k|thousand|million)\b", match[2] or ""):
             raise BadCell(f"{quoted(text)} is not a quantity. Write a number and its unit, such as 500 jars.")
+        if _IS_MONEY.fullmatch((match[2] or "").strip()) and currencies_of(match[2].strip()):
+            raise BadCell(f"{quoted(text)} is money, not a quantity. State an order's least value as another fact.")
         digits, unit = match[1].rstrip(".,"), unit_of(match[2] or "")
         try:
             amount = parse_number(digits, mark)
@@ -95,7 +106,8 @@ class Quantity(NamedTuple):
         return self.amount * Decimal(mine[1]) / Decimal(other[1]) if mine and other and mine[0] == other[0] else None
 
     def covers(self, other: "Quantity") -> bool:
-        return other.amount == self.measured_in(other.unit or self.unit)
+        same_unit = not other.unit or _stem(other.unit) == _stem(self.unit)
+        return other.amount == (self.amount if same_unit else self.measured_in(other.unit))
 
 
 class Price(NamedTuple):
@@ -125,7 +137,9 @@ class Price(NamedTuple):
 
     def covers(self, other: "Price") -> bool:
         same_currency = currencies_of(self.currency) <= currencies_of(other.currency)
-        return self.amount == other.amount and same_currency and other.per in ("", self.per)
+        # How many of this price's units the other's holds: a tonne has 1,000 kg.
+        held = Quantity(Decimal(1), other.per).measured_in(self.per) if other.per else 1
+        return same_currency and held is not None and self.amount * held == other.amount
 
 
 def split_per(text: str) -> tuple[str, str]:

@@ -16,6 +16,7 @@ _SHORT_FORMS = {
     "north": "n", "south": "s", "east": "e", "west": "w", "strasse": "str", "limited": "ltd", "company": "co",
     "incorporated": "inc", "corporation": "corp",
 }  # fmt: skip
+_UNIT = re.compile(r"\b(?:unit|flat|ste|apt|apartment|shop|plot|box) (\d\w*)")
 _LEGAL_FORMS = frozenset({"ltd", "llc", "inc", "co", "corp", "gmbh", "plc", "llp", "pty", "sarl", "bv", "ab", "oy"})
 
 
@@ -70,13 +71,30 @@ def site_of(url: str) -> tuple[str, str, str]:
 
 
 def _short_words(text: str) -> list[str]:
-    return [_SHORT_FORMS.get(word, word) for word in words(text)]
+    return [_SHORT_FORMS.get(word) or re.sub(r"strasse$", "str", word) for word in words(text)]
+
+
+def _joined_as_in(own: list[str], other: list[str]) -> list[str]:
+    """`NE46 1AB` is `NE461AB`. Short numbers stay apart, since flat 1 at number 2 is not number 12."""
+    joined, others = own[:1], set(other)
+    for word in own[1:]:
+        if len(both := joined[-1] + word) > 4 and both in others:
+            joined[-1] = both
+        else:
+            joined.append(word)
+    return joined
 
 
 def address_covers(full: str, part: str) -> bool:
-    """The same words in any order; one may add a postcode, a region or the country after them."""
+    """The same words in any order, but for house and unit numbers. One may add a postcode, a region or the country."""
     whole, some = (_short_words(with_country_codes(address)) for address in (full, part))
-    return set(some) <= set(whole) and (whole[0] in some or some[0].isalpha()) if whole and some else full == part
+    if not (whole and some):
+        return full == part
+    whole, some = _joined_as_in(whole, some), _joined_as_in(some, whole)
+    # Unit 4 at number 12 is not unit 12 at number 4, though the street may be written before the unit or after it.
+    units = [set(_UNIT.findall(" ".join(address))) for address in (whole, some)]
+    same_unit = units[0] == units[1] or not all(units)
+    return set(some) <= set(whole) and same_unit and (whole[0] in some or some[0].isalpha())
 
 
 def name_covers(full: str, part: str) -> bool:

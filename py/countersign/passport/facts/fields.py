@@ -9,7 +9,7 @@ from pydantic import StringConstraints
 
 from ...kernel.errors import Refusal
 from .places import place_code, place_name
-from .words import slug, squeezed
+from .words import slug, squeezed, words
 
 Kind = Literal[
     "text", "name", "phone", "email", "url", "address", "country", "hours", "operating", "yes_no", "certification",
@@ -69,6 +69,31 @@ FIELD_FORMS = (
     f"{', '.join(OF_BUSINESS)}, destination.COUNTRY, {', '.join(f'{family}.NAME' for family in FAMILIES)}, "
     f"or product.NAME. followed by {', '.join(OF_PRODUCT)} or destination.COUNTRY"
 )
+_OTHER_KEYS = {
+    "name": "company name, trading name, trade name",
+    "tax_id": "vat, vat id, vat number",
+    "phone": "telephone, tel, phone number, trade phone, mobile",
+    "email": "email address",
+    "website": "url",
+    "address": "postal address",
+    "hours": "business hours",
+    "minimum_order": "moq, min order, minimum, minimum order quantity",
+    "status": "availability",
+    "price": "unit price",
+    "private_label": "white label",
+    "destination": "destinations, ships to, shipping",
+    "certification": "certifications, certificate",
+    "capability": "capabilities",
+    "product": "products, offering, offerings",
+}
+_KEYS = {
+    "".join(words(spelling)): key
+    for key, spellings in (
+        *((key, aspect.label) for key, aspect in (OF_BUSINESS | OF_PRODUCT | FAMILIES).items()),
+        *_OTHER_KEYS.items(),
+    )
+    for spelling in (key, *spellings.split(", "))
+}
 _RANKS = {key: rank for rank, key in enumerate([*OF_BUSINESS, *FAMILIES, "destination"])}
 _PRODUCT_RANKS = {key: rank for rank, key in enumerate([*OF_PRODUCT, "destination"])}
 
@@ -153,13 +178,17 @@ def named_field(key: str, *, product: str = "", item: str = "") -> tuple[Field, 
     return field, {field.subject: name} if field.subject else {}
 
 
+@lru_cache(256)
+def _key(text: str) -> str:
+    return _KEYS.get("".join(words(text)), text)
+
+
 def read_field(text: str) -> tuple[Field, Names]:
-    """An id, in which a name may stand for its slug and a country for its code."""
-    key, _, rest = text.strip().partition(".")
-    if key != "product":
-        return named_field(key, item=rest)
-    product, destination, place = rest.partition(".destination.")
-    if destination:
-        return named_field("destination", product=product or "?", item=place)
-    product, _, key = rest.rpartition(".")
-    return named_field(key, product=product or "?")
+    """An id as anyone might spell it: a name for a slug, a country for its code, `MOQ` or `minimumOrder` for a key."""
+    first, *rest = re.sub(r"(?i)^(?:business|contacts?|identity)\.", "", text.strip()).split(".")
+    if _key(first) != "product":
+        return named_field(_key(first), item=".".join(rest))
+    for at in range(1, len(rest) - 1):
+        if _key(rest[at]) == "destination":
+            return named_field("destination", product=".".join(rest[:at]) or "?", item=".".join(rest[at + 1 :]))
+    return named_field(_key(rest[-1]) if rest else "", product=".".join(rest[:-1]) or "?")

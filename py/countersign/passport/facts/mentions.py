@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from ...formats.cells import BadCell
 from ...formats.dates import parse_date
-from ...formats.numbers import DIGITS
+from ...formats.numbers import DIGITS, parse_number
 from . import contacts
-from .amounts import DURATION, ON_REQUEST, english_mark
+from .amounts import DURATION, ON_REQUEST, english_mark, is_familiar, unit_of
 from .fields import Field, Kind, Names
 from .hours import read_hours
 from .places import places_in
@@ -27,20 +27,28 @@ ASKS = pattern(
 DENIES = pattern(r"\b(?:no|not|never|none|nor|cannot|unable|unavailable|unsupported|stopped|without|lost)\b|n['’]t\b")
 SHIPS = r"\b(?:ship(?:s|ping|ped)?|deliver(?:s|y|ies|ed|ing)?|export(?:s|ed|ing)?|suppl(?:y|ies|ied))\b"
 PRIVATE_LABEL = pattern(r"\b(?:private|white|own)[ -](?:label|brand)(?:l?ing|s)?\b")
+EXCEPTS = pattern(r"\b(?:except|excluding|excl|apart from|other than|with the exception of)\b")
 CLAUSE_BREAK = pattern(
-    r";|,? \b(?:but|however|whereas|while|although)\b|,? (?=except\b|excluding\b)|, and | and (?=to )"
+    rf";|,? \b(?:but|however|whereas|while|although)\b|,? \(?(?={EXCEPTS.pattern})|, and | and (?=to )"
 )
-EXCEPTS = pattern(r"\b(?:except|excluding)\b")
 _SIGN = r"(?:[A-Z]{0,2}[$€£¥₹₩₦₱]|\b[A-Z]{3}\b|\b[UKT]Shs?\b|\b(?:kr|zł|Kč|euros?|dollars?)\b)"
 MONEY = re.compile(
     rf"(?:{_SIGN} ?{DIGITS}(?<![.,])(?: [A-Z]{{3}}\b)?|(?<![\d.,]){DIGITS}(?<![.,]) ?{_SIGN}(?! ?\d))"
-    r"(?:(?: ?/ ?| per )(?:\d+ ?)?[^\W\d]+| each\b)?"
+    r"(?:(?: ?/ ?| per | an? )(?:\d+ ?)?[^\W\d]+| each\b)?"
 )
 QUANTITY = pattern(rf"(?<![\d.,])(?P<amount>{DIGITS})(?<![.,])(?: ?(?P<unit>[^\W\d]+))?")
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 DATE = rf"\d{{4}}-\d\d-\d\d|(?:\d\d?[./]\d\d?[./]|{_DAY} \w{{3,9}},? |\w{{3,9}} {_DAY},? )\d{{4}}"
 
 _AFFIRMS = pattern(rf"{SHIPS}|\b(?:yes|available|supported|serve[sd]?|sell|sold|customers|markets?|destinations?)\b")
+_NOT_SO_NOW = pattern(
+    r"\?|\b(?:might|hop(?:e|ing) to|plan(?:s|ning)? to|used to|considering|formerly|previously|next year|"
+    r"working towards?|appl(?:ying|ied) for)\b"
+)
+_PART_OF_THE_TIME = pattern(
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|holi)days|weekends|(?:on|every) \w+day|lunch|to (?:the )?(?:public|"
+    r"visitors))\b"
+)
 _WORDS_FOR = {
     "DISCONTINUED": pattern(r"discontinued|no longer (?:made|make|sold|sell|available|produced?|offer(?:ed)?)"),
     "OUT_OF_STOCK": pattern(r"out ?of ?stock|sold ?out"),
@@ -92,6 +100,8 @@ def state_in(kind: Kind, text: str) -> str | None:
     """A product's or the business's status, if the text gives one and does not deny it."""
     wanted = list(_WORDS_FOR)[5:] if kind == "operating" else list(_WORDS_FOR)[:5]
     value = next((value for value in wanted if _WORDS_FOR[value].search(text)), None)
+    if kind == "operating" and value != "OPERATING" and _PART_OF_THE_TIME.search(text):
+        return None
     return value if value and not DENIES.search(_WORDS_FOR[value].sub("", text)) else None
 
 
@@ -101,7 +111,8 @@ def _stance(clause: str, yes: str, ask: str, no: str) -> str:
 
 def _chosen(field: Field, names: Names, quote: str, sentence: str) -> set[str]:
     """The choices that a quote supports. They are read from its whole sentence, so that a "not" cannot be cut off."""
-    kind, clauses = field.aspect.kind, CLAUSE_BREAK.split(sentence)
+    kind = field.aspect.kind
+    clauses = [clause for clause in CLAUSE_BREAK.split(sentence) if not _NOT_SO_NOW.search(clause)]
     if kind == "destination":
         about = [clause for clause in clauses if field.item in places_in(clause) & places_in(quote)]
         stances = {_stance(clause, "SUPPORTED", "AVAILABLE_BY_INQUIRY", "UNSUPPORTED") for clause in about}
@@ -114,6 +125,18 @@ def _chosen(field: Field, names: Names, quote: str, sentence: str) -> set[str]:
     name = names.get(field.subject, field.item)
     yes, no = ("HELD", "NOT_HELD") if kind == "certification" else ("YES", "NO")
     return {_stance(clause, yes, yes, no) for clause in clauses if contains(clause, name) and contains(quote, name)}
+
+
+def with_its_unit(kind: Kind, written: str, quote: str) -> str:
+    """A figure as the quote has it. Without its unit, the 2.5 of "2.5 tonnes" would say something else."""
+    if kind in ("quantity", "price", "duration") and re.fullmatch(DIGITS, written):
+        for found in values_in(kind, squeezed(quote)):
+            figure, _, unit = found.partition(" ")
+            with suppress(BadCell):
+                same = parse_number(figure, ".") == parse_number(written, english_mark(written))
+                if same and (kind != "quantity" or is_familiar(unit_of(unit))):
+                    return found
+    return written
 
 
 def is_stated(field: Field, names: Names, value: str, quote: str, sentence: str) -> bool:

@@ -20,6 +20,7 @@ LONGEST_VALUE = 1000
 
 _YES = "yes, y, true, 1, x, ja, oui, si"
 _NO = "no, n, false, 0, none, nein, non"
+_SIGNS = dict.fromkeys("✓✔✅☑√", "yes") | dict.fromkeys("✗✘❌✖", "no")
 _ASK = "by inquiry, by enquiry, on request, upon request, ask, on inquiry, on enquiry"
 #: For each kind that is a choice: the value, then its label and other ways of saying it.
 CHOICES: dict[Kind, dict[str, str]] = {
@@ -70,7 +71,7 @@ def options(kind: Kind) -> list[tuple[str, str]]:
 
 
 def _choice(kind: Kind, text: str) -> str:
-    if (value := _MEANINGS[kind].get(folded(text))) is None:
+    if (value := _MEANINGS[kind].get(_SIGNS.get(text.rstrip("\ufe0f")) or folded(text))) is None:
         raise BadCell(f"{quoted(text)} is not one of {', '.join(CHOICES[kind])}.")
     return value
 
@@ -149,7 +150,7 @@ _COVERS: dict[Kind, Callable[[str, str], bool]] = {
 
 def _bare(text: str) -> list[str]:
     # Spacing and case mean nothing, but the point in "1.5 kg" does.
-    return [*re.findall(r"\d+(?:[.,]\d+)*", text), folded(text).replace(" ", "") or text]
+    return [*re.findall(r"\d+(?:[.,]\d+)+", text), folded(text).replace(" ", "") or text]
 
 
 def covers(kind: Kind, full: str, part: str) -> bool:

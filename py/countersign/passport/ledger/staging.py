@@ -13,7 +13,7 @@ from ...kernel.lifecycle import PayloadStored
 from ...kernel.models import Wire
 from ...kernel.record import PERSON_OR_AGENT, Command, Context, Record, RecordEvent
 from ..facts.claims import Claim, Claims
-from ..facts.fields import Kind, Names, kind_of, read_field
+from ..facts.fields import Names, kind_of, read_field
 from ..facts.values import LONGEST_VALUE, agree, covers, normalised
 from ..facts.words import contains, words
 from .decisions import FieldsDecided
@@ -55,10 +55,10 @@ class ProposedResolution(Wire):
     explanation: str = Described(min_length=1, max_length=1000, description="Why, in a sentence for the person.")
 
 
-def _read(kind: Kind, value: str | bool | float) -> str:
+def _written(value: str | bool | float) -> str:
     if isinstance(value, bool):
-        return normalised(kind, "yes" if value else "no")
-    return normalised(kind, value if isinstance(value, str) else format_number(value))
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else format_number(value)
 
 
 @contextmanager
@@ -96,10 +96,11 @@ def _is_about_another(product: str, sentence: str, review: Review) -> bool:
 
 
 def _claim(review: Review, text: str, quoted: QuotedClaim) -> tuple[Claim, Names]:
-    from ..facts.mentions import is_stated
+    from ..facts.mentions import is_stated, with_its_unit
 
     field, names = read_field(quoted.field)
-    value, (start, end) = _read(field.aspect.kind, quoted.value), _find(text, quoted.quote)
+    kind, (start, end) = field.aspect.kind, _find(text, quoted.quote)
+    value = normalised(kind, with_its_unit(kind, _written(quoted.value), text[start:end]))
     if field.subject in review.names:
         names = {field.subject: review.names[field.subject]}
     elif names:
@@ -149,7 +150,7 @@ def _resolution(review: Review, proposed: ProposedResolution) -> tuple[str, Reso
         raise invalid("USE_VALUE needs a proposedValue, and EXCLUDE takes none.")
     if proposed.proposed_value is not None:
         listed = any(support.claim.value == proposed.proposed_value for support in supports)
-        value = str(proposed.proposed_value) if listed else _read(kind, proposed.proposed_value)
+        value = str(proposed.proposed_value) if listed else normalised(kind, _written(proposed.proposed_value))
         supports = [support for support in supports if agree(kind, value, support.claim.value)]
     for source in map(review.state.source, cited):
         if not source.admitted:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ...kernel.digests import digest_text
 from ...kernel.door import Door
@@ -71,6 +71,11 @@ class InspectBusinessTruth(Tool[Ledger]):
         "", max_length=200, description="Only fields whose id has these words, such as a product's name."
     )
     cursor: Cursor = None
+
+    @field_validator("status", mode="before")
+    @classmethod
+    def _as_it_is_said(cls, status: object) -> object:
+        return status.lower().replace(" ", "_").replace("conflicts", "conflict") if isinstance(status, str) else status
 
     async def run(self, door: Door[Ledger]) -> Data:
         review, state = review_of(door.record, door.host.now()), door.state

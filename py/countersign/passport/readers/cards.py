@@ -102,7 +102,7 @@ def read_card(card: Card, known: Names) -> Reading:
     reading.line("FN", "contact_name", person if person != business else "")
     for found in card.properties:
         if key := _KEYS.get(found.name):
-            parts = [squeezed(part.replace("\n", ", ")) for part in found.parts]
+            parts = [squeezed(line).strip(",") for part in found.parts for line in part.splitlines()]
             written = ", ".join(filter(None, parts)) if key == "address" else found.text
             label = " ".join([found.name, *sorted(filter(None, found.types))])
             if "home" in found.types and "work" not in found.types:

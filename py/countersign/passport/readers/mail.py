@@ -19,9 +19,12 @@ MOST_PARTS = 2_000
 """A page that is saved as one file has a part for each picture."""
 LONGEST_HEADER = 2_000
 
+#: Mail programs start an earlier message with a mark, a line that says who wrote, a rule, or its headers.
 _EARLIER = re.compile(
-    r"^(?:>|On .{5,200}(?:\n.{0,200})?wrote:|-{2,} ?(?:Original|Forwarded) [Mm]essage|Begin forwarded message|"
-    r"From: .+\n(?:Sent|Date|To): |Am .{5,200} schrieb|Le .{5,200} a écrit)",
+    r"^[ \t]{0,8}(?:>|(?:On|Am|Le|El|Il|Op|Em|Den) .{5,200}(?:\n.{0,200})?"
+    r"(?:wrote:|schrieb|a écrit|escribió|ha scritto|schreef|escreveu|skrev)|"
+    r"(?:-{2,80} ?|Begin ).{0,30}(?i:message|nachricht|mensaje|mensagem|messaggio|bericht)|"
+    r"\*?(?:From|Von|De|Da|Van|Fra|Från|Od)\s?:.{1,300}\n{1,2}[ \t*]{0,8}[^\W\d][\w -]{0,20}\s?:)",
     re.MULTILINE,
 )
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...formats.cells import BadCell, bare, quoted
-from ...formats.columns import Column
+from ...formats.columns import Column, heading_per
 from ...formats.numbers import Mark
 from ...ui.table_import import TableImport
-from ..facts.amounts import ON_REQUEST, Price, Quantity, is_measure, is_on_request, split_per, unit_of
+from ..facts.amounts import ON_REQUEST, Price, Quantity, is_familiar, is_measure, is_on_request, split_per, unit_of
 from ..facts.claims import Claim
 from ..facts.fields import LONGEST_NAME, OF_PRODUCT, Field, Kind, Names
+from ..facts.mentions import EXCEPTS, pattern
 from ..facts.places import leading_places, place_code
 from ..facts.values import LONGEST_VALUE, read_value
 from ..facts.words import slug, squeezed
@@ -19,8 +20,8 @@ from . import prose
 from .reading import Reading, Span
 
 
-def _column(key: str, label: str, aliases: str, *, required: bool = False) -> Column:
-    return Column(key, label, aliases.split(", "), required)
+def _column(key: str, label: str, aliases: str, *, required: bool = False, rate: bool = False) -> Column:
+    return Column(key, label, aliases.split(", "), required, rate)
 
 
 COLUMNS = [
@@ -32,7 +33,7 @@ COLUMNS = [
     _column("description", "Description", "details, beschreibung"),
     _column("status", "Status", "availability, available, in stock"),
     _column("price", "Price", "unit price, wholesale price, trade price, price each, variant price, preis, prix, "
-            "precio, prezzo, cena, rate, fob price, list price"),
+            "precio, prezzo, cena, rate, fob price, list price", rate=True),
     _column("currency", "Currency", "ccy, währung"),
     _column("unit", "Unit", "uom, unit of measure, per, sold by, einheit"),
     _column("valid_until", "Price valid until", "valid until, valid to"),
@@ -43,6 +44,8 @@ COLUMNS = [
     _column("private_label", "Private label", "white label, own label, oem"),
     _column("destinations", "Ships to", "destinations, markets, countries, export markets, delivers to"),
 ]  # fmt: skip
+
+_EXCEPT = pattern(rf"(?:{EXCEPTS.pattern}\.?|\b(?:but )?not\b(?! available| supported)):?(?: to\b| for\b)?")
 
 Values = Sequence[str | None]
 
@@ -74,8 +77,14 @@ def _minimums(table: TableImport) -> Values:
     ]
 
 
+def _price_unit(heading: str) -> str:
+    """What follows a slash may be the heading in another language, so it must end in a familiar unit."""
+    per = heading_per(heading)
+    return unit_of(per) if "/" not in heading or is_familiar(unit_of(per.lstrip("0123456789 "))) else ""
+
+
 def _prices(table: TableImport) -> Values:
-    cells = table.texts("price")
+    cells, per = table.texts("price"), _price_unit(table.heading("price"))
     amounts = table.money(
         "price",
         currency_column="currency",
@@ -87,7 +96,7 @@ def _prices(table: TableImport) -> Values:
     rows = zip(cells, amounts, table.texts("unit", longest=40), table.dates("valid_until"), strict=True)
     for at, (cell, money, unit, until) in enumerate(rows):
         if money and money.amount > 0:
-            price = Price(money.amount, money.currency, split_per(cell)[1] or unit_of(unit)).written()
+            price = Price(money.amount, money.currency, split_per(cell)[1] or per or unit_of(unit)).written()
             prices.append(f"{price} until {until}" if until else price)
         else:
             prices.append(ON_REQUEST if is_on_request(cell) else None)
@@ -96,17 +105,28 @@ def _prices(table: TableImport) -> Values:
     return prices
 
 
-def _places(text: str) -> list[tuple[str, str]]:
-    """`EU, UK; Japan (by inquiry)`."""
+def _listed_places(text: str) -> list[tuple[str, str]]:
     found = []
     for part in filter(None, map(str.strip, re.split(r"[,;|/\n]", text if bare(text[:100]) else ""))):
         name, _, qualifier = part.rstrip(")").partition("(")
         codes, rest = ([code], []) if (code := place_code(name)) else leading_places(name)
         if not codes:
             raise BadCell(f"{quoted(name)} is not a country or a group of countries, so this cell is left out.")
-        value = read_value("destination", " ".join([*rest, qualifier]).strip() or "supported", None)
+        value = read_value("destination", " ".join([*rest, qualifier]).strip().removesuffix("only") or "yes", None)
         found += [(code, value) for code in codes]
     return found
+
+
+def _places(text: str) -> list[tuple[str, str]]:
+    """`EU, UK; Japan (by inquiry)`, or `Worldwide except Cuba, Iran`."""
+    rule, *exceptions = _EXCEPT.split(text)
+    if not exceptions:
+        return _listed_places(text)
+    listed = exceptions[0].strip().removesuffix(")")
+    excepted = _listed_places(listed)
+    if exceptions[1:] or re.search("[();|\n]", listed) or {value for _, value in excepted} != {"SUPPORTED"}:
+        raise BadCell(f"It is not clear which places {quoted(text)} excepts, so this cell is left out.")
+    return _listed_places(rule.rstrip(" (")) + [(code, "UNSUPPORTED") for code, _ in excepted]
 
 
 def _names(table: TableImport) -> list[str]:
@@ -121,13 +141,24 @@ def _names(table: TableImport) -> list[str]:
     return names
 
 
+def _choices(table: TableImport, key: str | int, kind: Kind) -> Values:
+    """An x alone ticks a box. Beside ticks or yeses it may as well be a cross."""
+    values = table.parsed(key, partial(_value, kind, ""), blocks=False)
+    crossed = [text.strip().lower() == "x" for text in table.texts(key)]
+    if any(crossed) and any(value in ("YES", "SUPPORTED") and not x for value, x in zip(values, crossed, strict=True)):
+        table.problem(None, f"An x under {quoted(table.heading(key))} may be yes or no. It is left out.", blocks=False)
+        return [None if x else value for value, x in zip(values, crossed, strict=True)]
+    return values
+
+
 def _columns(table: TableImport) -> Iterator[tuple[int, str, str, Values]]:
     """Each column's place, its field, its destination if it is one, and its values."""
     values = {"price": _prices(table), "minimum_order": _minimums(table)}
     for key in ("sku", "description", "packaging"):
         values[key] = [squeezed(text) if bare(text[:100]) else None for text in table.texts(key, longest=LONGEST_VALUE)]
-    for key in ("status", "lead_time", "private_label"):
+    for key in ("status", "lead_time"):
         values[key] = table.parsed(key, partial(_value, OF_PRODUCT[key].kind, table.heading_unit(key)), blocks=False)
+    values["private_label"] = _choices(table, "private_label", "offered")
     yield from ((table.places[key], key, "", column) for key, column in values.items() if key in table.places)
     unread = []
     for place, heading in enumerate(table.table.header):
@@ -135,7 +166,7 @@ def _columns(table: TableImport) -> Iterator[tuple[int, str, str, Values]]:
         # A short heading such as ID or NO is seldom a country.
         code = place_code(name) if len(name) > 2 or name in ("EU", "UK", "US") else None
         if code and place not in table.places.values():
-            yield place, "destination", code, table.parsed(place, partial(_value, "destination", ""), blocks=False)
+            yield place, "destination", code, _choices(table, place, "destination")
         elif heading.strip() and place not in table.places.values():
             unread.append(quoted(heading))
     if unread:

@@ -41,7 +41,7 @@ _PHONE_LABEL = pattern(
 _NOT_OURS = pattern(
     r"\b(?:(?:web ?site|site|design(?:ed)?|built|powered|hosted|photos?|photography) by|webmaster|no-?reply|"
     r"old|former(?:ly)?|previous(?:ly)?|no longer|do not|don['’]t|used to|disconnected|their|his|her|ombudsman|"
-    r"emergenc\w+|helpline|police|council|regulator|commissioner|stockists?)\b"
+    r"emergenc\w+|helpline|police|council|regulator|commissioner|stockists?|couriers?|carriers?|landlord|accountants?)\b"
 )
 _NOT_THE_OWNER = pattern(r"\b(?:google|mapbox|openstreetmap|map|photo\w*|images?|theme|template|name|your|powered)\b")
 _ODD_DAY = pattern(r"(?:mon|tues?|wed(?:nes)?|thur?s?|fri|sat(?:ur)?|sun)(?:day)?s?(?::| by | [-–] ).{0,40}$")
@@ -101,6 +101,8 @@ def _phones(reading: Reading, line: Line) -> None:
         if (start, end) in spans or (label and not re.fullmatch(rf"{DATE}|[\d.]{{1,5}} ?[-–] ?[\d.]{{1,5}}", written)):
             first = start - len(label[0]) if label else start
             quote = line.span if len(line.text) < 120 else (line.start + first, line.start + end)
+            if label and re.search(r"(?i)\b(?:tel\w*|phone)\.? ?(?:/|&|and) ?$", line.text[max(first - 20, 0) : first]):
+                reading.claim(quote, "phone", written)
             reading.claim(quote, (label and label.lastgroup) or "phone", written)
 
 

@@ -46,6 +46,10 @@ def _listed(value: Any) -> list[Any]:
     )
 
 
+def _figure(number: str) -> str:
+    return number.rstrip("0").rstrip(".") if "." in number else number
+
+
 def _types(item: Item) -> set[str]:
     return {short_name(name).lower() for name in _listed(item.get("@type")) if isinstance(name, str)}
 
@@ -155,11 +159,9 @@ class SchemaReader:
         def line(name: str, key: str, written: str, item: str = "") -> None:
             self._reading.line(f"{product}, {name}", key, written, product=product, item=item)
 
-        for priced in (offer, *self._parts(offer, "pricespecification")[:1]):
-            amount, until = self._text(priced, "price"), self._text(offer, "pricevaliduntil")[:10]
-            amount += "0" if re.fullmatch(r"\d+\.\d{3}", amount) else ""  # here a point is always a decimal point
-            if amount.strip("0.,"):
-                line("price", "price", f"{amount} {self._text(priced, 'pricecurrency')}{until and f' until {until}'}")
+        if price := self._price(offer):
+            until = self._text(offer, "pricevaliduntil")[:10]
+            line("price", "price", f"{price} until {until}" if until else price)
         line("sku", "sku", self._text(offer, "sku"))
         line("availability", "status", short_name(self._text(offer, "availability")))
         for quantity in self._parts(offer, "eligiblequantity"):
@@ -171,6 +173,25 @@ class SchemaReader:
         for name, value in (("eligibleRegion", "supported"), ("ineligibleRegion", "unsupported")):
             for place in self._texts(offer, name.lower()):
                 line(f"{name} {place}", "destination", value, place)
+
+    def _price(self, offer: Item) -> str:
+        """What is asked now: not a struck-through or a members' price, a delivery charge, or a comparison per kilo."""
+        asked = [
+            part
+            for part in self._parts(offer, "pricespecification")
+            if short_name(self._text(part, "pricetype")) in ("", "SalePrice")
+            and "validformembertier" not in part
+            and not any("charge" in name for name in _types(part))
+        ]
+        amount = next(filter(None, (self._text(priced, "price") for priced in (offer, *asked))), "")
+        if not amount.strip("0.,"):
+            return ""
+        detail = next((part for part in asked if _figure(self._text(part, "price")) == _figure(amount)), {})
+        basis = next(iter(self._parts(detail, "referencequantity")), detail)
+        count, unit = self._text(basis, "value"), self._unit(basis)
+        per = unit and f" per {unit if _figure(count) in ('', '1') else f'{count} {unit}'}"
+        amount += "0" if re.fullmatch(r"\d+\.\d{3}", amount) else ""  # here a point is always a decimal point
+        return f"{amount} {self._text(detail, 'pricecurrency') or self._text(offer, 'pricecurrency')}{per}"
 
     def _unit(self, quantity: Item) -> str:
         code = self._text(quantity, "unitcode")

@@ -41,6 +41,11 @@ _COSTS = pattern(r"\b(?:costs?|price(?: is|:)?|priced at|is|are)(?: now)? $")
 _NOTHING_MORE = pattern(r"\.?$|[,;] (?!or\b|but\b|for\b|excl)| (?:and|with) (?:a|the|our|lead)\b")
 _NOT_A_UNIT = pattern("and|or|for|with|per|from|in|at|but|to|of|on|x")
 _AFTER_PLACES = pattern("by|on|upon|within|in|with|via|from|at|is|are|subject|case|only")
+#: A "not" denies only what it stands next to: "We do not charge for shipping to Spain" says nothing of where we ship.
+_DENIES_WHAT_FOLLOWS = pattern(
+    rf"(?:{DENIES.pattern})(?: (?:currently|yet|presently|longer|able|to|offer\w*|provide|do|any|a|be))* $"
+)
+_IS_NOT_OFFERED = pattern(r"(?:\bnot|n['’]t|\bno longer)(?: currently| yet)? (?:available|offered)|\bunavailable\b")
 _PRIVATE_LABEL_FOR = pattern(r"\b(?:for|on|of) (?!request|[ie]nquiry)(.+?)(?: is\b| are\b| (?:on|by) \w+\W*$|\W*$)")
 _STATUS = re.compile(
     r" (?:is |are |has been |have been )?(?:now |currently |still )?"
@@ -93,29 +98,45 @@ def _private_label(sentence: str) -> Iterator[Term]:
         offered = label and re.search(r"\b(?:offer\w*|available|provide|do|yes)\b", clause, re.IGNORECASE)
         if label and offered and not EXCEPTS.search(sentence) and not re.search(r"\bno (?:extra|min)|without", clause):
             about = _PRIVATE_LABEL_FOR.search(clause, label.end())
-            value = "no" if DENIES.search(clause) else "by inquiry" if ASKS.search(clause) else "yes"
-            yield Term("private_label", value, _about(about and about[1]))
+            denied = _DENIES_WHAT_FOLLOWS.search(clause[: label.start()]) or _IS_NOT_OFFERED.search(clause)
+            if denied or not DENIES.search(clause):
+                value = "no" if denied else "by inquiry" if ASKS.search(clause) else "yes"
+                yield Term("private_label", value, _about(about and about[1]))
 
 
-def _destinations(sentence: str) -> Iterator[Term]:
+def _is_qualified(rest: list[str]) -> bool:
+    """Whether the words after a list of places limit it, or show that it was no list of places."""
+    after = " ".join(rest)
+    limited = "only" in rest and rest != ["only"] and not ASKS.search(after)
+    ended = DENIES.search(after) or re.search(r"\b(?:suspended|paused|hold|ended|20\d\d)\b", after)
+    return bool(rest and (limited or ended or not _AFTER_PLACES.fullmatch(rest[0])))
+
+
+def _destinations(sentence: str) -> list[Term]:
+    terms: list[Term] = []
     about, first = "", None
     for clause in CLAUSE_BREAK.split(sentence):
-        verb = SHIPS_TO.search(clause)
-        follows = re.match(r" ?(?:not |except |excluding )?(?:to |for )?", clause) if first else None
+        verb, excepted = SHIPS_TO.search(clause), EXCEPTS.search(clause)
+        follows = re.match(rf"(?i) ?(?:not |{EXCEPTS.pattern}\.? )?(?:to |for )?", clause) if first else None
         if not (lead := verb or follows):
             continue
         places, rest = leading_places(clause[lead.end() :])
-        after = " ".join(rest)
-        doubtful = DENIES.search(after) or re.search(r"\b(?:suspended|paused|hold|ended|20\d\d)\b", after)
-        if (rest and not _AFTER_PLACES.fullmatch(rest[0])) or doubtful or (first == "no" and not verb):
+        denied = bool(DENIES.search(clause[: lead.end()]))
+        if _IS_NOT_OFFERED.fullmatch(" ".join(rest[1:])) and rest[0] in ("is", "are") and not denied:
+            denied, rest = True, []
+        elif verb and denied and not _DENIES_WHAT_FOLLOWS.search(clause[: verb.start()]):
+            continue
+        if _is_qualified(rest) or not places or (first == "no" and not verb):
+            if excepted or (denied and not verb):
+                return []  # without its exception, the rule would promise too much
             continue
         if verb:
             about = _about(re.sub(r"\b(?:from .*|(?:is |are )?available|directly|regularly|by \w+)", "", verb["what"]))
-        denied = DENIES.search(clause[: lead.end()]) or EXCEPTS.search(clause)
-        value = "no" if denied else "by inquiry" if ASKS.search(clause) else "yes"
+        value = "no" if denied or excepted else "by inquiry" if ASKS.search(clause) else "yes"
         first = first or value
         # In running text, Georgia is as often the state.
-        yield from (Term("destination", value, about, place) for place in places if place != "GE")
+        terms += [Term("destination", value, about, place) for place in places if place != "GE"]
+    return terms
 
 
 def terms_in(sentence: str, product: str) -> Iterator[Term]:

@@ -28,7 +28,8 @@ _KEYS = {label: key for key, labels in _LABELS.items() for label in labels.split
 _NOT_A_PRICED_THING = pattern(
     r"\b(?:deliver\w*|shipping|postage|total|subtotal|save|only|from|over|under|spend|orders?|off|was|now|rrp|tax|vat|"
     r"fee|deposit|balance|discount|minimum|min|prices?|costs?|is|are|we|our|you|your|just|at|for|to|due|paid|amount|"
-    r"basket|cart|add|sale|per|raised|donat\w+)\b"
+    r"basket|cart|add|sale|per|raised|donat\w+)\b|"
+    r"^(?:(?:extra )?(?:small|large)|medium|regular|single|double|half|whole)$"
 )
 _NOT_A_PRODUCT = pattern(
     r"\b(?:terms|wholesale|trade|order\w*|conditions|about|contact|faq|our|we|us|info\w*|details|prices?|pricing|"
