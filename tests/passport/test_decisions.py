@@ -148,7 +148,7 @@ async def test_undo_brings_back_the_field_and_its_proposal():
     before = v.state
     await v.do(SetAside(field="phone", outcome="excluded"))
     await v.do(Undo())
-    assert v.state == before
+    assert (v.state.decisions, v.state.resolutions) == (before.decisions, before.resolutions)
 
 
 @pytest.mark.parametrize(
@@ -251,3 +251,12 @@ async def test_the_review_that_is_kept_up_to_date_equals_one_made_afresh(steps):
         fresh = reviews._advanced(reviews.Review(PAGE.rules.empty, kept.today), v.record)
         assert list(kept.standings.items()) == list(fresh.standings.items())
         assert (kept.unpublished, suggested_pairs(kept)) == (fresh.unpublished, suggested_pairs(fresh))
+
+
+async def test_separating_two_products_does_not_bring_back_what_was_excluded_while_they_were_one():
+    v = await ledger("Product: Kelp Bar\nMOQ: 60 bars", "Product: Kelp Bars\nPrivate label: yes\nLead time: 3 days")
+    await accept_all(v)
+    await v.do(MergeProducts(other="Kelp Bars", kept="Kelp Bar"))
+    await v.do(SetAside(field="product.kelp-bar.private_label", outcome="excluded"))
+    await v.do(KeepApart(other="Kelp Bars", kept="Kelp Bar"))
+    assert [accepted(v, f"product.kelp-bars.{key}") for key in ("private_label", "lead_time")] == [None, "3 days"]

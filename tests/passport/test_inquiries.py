@@ -210,3 +210,17 @@ async def test_a_short_link_loads_the_hosted_version_and_offline_the_saved_one()
         fragment = re.search(r"#(from=[^<\"&]+)", await v.html(stage="publish"))[1]
         assert (await visit(VIEW, fragment, host)).record.name == "Tern Soapworks"
     assert "the copy that you saved earlier" in await (await visit(VIEW, fragment, host)).html()
+
+
+async def test_the_agent_is_told_what_its_quantity_counts_and_may_name_a_part_of_the_uk():
+    b = await buyer({"product.Kelp Oil.minimum_order": "2.5 tonnes"})
+    data = await b.data("prepare_business_inquiry", productId="Kelp Oil", quantity=500, destinationCountry="Wales")
+    assert (data["quantityUnit"], data["draft"]["destinationCountry"]) == ("t", "GB")
+
+
+async def test_a_long_range_can_be_shown_whole_and_a_print_of_a_part_says_so():
+    b = await buyer({f"product.Bar {n}.status": "AVAILABLE" for n in range(12)})
+    part = await b.html()
+    assert (part.count('class="offering"'), "Show all" in part) == (10, True)
+    assert re.search(r'<div class="pager">.*<span>1–10 of 12</span>', part)
+    assert (await b.html(all="yes")).count('class="offering"') == 12

@@ -20,13 +20,15 @@ from .buyer.outbox import dispatch
 from .buyer.tools import TOOLS
 from .facts.ages import age_in_words, is_stale, today_at
 from .publishing.display import business_facts, offering_facts
-from .publishing.offerings import Offering, offerings, search
+from .publishing.offerings import Offering, discontinued, offerings, search
 from .publishing.passport import LEDGER_PAGE, VIEW_PAGE, Passport
 
 PRODUCTS_PER_PAGE = 10
+MOST_AT_ONCE = 200
+"""For reading through, or printing, a whole range."""
 
 
-@remembered(2 * PRODUCTS_PER_PAGE)
+@remembered(MOST_AT_ONCE)
 def _product(passport: Passport, offering: Offering, today: int) -> Markup:
     choose = inquiry_views.ChooseProduct(product_id=offering.id)
     return Markup(
@@ -47,14 +49,19 @@ def _business(passport: Passport, today: int) -> Markup:
 
 def _products(screen: Screen[Supplier], passport: Passport) -> h.Element:
     found = search(passport, screen.params.get("q", ""), None, False)
-    listed, pager = controls.paged(found, screen.params, size=PRODUCTS_PER_PAGE)
+    size = MOST_AT_ONCE if "all" in screen.params else PRODUCTS_PER_PAGE
+    listed, pager = controls.paged(found, screen.params, size=size)
+    more = "Show all" if len(found) <= MOST_AT_ONCE else f"Show {MOST_AT_ONCE} at a time"
     today = today_at(screen.now).toordinal()
-    ended = [offering.name for offering in offerings(passport).values() if offering.value("status") == "DISCONTINUED"]
+    ended = discontinued(passport)
     return parts.panel(
         "Products",
         [
             [_product(passport, offering, today) for offering in listed] or h.p(".muted")["No product matches."],
             pager,
+            len(found) > size
+            and size < MOST_AT_ONCE
+            and h.div(".no-print")[controls.show_button(more, {"all": "yes", "page": ""}, look="small")],
             ended and h.p(".muted")[f"Discontinued: {', '.join(ended[:20])}{'…' if len(ended) > 20 else '.'}"],
         ],
         actions=len(offerings(passport)) > 5 and controls.search_box("Find a product", "q", screen.params),

@@ -72,7 +72,7 @@ def _private_label(verdict: Verdict, offering: Offering) -> None:
         verdict.caveats.append("Private label is by inquiry only.")
     elif offered != "YES":
         what = "does not offer" if offered else "has not published that it offers"
-        message = f"The supplier {what} private label for this. Leave it off, and ask in the questions."
+        message = f"The supplier {what} private label for this. Turn it off, and ask in the questions."
         verdict.faults["private_label"] = Refusal("PRIVATE_LABEL_UNAVAILABLE", message)
 
 

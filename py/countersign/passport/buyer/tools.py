@@ -10,15 +10,16 @@ from pydantic.alias_generators import to_camel
 from ...formats.numbers import format_number
 from ...kernel.door import Door
 from ...kernel.errors import Refusal, invalid
+from ...kernel.memo import remembered
 from ...kernel.record import Record
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
 from ..facts.ages import is_stale, today_at
 from ..facts.fields import kind_of
 from ..facts.places import countries, place_code
 from ..facts.values import is_expired
-from ..facts.words import shortened, slug
-from ..publishing.offerings import Offering, search
-from ..publishing.passport import Fact
+from ..facts.words import folded, shortened, slug
+from ..publishing.offerings import Offering, offerings, search
+from ..publishing.passport import Fact, Passport
 from .drafting import FillDraft, SendInquiry
 from .model import Outgoing, Supplier, envelope_in
 from .outbox import MEANINGS, dispatch
@@ -26,11 +27,12 @@ from .rules import LARGEST_QUANTITY, judge
 
 FACTS_PER_PAGE = 25
 _NO_PASSPORT = "No Passport is open. Ask the person to open a supplier's link."
-_COUNTRY = "A country's name or ISO code, such as Japan or JP."
+_IN_THE_UK = ("england", "scotland", "wales", "northern ireland")
+_COUNTRY = "One country's name or two-letter ISO code, such as Japan or JP."
 
 
 def _country(text: str) -> str:
-    code = place_code(text)
+    code = "GB" if folded(text) in _IN_THE_UK else place_code(text)
     if code is None or code not in countries():
         raise invalid("destinationCountry: give one country, by its English name or its two-letter ISO code.")
     return code
@@ -39,6 +41,11 @@ def _country(text: str) -> str:
 def _fact(field: str, fact: Fact, today: date) -> dict[str, object]:
     flags = {"expired": is_expired(kind_of(field), fact.value, today), "stale": is_stale(fact.confirmed_on, today)}
     return {"field": field, **fact.model_dump(), **{flag: True for flag, holds in flags.items() if holds}}
+
+
+@remembered()
+def _fields(passport: Passport) -> list[str]:
+    return list(passport.facts)
 
 
 def _receipt(outgoing: Outgoing) -> dict[str, object]:
@@ -65,7 +72,7 @@ class GetBusinessPassport(OnPassport):
 
     async def run(self, door: Door[Supplier]) -> Data:
         passport, today = envelope_in(door.record).body, today_at(door.host.now())
-        fields, more = page_of(list(passport.facts), self.cursor, FACTS_PER_PAGE)
+        fields, more = page_of(_fields(passport), self.cursor, FACTS_PER_PAGE)
         products = dict.fromkeys(field.split(".")[1] for field in fields if field.startswith("product."))
         optional = {
             "sample": passport.sample,
@@ -158,6 +165,7 @@ class PrepareBusinessInquiry(OnPassport):
         verdict = judge(draft, envelope_in(door.record), today_at(door.host.now()))
         typed = [name for name, actor in before.filled_by.items() if actor == "person" and getattr(before.draft, name)]
         optional = {
+            "quantityUnit": offerings(envelope_in(door.record).body)[draft.product_id].unit,
             "keptAsBuyerTyped": [to_camel(name) for name, value in given.items() if getattr(draft, name) != value],
             "replacedWhatBuyerChose": [to_camel(n) for n in typed if getattr(before.draft, n) != getattr(draft, n)],
         }

@@ -44,6 +44,7 @@ class FieldsDecided(Event[Ledger]):
             decisions=_patched(state.decisions, self.decisions),
             resolutions=_patched(state.resolutions, self.resolutions),
             names=_patched(state.names, self.names),
+            draft_revision=state.draft_revision + bool(self.decisions or self.names),
         )
 
     def describe(self) -> str:

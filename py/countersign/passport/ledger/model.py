@@ -98,6 +98,8 @@ class Ledger(Frozen):
     resolutions: dict[str, Resolution] = {}
     names: dict[str, str] = {}
     """Of what has been decided, so that a name outlives its source."""
+    draft_revision: int = 0
+    """Counts the events that may change what would be published."""
     merged: dict[str, str] = {}
     """From a product's other name to the one that is kept."""
     distinct: tuple[tuple[str, str], ...] = ()

@@ -28,7 +28,7 @@ class ProductsLinked(Event[Ledger]):
     summary: str
 
     def apply(self, state: Ledger, stamp: Stamp) -> Ledger:
-        return state.but(merged=self.merged, distinct=self.distinct)
+        return state.but(merged=self.merged, distinct=self.distinct, draft_revision=state.draft_revision + 1)
 
     def describe(self) -> str:
         return self.summary
@@ -85,16 +85,26 @@ class MergeProducts(Linking):
             yield event.but(resolutions=event.resolutions | moot)
 
 
+def _overruled(review: Review, product: str) -> list[str]:
+    """What was accepted under a merged name and does not hold under the kept one, so must not come back accepted."""
+    accepted = {f: d.fact for f, d in review.state.decisions.items() if d.fact and field_of(f).product == product}
+    now = {field: review.standing(under_kept_name(field, review.state.merged)).fact for field in accepted}
+    return [f for f, fact in now.items() if not (fact and agree(kind_of(f), fact.value, accepted[f].value))]
+
+
 class KeepApart(Linking):
     """Also takes back an earlier merge."""
 
-    def decide(self, record: Record[Ledger], context: Context) -> Iterator[ProductsLinked]:
-        names, state, pair = review_of(record, context.now).names, record.state, (slug(self.other), slug(self.kept))
+    def decide(self, record: Record[Ledger], context: Context) -> Iterator[Event[Ledger]]:
+        review, state, pair = review_of(record, context.now), record.state, (slug(self.other), slug(self.kept))
+        names = review.names
         yield ProductsLinked(
             merged={name: into for name, into in state.merged.items() if (name, into) != pair},
             distinct=(*state.distinct, (min(pair), max(pair))),
             summary=f"Kept {product_name(pair[0], names)} and {product_name(pair[1], names)} apart",
         )
+        if state.merged.get(pair[0]) == pair[1] and (overruled := _overruled(review, pair[0])):
+            yield FieldsDecided(summary="Reopened what was decided otherwise since", decisions=dict.fromkeys(overruled))
 
 
 def _likenesses(product: str, *, typos: bool) -> Iterator[tuple[str, bool]]:

@@ -177,5 +177,5 @@ def review_of(record: Record[Ledger], now: datetime) -> Review:
 @remembered(2)
 def accepted_facts(decisions: Mapping[str, Decision], merged: Mapping[str, str]) -> dict[str, Fact]:
     """The draft: what the person has accepted, and nothing else."""
-    fields = sorted(decisions, key=in_order)
-    return {f: fact for f in fields if (fact := decisions[f].fact) and field_of(f).product not in merged}
+    facts = {f: decision.fact for f, decision in decisions.items() if decision.fact is not None}
+    return {f: fact for f, fact in facts.items() if field_of(f).product not in merged} if merged else facts

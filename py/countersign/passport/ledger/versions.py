@@ -3,14 +3,10 @@
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 
-from pydantic_core import to_json
-
 from ...formats.envelopes import Sender, seal
-from ...kernel.digests import digest_text
 from ...kernel.door import Door
 from ...kernel.errors import Refusal
 from ...kernel.lifecycle import PayloadStored
-from ...kernel.memo import remembered
 from ...kernel.record import (
     SYSTEM_ONLY,
     Action,
@@ -23,7 +19,7 @@ from ...kernel.record import (
     RecordEvent,
     Stamp,
 )
-from ..facts.fields import TERMS, Field, field_of
+from ..facts.fields import TERMS, Field, field_of, in_order
 from ..facts.place_data import GROUPS
 from ..facts.places import WORLD, narrowest
 from ..publishing.passport import Fact, Passport
@@ -110,11 +106,6 @@ def _names_in(facts: Mapping[str, Fact], names: Mapping[str, str]) -> dict[str, 
     return {subject: names[subject] for field in facts if (subject := field_of(field).subject) in names}
 
 
-@remembered()
-def _digest(facts: Mapping[str, Fact], names: Mapping[str, str]) -> str:
-    return digest_text(to_json([facts, _names_in(facts, names)]).decode())
-
-
 def endpoint_changed(record: Record[Ledger]) -> bool:
     latest = published(record)
     return record.state.endpoint != (latest.inquiry_endpoint if latest else None)
@@ -130,7 +121,7 @@ class Publish(Action[Ledger]):
 
     def basis(self, record: Record[Ledger]) -> object:
         state = record.state
-        return [len(state.versions), _digest(draft_facts(state), state.names), state.endpoint]
+        return [len(state.versions), state.draft_revision, state.endpoint]
 
     def check(self, record: Record[Ledger], now: datetime) -> None:
         if "name" not in draft_facts(record.state):
@@ -141,7 +132,8 @@ class Publish(Action[Ledger]):
             raise Refusal("NOTHING_TO_PUBLISH", "The draft is the same as the last version.")
 
     def commit(self, record: Record[Ledger], context: Context, proposal: Proposal, receipt_id: str) -> Effects[Ledger]:
-        facts = draft_facts(record.state)
+        draft = draft_facts(record.state)
+        facts = {field: draft[field] for field in sorted(draft, key=in_order)}
         passport = Passport(
             business_id=record.id,
             version=self.number,

@@ -77,15 +77,27 @@ def _search_texts(passport: Passport) -> list[tuple[Offering, str]]:
     ]
 
 
+@remembered()
+def discontinued(passport: Passport) -> list[str]:
+    return [offering.name for offering in offerings(passport).values() if offering.value("status") == "DISCONTINUED"]
+
+
+@remembered(8)
+def _eligible(passport: Passport, country: str | None, private_label: bool) -> list[tuple[Offering, str]]:
+    found = _search_texts(passport)
+    if private_label:
+        found = [match for match in found if match[0].value("private_label") in ("YES", "BY_INQUIRY")]
+    if country is None:
+        return found
+    ranked = [(_MOST_CAUTIOUS_FIRST.index(match[0].destination(country)[0]), match) for match in found]
+    return [match for rank, match in sorted(ranked, key=lambda pair: -pair[0]) if rank]
+
+
 @remembered(4)
 def search(passport: Passport, query: str, country: str | None, private_label: bool) -> list[Offering]:
     """Current offerings, the surest destination first. One that is not known to offer private label does not."""
-    wanted = [singular(word).removesuffix("y") or word for word in words(query)]
-    matches = _search_texts(passport)
-    for word in wanted:
-        matches = [match for match in matches if word in match[1]]
-    found = [o for o, _ in matches if not private_label or o.value("private_label") in ("YES", "BY_INQUIRY")]
-    if country is None:
-        return found
-    ranked = [(_MOST_CAUTIOUS_FIRST.index(offering.destination(country)[0]), offering) for offering in found]
-    return [offering for rank, offering in sorted(ranked, key=lambda pair: -pair[0]) if rank]
+    matches = _eligible(passport, country, private_label)
+    for word in words(query):
+        stem = singular(word).removesuffix("y") or word
+        matches = [match for match in matches if stem in match[1]]
+    return [offering for offering, _ in matches]

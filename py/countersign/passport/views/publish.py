@@ -38,8 +38,7 @@ def _change(change: Change, names: Names) -> h.Element:
     ]
 
 
-def _diff(screen: Screen[Ledger], found: Sequence[Change], names: Names, param: str) -> h.Node:
-    listed, pager = controls.paged(found, screen.params, param=param)
+def _diff(listed: Sequence[Change], pager: h.Node, names: Names) -> h.Node:
     rows = [_change(change, names) for change in listed]
     return rows and [h.div(".fact-table")[parts.table(["Field", "Value", "Evidence"], rows, label="Changes")], pager]
 
@@ -92,6 +91,13 @@ def _cautions(screen: Screen[Ledger], review: Review) -> h.Node:
     ]
 
 
+@remembered()
+def _unpublished(review: Review) -> list[str]:
+    """The standings are in order already, which spares sorting a first version's thousands."""
+    fields = list(filter(review.unpublished.__contains__, review.standings))
+    return fields if len(fields) == len(review.unpublished) else sorted(review.unpublished, key=in_order)
+
+
 def _draft(screen: Screen[Ledger], review: Review) -> h.Element:
     record, latest, facts = screen.record, published(screen.record), draft_facts(screen.state)
     number = len(record.state.versions) + 1
@@ -102,18 +108,16 @@ def _draft(screen: Screen[Ledger], review: Review) -> h.Element:
             else "Only facts that you accept enter the draft, and there are none yet."
         )
         return parts.panel("Draft", [h.p(".muted")[nothing], _omissions(screen, review)], id="draft")
-    found = [
-        Change(f, latest.facts.get(f) if latest else None, facts.get(f))
-        for f in sorted(review.unpublished, key=in_order)
-    ]
+    fields, pager = controls.paged(_unpublished(review), screen.params)
+    listed = [Change(f, latest.facts.get(f) if latest else None, facts.get(f)) for f in fields]
     publish = controls.guarded_button("Publish", Publish(number=number, site=screen.site), record, look="primary")
-    since = f" {parts.count(len(found), 'change')} from version {number - 1}." if latest else ""
+    since = f" {parts.count(len(review.unpublished), 'change')} from version {number - 1}." if latest else ""
     return parts.panel(
         f"Draft of version {number}",
         [
             h.p[f"{parts.count(len(facts), 'accepted fact')}.{since}"],
             _endpoint_change(latest.inquiry_endpoint if latest else None, record.state.endpoint),
-            _diff(screen, found, review.names, "page"),
+            _diff(listed, pager, review.names),
             _omissions(screen, review),
             _cautions(screen, review),
             h.div(".row")[
@@ -175,10 +179,8 @@ def _versions(screen: Screen[Ledger]) -> h.Node:
         h.h3[f"From version {older.version} to version {newer.version}" if older else f"Version {newer.version}"],
         _endpoint_change(older.inquiry_endpoint if older else None, newer.inquiry_endpoint),
         _diff(
-            screen,
-            _changes(older.facts if older else {}, newer.facts),
+            *controls.paged(_changes(older.facts if older else {}, newer.facts), screen.params, param="compared"),
             (older.names if older else {}) | newer.names,
-            "compared",
         )
         or h.p(".muted")["Their facts are the same."],
     ]
