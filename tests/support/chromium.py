@@ -24,6 +24,7 @@ DECLINE_LOCK = """
 from countersign.browser.store import IndexedDbStore
 await IndexedDbStore().swap_setting("lock", None, '{"declined": true}')
 """
+_UNTHROTTLED = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
 
 
 def installed_chromium():
@@ -137,10 +138,15 @@ class Tab:
         self.profile.server.online = False
         self.profile.context.set_offline(True)
         # Otherwise the HTTP cache could stand in for the service worker.
-        self.profile.context.new_cdp_session(self.page).send("Network.clearBrowserCache")
+        self._offline = self.profile.context.new_cdp_session(self.page)
+        self._offline.send("Network.clearBrowserCache")
+        # With set_offline alone, navigator.onLine is true again after a reload.
+        self._offline.send("Network.enable")
+        self._offline.send("Network.overrideNetworkState", {**_UNTHROTTLED, "offline": True})
 
     def go_online(self):
         self.profile.server.online = True
+        self._offline.send("Network.overrideNetworkState", {**_UNTHROTTLED, "offline": False})
         self.profile.context.set_offline(False)
 
     def python(self, code):
