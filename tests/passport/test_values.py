@@ -124,6 +124,7 @@ def test_a_postcode_s_spacing_means_nothing_but_which_number_is_the_unit_s_does(
         ("quantity", "20 loaves", "20 loaf", True),
         ("text", "GB123456789", "GB 123 4567 89", True),
         ("text", "1.5 kg", "15 kg", False),
+        ("text", "1-2 kg bags", "12 kg bags", False),
         ("address", "Hauptstraße 4, 10115 Berlin", "Hauptstr. 4, 10115 Berlin", True),
     ],
 )

@@ -150,7 +150,7 @@ _COVERS: dict[Kind, Callable[[str, str], bool]] = {
 
 def _bare(text: str) -> list[str]:
     # Spacing and case mean nothing, but the point in "1.5 kg" does.
-    return [*re.findall(r"\d+(?:[.,]\d+)+", text), folded(text).replace(" ", "") or text]
+    return [*re.findall(r"\d+(?:[.,]\d+)*", re.sub(r"(?<=\d) (?=\d)", "", text)), folded(text).replace(" ", "") or text]
 
 
 def covers(kind: Kind, full: str, part: str) -> bool:
