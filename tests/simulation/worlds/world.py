@@ -153,7 +153,8 @@ class World:
                     if not asking.answer.done():
                         await press(Unlock, secret=GUESS)
                         self.counts["guesses slowed down"] += asking.problem.startswith("Too many")
-                        if asking.problem.startswith("That is not"):
+                        # In a race, the person's right secret may have started the count again.
+                        if asking.problem.startswith("That is not") and not self.overlapping:
                             lock.judged_wrong()
         elif not lock.is_set:
             click.typed_secret = self.chance(0.7)
