@@ -17,7 +17,7 @@ from countersign.stock.shop_edits import SetWeights
 from tests.support.hosts import make_host
 
 from .merchant import DETAILS, PREPARE, SEARCH, STATUS, merchant
-from .tills import KETTLE, MUG, plain
+from .tills import KETTLE, MUG, SHOPIFY_CURRENT, plain
 
 HEADER = "Name,Barcode,Quantity,Price,Location,Reorder point"
 
@@ -189,3 +189,24 @@ def test_the_plan_equals_brute_force(problem):
     allocation, could_save = asyncio.run(cheapest(problem, make_host().solver))
     best = min(filter(None, (score(problem, way) for way in product(*map(every_way, problem.demands)))))
     assert (score(problem, allocation), could_save) == (best, 0)
+
+
+async def test_what_shopify_says_is_incoming_covers_a_reorder_point_but_no_waiting_customer():
+    on_order = SHOPIFY_CURRENT.replace("A1,0,", "A1,2,").replace("Quay Road,,0,0,0,-1", "Quay Road,,20,0,0,-1")
+    m = await merchant(on_order)
+    await m.edit_shop("Quay Road", reorder_point=5)
+
+    async def short():
+        return {found["product"]: found["quantity"] for found in (await m.data(SEARCH))["shortages"]}
+
+    assert await short() == {"Kettle, steel": 3}
+    await m.do(AddRequest(shop_id=m.shop("Quay Road").id, item_id=m.line("Quay Road", "Mug, Red").item.id, quantity=2))
+    assert await short() == {"Mug, Red": 2, "Kettle, steel": 3}
+
+
+async def test_a_gap_does_not_pass_an_uncounted_line_or_a_look_alike_off_as_nothing():
+    ours = plain(("Jug", "J", "", -1, 5, "Shop"), ("Pot", "P", "", -1, 5, "Shop"), ("Pot", "P", "", "", 5, "Depot"))
+    m = await merchant(ours, plain(("Milk jug", "J", "", 9, 5, "Kiosk")))
+    jug, pot = (await m.data(SEARCH))["plan"]["uncovered"]
+    assert "can confirm a look-alike" in jug
+    assert pot == "1 × Pot: a shop that lists it has not counted it"

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import compress, islice, repeat
 from math import inf
-from operator import lt
+from operator import add, lt
 from weakref import WeakValueDictionary
 
 from pydantic_core import from_json, to_json
@@ -41,6 +41,8 @@ class Counts(Frozen):
     keep_backs: list[str] = []
     on_hands: list[str] = []
     """Where the till's own figure includes stock that is not for sale, and so differs from the count."""
+    on_orders: list[str] = []
+    """What the till itself says is incoming."""
     rows: list[int] = []
     """Each line's row in the file as exported, as a spreadsheet numbers it, or `NO_ROW`."""
 
@@ -107,15 +109,16 @@ class Listing:
         return [*earlier.get(gtin, ()), last[gtin]] if gtin in last else []
 
     def low(self, default_point: int) -> list[str]:
-        """The items that were below their reorder point, or oversold, when they were counted."""
+        """The items that were below their reorder point, or oversold, when counted, even with what was on order."""
         if default_point not in self._low:
             columns = self.columns
             counts = {count: inf if count in ("", NOT_STOCKED) else float(count) for count in set(columns.counts)}
             points = {point: float(point or default_point) for point in set(columns.reorder_points)}
             levels = map(points.__getitem__, columns.reorder_points) if points else repeat(default_point)
-            self._low[default_point] = list(
-                compress(columns.ids, map(lt, map(counts.__getitem__, columns.counts), levels))
-            )
+            expected = map(counts.__getitem__, columns.counts)
+            if orders := {order: int(order or 0) for order in set(columns.on_orders)}:
+                expected = map(add, expected, map(orders.__getitem__, columns.on_orders))
+            self._low[default_point] = list(compress(columns.ids, map(lt, expected, levels)))
         return self._low[default_point]
 
 

@@ -120,8 +120,10 @@ def _pose(shelves: Shelves, wants: list[_Want], currency: str, now: datetime) ->
     for want in wants:
         line = want.shortage.line
         trips = trips_to(shelves, line.shop.id)
-        costs = unit_costs(shelves, shelves.lines_like(line.item.id), currency)
-        options, obstacles = [], []
+        alike = shelves.lines_like(line.item.id)
+        costs, options = unit_costs(shelves, alike, currency), []
+        uncounted = any(other.count is None and other.stocked and other.shop is not line.shop for other in alike)
+        obstacles = ["a shop that lists it has not counted it"] * uncounted
         for source in want.lines:
             trip, lot, route = trips[source.shop.id], (source.shop.id, source.item.id), (source.shop.id, line.shop.id)
             if source.shop.id not in costs:

@@ -45,6 +45,8 @@ class Line:
     """For approved transfers that are not committed yet."""
     requested: int
     """By the shop's own customers."""
+    on_order: int
+    """What the till says is incoming. It gives no date, so no customer's request can count on it."""
 
     @property
     def uncommitted(self) -> int:
@@ -184,6 +186,7 @@ class Shelves:
             held=self.flows.held[shop_id, item_id],
             reserved=self.reserved[shop_id, item_id],
             requested=sum(request.quantity for request in self.requests.get((shop_id, item_id), ())),
+            on_order=int(cell(columns.on_orders, position) or 0),
         )
 
     def is_low(self, shop_id: str, item_id: str) -> bool:

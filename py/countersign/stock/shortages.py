@@ -53,7 +53,8 @@ class Shortage:
             causes.append("oversold")
         if line.reorder_point and line.count is not None:
             causes.append(f"reorder point {line.reorder_point:,}")
-        return ", ".join(causes) or "promised to another shop"
+        cause = ", ".join(causes) or "promised to another shop"
+        return f"{cause}; {line.on_order:,} on order" if line.on_order else cause
 
 
 def _by_own_item(shelves: Shelves, coming: Iterable[tuple[Terms, int]]) -> Counter[tuple[str, str]]:
@@ -84,7 +85,7 @@ def _needs(shelves: Shelves, line: Line, coming: int) -> tuple[Need, ...]:
         left -= met
         needs.append(Need(request.quantity - met, request.need_by, for_customer=True))
     if line.count is not None:  # what nobody has counted is not known to be low
-        needs.append(Need(ceil((line.reorder_point or 0) - left)))
+        needs.append(Need(ceil((line.reorder_point or 0) - left - line.on_order)))
     return tuple(need for need in needs if need.quantity > 0)
 
 

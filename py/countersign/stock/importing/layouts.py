@@ -79,6 +79,7 @@ class Layout:
     second_barcode: int | None = None
     places: Sequence[Place] = ()
     on_hand: int | None = None
+    on_order: int | None = None
     write: int | None = None
     tracked: int | None = None
     ask: bool = False
@@ -88,7 +89,7 @@ class Layout:
     def columns(self) -> list[int]:
         """Those that are read besides the matched ones."""
         at_places = [at for p in self.places for at in (p.count, p.price, p.reorder_point, p.alerts, p.enabled)]
-        wanted = (*self.key, *self.options, self.second_barcode, self.on_hand, self.tracked, *at_places)
+        wanted = (*self.key, *self.options, self.second_barcode, self.on_hand, self.on_order, self.tracked, *at_places)
         return [at for at in wanted if at is not None]
 
 
@@ -131,7 +132,8 @@ def _shopify(table: Table) -> Layout | None:
         known = _only(name=title, sku=sku, quantity=available, location=table.place("Location"))
         new = table.place("On hand (new)")
         till, write = ("shopify-older", on_hand) if new is None else ("shopify", new)
-        return Layout(till, known, key, options, on_hand=on_hand, write=write)
+        incoming = _first(table, "Incoming (not editable)", "Incoming")
+        return Layout(till, known, key, options, on_hand=on_hand, on_order=incoming, write=write)
     if table.has("HS Code", "COO") and not table.has("Location"):
         fixed = ("handle", "title", "sku", "hscode", "coo")
         places = [

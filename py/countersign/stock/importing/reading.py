@@ -188,6 +188,7 @@ async def read_locations(reading: TableImport, layout: Layout, progress: Progres
         reorder_points=values.levels(reading, "reorder_point"),
         keep_backs=values.levels(reading, "keep_back"),
         on_hands=[] if layout.on_hand is None else values.counts(reading, layout.on_hand),
+        on_orders=values.orders(reading, layout.on_order),
         rows=reading.table.row_numbers,
     )
     locations = []

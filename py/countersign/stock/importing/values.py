@@ -82,6 +82,17 @@ def levels(reading: TableImport, key: Key | None) -> list[str]:
     return reading.rewritten(key, lambda cell, mark: "" if (level := parse(cell, mark)) is None else str(ceil(level)))
 
 
+def orders(reading: TableImport, place: int | None) -> list[str]:
+    """Whole units. The column is left out if nothing is incoming."""
+
+    def write(cell: str, mark: Mark | None) -> str:
+        number = None if cell.strip().lower() == NOT_STOCKED else parse_number(cell, mark)
+        return str(int(number)) if number and number >= 1 else ""
+
+    found = [] if place is None else reading.rewritten(place, write)
+    return found if any(found) else []
+
+
 def _currency(text: str) -> str:
     """The code that a sign means, or the sign itself if several currencies share it."""
     allowed = currencies_of(text)

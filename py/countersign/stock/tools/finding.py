@@ -11,7 +11,7 @@ from ...kernel.record import Record
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
 from ..model import Network, Quantity, Shop
 from ..money import priced
-from ..plan import Plan, make_plan
+from ..plan import Gap, Plan, make_plan
 from ..ranking import Source, reasons, sources
 from ..search import search, suggestions
 from ..shelves import Shelves, shelves_of
@@ -58,11 +58,16 @@ def _shortage(found: Shortage, destination: Shop) -> dict[str, Any]:
     )
 
 
-def _plan(plan: Plan, start: int, destination: Shop) -> dict[str, Any]:
+def _gap(shelves: Shelves, gap: Gap, destination: Shop) -> str:
+    unconfirmed = any(found.line.available for found in suggestions(shelves, gap.line.item))
+    return f"{gap.what(destination)}: {gap.why}" + "; the merchant can confirm a look-alike on the page" * unconfirmed
+
+
+def _plan(shelves: Shelves, plan: Plan, start: int, destination: Shop) -> dict[str, Any]:
     """The totals, and as much of its lists as goes with this page of shortages."""
     page = slice(start, start + SHORTAGES_PER_PAGE)
     transfers = [str(terms).removesuffix(f" to {destination.name}") for terms in plan.transfers[page]]
-    gaps = [f"{gap.what(destination)}: {gap.why}" for gap in plan.gaps[page]]
+    gaps = [_gap(shelves, gap, destination) for gap in plan.gaps[page]]
     return {
         **said(planId=plan.runs and plan.id, transfers=transfers, uncovered=gaps),
         "transferCount": len(plan.transfers),
@@ -147,7 +152,7 @@ class SearchNetworkStock(Tool[Network]):
             "candidates": [],
             "shortageCount": shortages.uncovered,
             "shortages": [_shortage(found, destination) for found in shortages[start : start + SHORTAGES_PER_PAGE]],
-            "plan": _plan(plan, start, destination),
+            "plan": _plan(shelves_of(door.record), plan, start, destination),
             **more,
         }
 
