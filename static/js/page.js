@@ -66,6 +66,11 @@ export function fieldsOf(form, submitter) {
   return JSON.stringify([...new FormData(form, submitter)].filter(([, value]) => typeof value === "string"));
 }
 
+export function changedNames(form) {
+  const changed = [...form.elements].filter((control) => isControl(control) && shown(control) !== drawn(control));
+  return JSON.stringify(changed.map((control) => control.name));
+}
+
 // Half-typed text is kept in the history entry, so that back, forward and reload bring it back and Cancel does not.
 const MILLISECONDS_OF_QUIET = 200;
 let returning = history.state?.typed;

@@ -83,7 +83,8 @@ class _Comparison:
     def item(self, item: Item) -> Difference:
         was = self.before.items.get(item.id)
         if was and item.quantity < was.quantity and item == was.with_quantity(item.quantity):
-            return Difference("Leave", units_of(was, was.quantity - item.quantity), "", item.id)
+            below = f"below your minimum of {was.minimum}" if item.minimum < was.minimum else ""
+            return Difference("Leave", units_of(was, was.quantity - item.quantity), below, item.id)
         return Difference("Change" if was else "Add", (was or item).name, self.fields(was, item), item.id)
 
 

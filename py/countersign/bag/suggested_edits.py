@@ -7,6 +7,7 @@ from ..kernel.errors import Refusal, invalid
 from ..kernel.models import Id
 from ..kernel.record import Context
 from .changes import Change
+from .kinds import MEASURES
 from .model import Bag, Gear, Item, Member, Packing, built
 from .proposals import Suggestion
 from .rules.book import Airline, book
@@ -20,6 +21,15 @@ T = TypeVar("T", Bag, Member)
 
 def _given(model: Any, *but: str) -> dict[str, Any]:
     return {key: value for key, value in model if value is not None and key not in but}
+
+
+def _amended(was: Gear, given: dict[str, Any]) -> dict[str, Any]:
+    """A new name or measure brings in its rules, as it does for a new item."""
+    if given.get("name", was.name) == was.name and not given.keys() & MEASURES.keys():
+        return given
+    known = {"name": was.name} | ({} if was.kind == "ordinary" else {"kind": was.kind})
+    found = with_suggestions(known | given)
+    return found if found["name"] != was.name else given | {"kind": found["kind"]}
 
 
 def _paired(given: Sequence[G], existing: Sequence[T], *tests: Callable[[G, T], bool]) -> list[T | None]:
@@ -108,9 +118,9 @@ class SuggestItems(Suggestion):
             if one.grams is not None:
                 given.setdefault("estimated", False)
             if was:
-                fields = dict(was.with_quantity(one.quantity or was.quantity or 1)) | given
+                fields = dict(was.with_quantity(one.quantity or was.quantity or 1)) | _amended(was, given)
             elif one.item_id in self.gear:
-                fields = dict(self.gear[one.item_id]) | given
+                fields = dict(self.gear[one.item_id]) | _amended(self.gear[one.item_id], given)
             elif one.name:
                 fields = with_suggestions(given)
             else:

@@ -4,33 +4,35 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-from .kinds import KINDS, MEASURES, Kind
+from .kinds import KINDS, MEASURES, NEVER_DROPPED, Kind
 from .model import Gear
 
 #: The first that matches wins, so the particular comes before the general.
 _KINDS: dict[Kind, str] = {
-    "fuel": r"fuel(?! bottle)|gas (canister|cartridge)|butane|propane|(torch|jet) lighter|flare|strike.anywhere"
-    r"|lighter (fluid|refill)|white gas",
+    "fuel": r"fuel(?! bottle)|gas (canister|cartridge)|(camping|stove|white) gas|butane|propane|(torch|jet) lighter"
+    r"|flare|strike.anywhere|lighter (fluid|refill)",
     "defence-spray": r"(pepper|bear|defen[cs]e) spray",
     "flammable-aerosol": r"spray paint|wd.?40|cooking spray",
     "power-bank": r"power ?bank|battery (pack|bank)|portable (charger|battery)|power station",
     "e-cigarette": r"e.?cig(arette)?|vape(?! (juice|liquid))",
     "baby-food": r"baby (food|milk)|formula|breast ?milk|pur[eé]e",
     "medicine": r"medicine|medication|med(?=s)|prescription(?! (sun)?glasses)|(?<!purification )pill|insulin|inhaler"
-    r"|epi.?pen|drug|ibuprofen|paracetamol|aspirin|antihistamine|antibiotic|painkiller|cough syrup",
-    "document": r"passport|visa$|boarding pass|id card|(driving|driver.?s) licen[cs]e|birth certificate|document"
-    r"|insurance (paper|card|policy)|deed",
+    r"|epi.?pen|drug|ibuprofen|paracetamol|aspirin|antihistamine|antibiotic|painkiller|cough syrup"
+    r"|(blood pressure|heart|thyroid|allergy) tablet",
+    "document": r"passport|visa$|boarding pass|id card|^(photo )?id$|(driving|driver.?s) licen[cs]e|birth certificate"
+    r"|document|insurance (paper|card|policy)|deed",
     "aerosol": r"aerosol|hair ?spray|(deodorant|body) spray|spray deodorant|shav(ing|e) (foam|gel)|dry shampoo",
     "alcohol": r"wine|whiske?y|vodka|gin|rum|tequila|brandy|beer|liqueur|champagne",
     "powder": r"powder(?! (ski|jacket|pant))",
     "liquid": r"shampoo|conditioner|lotion|tooth ?paste|sun ?(screen|block|cream)|cream$|cream(?= ?[\d,(])|gel|perfume"
-    r"|cologne|moisturi[sz]er|saniti[sz]er|mouthwash|(face|body) ?wash|(contact|lens) solution|repellent|bug spray"
-    r"|pomade|serum|mascara|nail polish|liquid|aftershave|cleanser|(olive|hair|baby) oil|honey|jam|peanut butter",
+    r"|cologne|moisturi[sz]er|saniti[sz]er|mouthwash|(face|body) ?wash|(contact|lens) solution|repellent"
+    r"|pomade|serum|mascara|nail polish|liquid|aftershave|cleanser|(olive|hair|baby) oil|honey|jam|peanut butter"
+    r"|(hand|face|body|eye) cream|after.?sun|syrup|juice|coconut oil|(bug|insect) spray",
     "scissors": r"scissor",
-    "knife": r"(?<!butter )(?<!plastic )(pocket|pen)?kni(fe|ves)|multi.?tool|leatherman",
+    "knife": r"(?<!butter )(?<!plastic )(pocket|pen)?kni(fe|ves)|multi.?tool|leatherman|corkscrew",
     "sharp": r"axe?|hatchet|razor blade|box ?cutter|straight razor|machete|saw|ice screw",
     "poles": r"(trekking|hiking|walking|ski) pole|crampon|(tent|snow) (stake|peg)|microspike",
-    "lighter": r"lighter$|zippo",
+    "lighter": r"lighters?$|(bic|cigarette|disposable) lighter|zippo",
     "matches": r"matches",
     "instrument": r"violin|viola|guitar|cello|ukulele|trumpet|saxophone|flute|clarinet|banjo",
     "spare-battery": r"(?<!aa )(?<!alkaline )batter(y|ies)(?! (or|radio|powered))",
@@ -38,9 +40,9 @@ _KINDS: dict[Kind, str] = {
 }
 #: Words that make it the holder, the accessory or the dry form of a thing, and not the thing.
 _NOT_ITSELF = (
-    r"case|cover|sleeve|holder|strap|cable|charger|adapt[eo]r|clip|mount|stand|bag|wallet|sharpener|opener|glass"
-    r"|string|empty|solid|bar|stick|tablet|tab|powdered|wipe|tripod|sock|shirt|jacket|shoe|holster|sheath"
-    r"|jean|trouser|pant|dress|sweater|legging"
+    r"case|cover|sleeve|holder|strap|cable|charger|adapt[eo]r|clip|mount|stand|bag|wallet|sharpener|opener"
+    r"|string|empty|solid(?! fuel)|bar|stick|(?<!fuel )tab(let)?|powdered|wipe|tripod|sock|shirt|jacket|shoe|holster|sheath"
+    r"|jean|trouser|pant|dress|sweater|legging|glass(?! (bottle|jar))"
 )
 _ALWAYS_ITSELF: frozenset[Kind] = frozenset({"power-bank", "medicine", "document", "instrument", "baby-food"})
 _COVERS = {
@@ -49,7 +51,7 @@ _COVERS = {
     "radio": r"radio",
     "batteries": r"aaa? batter(y|ies)",
     "sanitation": r"toilet (paper|roll)|sanitation|wet wipe|hygiene kit",
-    "map": r"map",
+    "map": r"map(?! (case|holder|cover))",
     "cash": r"cash",
     "nappies": r"napp(y|ies)|diaper",
     "infant-food": r"formula",
@@ -62,6 +64,7 @@ _MILLILITRES = {"ml": 1, "cl": 10, "l|lit(?:re|er)s?": 1000, r"(?:fl\.? ?)?oz": 
 _HAS_VOLUME = frozenset(["liquid", "water", "baby-food", "aerosol", "alcohol", "powder", "medicine", "defence-spray"])
 _HAS_BATTERY = frozenset({"device", "spare-battery", "power-bank", "e-cigarette"})
 _CELL_VOLTS = 3.7
+_USB_VOLTS = 5
 _LARGEST_MEASURE = 1_000_000
 _MOST_WORDS_IN_A_TYPE = 3
 PROPERTIES = ("kind", *MEASURES, "covers")
@@ -82,17 +85,19 @@ def _figure(text: str, unit: str) -> float | None:
 
 def _head(text: str) -> str:
     """What it is, without what it comes with."""
-    return re.split(r"\(|, no | with | w/| for | in ", text)[0].strip()
+    return re.split(r"\(|, no | with | and (?=sheath|case|charger)| w/| for | in ", text)[0].strip()
 
 
 def _kind(text: str) -> Kind | None:
     head = _head(text)
-    if re.fullmatch(r"([\d.,]+ ?\w+ (of )?)?(bottled |drinking )?water\W*([\d.,]+ ?(us )?\w+)?", head):
+    if re.fullmatch(r"([\d.,]+ ?\w+ (of )?)?(bottled |drinking |bottles? of )?water\W*([\d.,]+ ?(us )?\w+)?", head):
         return "water"
     if _words("|".join(_KINDS.values())).search(head):
         for kind, pattern in _KINDS.items():
             if _words(pattern).search(head):
-                ends_as_accessory = re.search(r"\b(case|cover|holder|cable|strings?|stand|bag)$", head)
+                ends_as_accessory = re.search(r"\b(case|cover|holder|cable|strings?|stand|bag)$|\bempty\b", head)
+                if kind in NEVER_DROPPED and head.endswith("bag"):  # a medicine bag has the medicines in it
+                    return kind
                 itself = not ends_as_accessory if kind in _ALWAYS_ITSELF else not _words(_NOT_ITSELF).search(head)
                 return kind if itself else None
     return "knife" if re.search(r"\bkit\b.*\bknife\b", text) else None
@@ -105,7 +110,10 @@ def _suggest(name: str, note: str, given: Kind | None) -> tuple[tuple[str, Any],
     kind = given or _kind(name) or (None if _words(_NOT_ITSELF).search(_head(name)) else _kind(short_note))
     found: dict[str, Any] = {}
     charge = _figure(text, "mah")
-    rating = _figure(text, "wh") or (charge and round(charge * (_figure(text, "v") or _CELL_VOLTS) / 1000, 2))
+    volts = _figure(text, "v")
+    if not volts or (volts == _USB_VOLTS and kind == "power-bank"):  # the rating is the cells', not the socket's
+        volts = _CELL_VOLTS
+    rating = _figure(text, "wh") or (charge and round(charge * volts / 1000, 2))
     if not kind and rating:
         kind = "power-bank"
     if not kind and (_figure(text, "ml") or 0) and not _words(r"bottle|flask|mug|cup|pot|nalgene|empty").search(text):

@@ -89,11 +89,10 @@ class Clicks:
 
     def _answer_agent(self, form: Any, resolve: Any) -> None:
         toolbox = self._app.toolbox
-        tool, arguments, sent_at = (
-            toolbox.tools[form.getAttribute("data-tool")],
-            nested(_fields(form)),
-            js.performance.now(),
-        )
+        tool, sent_at = toolbox.tools[form.getAttribute("data-tool")], js.performance.now()
+        # A prefilled value is not the agent's word, and would overwrite what it has already proposed.
+        changed = json.loads(bridge.page.changedNames(form))
+        arguments = nested((name, value) for name, value in _fields(form) if name in changed)
 
         async def work() -> None:
             resolve(js.JSON.parse(await toolbox.call(tool, arguments)))

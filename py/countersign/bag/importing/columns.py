@@ -25,6 +25,7 @@ FURTHER = [
     Column("worn_count", "Worn count"),
     Column("minimum", "Minimum", ["min", "minimum to keep", "keep"]),
     Column("estimated", "Estimated"),
+    Column("to_get", "To get"),
     Column("litres", "Volume (l)", ["volume", "packed volume", "liters"]),
     Column("size_cm", "Size (cm)", ["dimensions"]),
     Column("kind", "Rule kind"),

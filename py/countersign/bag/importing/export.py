@@ -31,6 +31,7 @@ def _further(packing: Packing, item: Item, with_properties: bool) -> dict[str, C
         "minimum": item.minimum or None,
         "worn_count": item.worn if item.worn > 1 else None,
         "estimated": item.estimated or None,
+        "to_get": (item.to_get and item.id not in packing.ticked) or None,
         "litres": item.litres,
         "size_cm": item.size_cm and " x ".join(f"{side:g}" for side in item.size_cm),
         "provides": item.provides,

@@ -120,6 +120,7 @@ def _columns(reading: TableImport, mark: Mark | None) -> dict[str, Sequence[Any]
         "price": reading.amounts("price", mark=mark, blocks=False),
         "consumable": reading.flags("consumable"),
         "estimated": reading.flags("estimated"),
+        "to_get": reading.flags("to_get"),
         "minimum": reading.integers("minimum", least=0),
         "litres": [volume / 1000 if volume else None for volume in volumes],
         "size_cm": reading.parsed("size_cm", read_size),

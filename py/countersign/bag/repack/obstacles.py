@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from ...kernel.errors import Refusal
 from ...kernel.solver import Solver
 from ..amounts import amount, some
-from ..kinds import KEPT_AT_HAND, NEVER_DROPPED
+from ..kinds import KEPT_AT_HAND
 from ..model import Item, Packing
 from ..rules.caps import Cap
 from ..rules.violations import blocking
-from .program import RepackProgram, must_keep
+from .program import RepackProgram, must_keep, never_dropped
 
 _SECONDS = 2
 _MOST_TOLD = 3
@@ -27,13 +27,13 @@ class Obstacle:
 def _held(packing: Packing, item: Item) -> str:
     if item.id in packing.pins:
         return "pinned"
-    return "never dropped" if item.kind in NEVER_DROPPED else f"kept at {item.minimum} or more"
+    return "never dropped" if never_dropped(packing, item) else f"kept at {item.minimum} or more"
 
 
 def _release(packing: Packing, item: Item) -> str:
     if item.id in packing.pins:
         return f"unpin {item.name}"
-    return f"take {item.name} out yourself" if item.kind in NEVER_DROPPED else f"lower the minimum of {item.name}"
+    return f"take {item.name} out yourself" if never_dropped(packing, item) else f"lower the minimum of {item.name}"
 
 
 def stranded(packing: Packing, items: Sequence[Item]) -> Iterator[Obstacle]:

@@ -8,6 +8,8 @@ from ...kernel.record import new_id
 from ...kernel.solver import Program, Solution, Variable
 from ..kinds import EVACUATION, HIGHEST_VALUE, KEPT_AT_HAND, NEVER_DROPPED, Kind
 from ..model import MOST_BAGS, MOST_UNITS, WORN, Bag, Item, Packing
+from ..rules.allowances import exceeds
+from ..rules.book import Allowance
 from ..rules.caps import Cap
 from ..rules.coverage import Coverage, need_id_of
 from ..rules.survey import survey
@@ -27,8 +29,14 @@ class Slot:
     """Units for each 1 of the variable: more than one for a row that moves only as a whole."""
 
 
+def never_dropped(packing: Packing, item: Item) -> bool:
+    """Go-bag water of unknown volume too: it covers nothing that can be counted, and may be all that there is."""
+    unmeasured_water = need_id_of(item) == "water" and item.ml is None and item.provides is None
+    return item.kind in NEVER_DROPPED or (unmeasured_water and packing.bag(item.bag_id).kind in EVACUATION)
+
+
 def must_keep(packing: Packing, item: Item) -> int:
-    return item.quantity if item.id in packing.pins or item.kind in NEVER_DROPPED else item.minimum
+    return item.quantity if item.id in packing.pins or never_dropped(packing, item) else item.minimum
 
 
 class RepackProgram:
@@ -96,6 +104,10 @@ class RepackProgram:
             return None
         return Bag(id=new_id("b"), name="Water container", kind="water")
 
+    def _room_in(self, bag: Bag) -> Allowance:
+        allowed = self.seen.allowances.get(bag.id)
+        return Allowance(sides_cm=bag.size_cm) if bag.size_cm else (allowed and allowed.published) or Allowance()
+
     def _may_go(self, item: Item, bag: Bag) -> bool:
         allowed = self.seen.allowances.get(bag.id)
         if (allowed and allowed.is_barred) or self.seen.screening.ban(item, bag.id):
@@ -103,6 +115,8 @@ class RepackProgram:
         if bag.id == item.bag_id:
             return True
         if (bag.kind in EVACUATION) != (self.packing.bag(item.bag_id).kind in EVACUATION):
+            return False
+        if item.size_cm and exceeds(item.size_cm, self._room_in(bag)):
             return False
         if bag.kind == "water":
             return need_id_of(item) in self._stored

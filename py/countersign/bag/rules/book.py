@@ -1,5 +1,7 @@
 """The rule book: `bag-rules.json`, validated. Every figure in it names a source."""
 
+import re
+import unicodedata
 from datetime import date
 from functools import cache
 from importlib.resources import files
@@ -19,6 +21,12 @@ Zone = Literal["cabin", "worn", "checked"]
 
 OTHER_REGION = "other"
 OWN_SOURCE = "own"
+_LETTERS_IN_A_CODE = 3
+
+
+def _words(name: str) -> list[str]:
+    plain = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
+    return [word for word in re.findall(r"\w+", plain.casefold()) if word != "airport"]
 
 
 class Source(Wire):
@@ -49,6 +57,7 @@ class Fare(Wire):
     checked: Pieces | None = 0
     """None where the fare counts weight and not pieces."""
     cabin_kg: Kilograms | None = None
+    cabin_total_kg: Kilograms | None = None
     checked_kg: Kilograms | None = None
     checked_total_kg: Kilograms | None = None
     checked_unconfirmed: bool = False
@@ -169,14 +178,15 @@ class Book(Wire):
 
     def airport(self, typed: str) -> tuple[str, str]:
         """The name and region of an airport given by code or name. A region's own id stands for any airport in it."""
-        words = typed.casefold().replace("airport", "").replace("(", " ").replace(")", " ").split()
+        words = _words(typed)
         listed = [(code, name, region.id) for region in self.regions for code, name in region.airports.items()]
         for region in self.regions:
             if words == [region.id.casefold()]:
                 return f"an airport in {region.name}", region.id
-        found = [airport for airport in listed if words == [airport[0].casefold()]] or [
-            airport for airport in listed if words and {*words} <= {*f"{airport[0]} {airport[1]}".casefold().split()}
-        ]
+        if len(words) == 1 and len(words[0]) == _LETTERS_IN_A_CODE:  # LOS is Lagos, and not Los Angeles
+            found = [airport for airport in listed if words == [airport[0].casefold()]]
+        else:
+            found = [one for one in listed if words and {*words} <= {*_words(f"{one[0]} {one[1]}")}]
         if len({region for _, _, region in found}) != 1:
             return typed, OTHER_REGION
         return found[0][1] if len(found) == 1 else typed, found[0][2]

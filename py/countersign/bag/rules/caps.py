@@ -1,7 +1,7 @@
 """Every upper limit on a sum, in one shape: a bag's weight and volume, combined weights, each person's quotas."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..kinds import MEASURES
 from ..model import WORN, Bag, Item, Packing
@@ -26,6 +26,8 @@ class Cap:
     base: float = 0
     """What counts whatever is packed: the empty bags."""
     confirmed: bool = True
+    published: float | None = None
+    """The airline's own total, where a typed limit has raised it."""
 
     def shares(self, contents: Mapping[str, Mapping[str, int]]) -> dict[str, float]:
         """How much each item adds, given the count of each item in each place."""
@@ -53,7 +55,9 @@ def _combined(packing: Packing, grams: Mapping[str, float]) -> Iterator[Cap]:
         return
     fare, total = fare_of(packing, airline), airline.cabin_total
     pools: list[tuple[str, Sequence[str], float, str, bool]] = []
-    if total and total.kg:
+    if fare.cabin_total_kg:
+        pools.append(("cabin", ("personal", "cabin"), fare.cabin_total_kg, fare.source or airline.cabin.source, True))
+    elif total and total.kg:
         pools.append(("cabin", ("personal", "cabin"), total.kg, total.source, not total.weight_unconfirmed))
     if fare.checked_total_kg:
         source = fare.source or airline.checked.source
@@ -63,11 +67,13 @@ def _combined(packing: Packing, grams: Mapping[str, float]) -> Iterator[Cap]:
             whose = f" of {packing.member(carrier).name}" if len(packing.ticket_holders) > 1 else ""
             # A ticket that gives one bag more than the published total has raised the total.
             typed = max(bag.limit_grams or 0 for bag in bags)
-            terms = (typed, OWN_SOURCE, True) if typed > kg * 1000 else (round(kg * 1000, 3), source, confirmed)
-            yield _weighed("COMBINED_OVERWEIGHT", f"The {word} baggage{whose} together", bags, grams, *terms)
+            what = f"The {word} baggage{whose} together"
+            cap = _weighed("COMBINED_OVERWEIGHT", what, bags, grams, round(kg * 1000, 3), source, confirmed)
+            raised = replace(cap, limit=typed, source=OWN_SOURCE, confirmed=True, published=cap.limit)
+            yield raised if typed > cap.limit else cap
 
 
-def _quotas(packing: Packing, screening: Screening) -> list[Quota]:
+def quotas(packing: Packing, screening: Screening) -> list[Quota]:
     """Those in force. Where both airports have the same one, it is given once, from the first."""
     airline = packing.trip.airline
     own = airline.power_banks if airline else None
@@ -116,6 +122,6 @@ def caps(packing: Packing, allowed: Mapping[str, BagAllowance], screening: Scree
             yield Cap("BAG_FULL", what, frozenset({bag.id}), litres, bag.litres, "L", OWN_SOURCE, way_out)
     yield from _combined(packing, grams)
     special = [item for item in items if item.kind != "ordinary" and item.quantity and screening.zones[item.bag_id]]
-    for quota in _quotas(packing, screening):
+    for quota in quotas(packing, screening):
         counted = [item for item in special if item.kind in quota.kinds and reaches(item, quota)]
         yield from _per_person(packing, quota, counted, screening)

@@ -7,7 +7,9 @@ from ..kinds import MEASURES, Measure
 from ..model import Item
 from .allowances import BagAllowance, exceeds
 from .book import OTHER_REGION, OWN_SOURCE, Allowance
+from .caps import quotas
 from .findings import Violation, size_allowed
+from .screening import reaches
 from .survey import Survey
 
 _LITRES_A_PACK_CAN_TAKE = 4
@@ -94,12 +96,18 @@ def _items(seen: Survey, imperial: bool) -> Iterator[Violation]:
         bulky = [i for i in seen.taken if i.litres is None and i.bag_id in measured_bags and i.quantity > i.worn]
         yield from _about("VOLUME_UNKNOWN", "The packed volume is not known", bulky, "See that it all fits.")
     unmeasured: dict[Measure, dict[str, Item]] = {}
+    in_force = quotas(seen.packing, seen.screening)
     for item in seen.taken:
         if (item.size_cm or item.kind != "ordinary") and seen.screening.zones[item.bag_id]:
             yield from _outsize(seen, item, imperial)
             for rule in (rule for place in item.places for rule in seen.screening.rules_for(item, place)):
                 if rule.measure and item.measured(rule.measure) is None and not rule.only_if_measured:
                     unmeasured.setdefault(rule.measure, {})[item.id] = item
+            zones = {seen.screening.zone(item, place) for place in item.places}
+            for quota in in_force:
+                counts = item.kind in quota.kinds and zones & quota.places and reaches(item, quota)
+                if counts and quota.sums and item.measured(quota.sums) is None:
+                    unmeasured.setdefault(quota.sums, {})[item.id] = item
     for measure, items in unmeasured.items():
         name, unit = MEASURES[measure]
         opening, way_out = f"The {name} is not known, so it has not been checked", f"Enter it, in {unit}."
@@ -130,6 +138,9 @@ def doubts(seen: Survey, imperial: bool) -> Iterator[Violation]:
     for allowed in seen.allowances.values():
         yield from _bag(seen, allowed, imperial)
     for cap in seen.caps:
+        if cap.published:
+            message = f"{cap.what} may weigh {weight(cap.published, imperial)} as published; a typed limit is above it."
+            yield _doubt("LIMIT_ABOVE_PUBLISHED", message, "Make sure that your ticket says so.")
         if cap.code == "COMBINED_OVERWEIGHT" and not cap.confirmed and cap.used(seen.contents) <= cap.limit:
             message = f"{cap.what} may be limited to {weight(cap.limit, imperial)}; this is unconfirmed."
             yield _doubt("LIMIT_UNCONFIRMED", message, "Ask the airline.", cap.source)

@@ -11,7 +11,7 @@ from ...kernel.record import Record, new_id
 from ...kernel.tools import Data, Spec, Tool
 from ..catalogue import find
 from ..gear import GEAR_RULES
-from ..model import MOST_BAGS, MOST_MEMBERS, Days, Label, Packing
+from ..model import MOST_BAGS, MOST_MEMBERS, Days, Gear, Label, Packing
 from ..pins import Pin
 from ..proposals import as_edited
 from ..repacking import propose_repack
@@ -84,10 +84,14 @@ class AddToBag(UnsealedTool):
 
     async def run(self, door: Door[Packing]) -> Data:
         cupboard, listed = door.beside(GEAR_RULES).state, as_edited(door.record).items
-        gear = {
-            one.item_id: find(cupboard, one.item_id) for one in self.items if one.item_id and one.item_id not in listed
-        }
-        items = [one if one.item_id else one.but(item_id=new_id("i")) for one in self.items]
+        gear: dict[str, Gear] = {}
+        items = []
+        for one in self.items:
+            # The same product twice is two rows, as for two travellers.
+            row_id = one.item_id if one.item_id and one.item_id not in gear else new_id("i")
+            if one.item_id and one.item_id not in listed:
+                gear[row_id] = find(cupboard, one.item_id).but(id=row_id)
+            items.append(one.but(item_id=row_id))
         await door.execute(SuggestItems(items=tuple(items), gear=gear))
         return {"itemIds": [one.item_id for one in items], **_proposed(door)}
 

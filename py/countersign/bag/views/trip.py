@@ -19,8 +19,9 @@ from ..trip_edits import OWN_AIRLINE, ChooseFare, RemoveBag, RemoveMember, SaveB
 from .look import cited, drawn_once, folded, number_field, options, weight_field
 
 _DESCRIPTION = (
-    "Proposes the trip's destination, dates, airline, fare and airports. Empty fields stay as they are. It joins the "
-    "pending proposal, which the person must approve. For travellers and bags, use set_trip."
+    "Proposes the trip's destination, dates, airline, fare and airports. Only the fields that you change are "
+    "sent. It joins the pending proposal, which the person must approve. For travellers and bags, or to take back "
+    "a proposed value, use set_trip."
 )
 _AIRPORT = "An IATA code such as STN; or US, EU or UK for any airport there."
 
