@@ -34,6 +34,10 @@ def test_a_typed_limit_above_a_combined_weight_is_to_check(limit, is_flagged):
     assert ("LIMIT_ABOVE_PUBLISHED" in checks(packed)) == is_flagged
 
 
+def test_a_measure_with_no_kind_is_to_check():
+    assert "KIND_UNKNOWN" in checks(packing(item("a", watt_hours=300))) - checks(packing(item("a")))
+
+
 def test_a_fare_can_have_a_combined_cabin_weight():
     things, bags = (item("a", 10_000), item("b", 4001, bag="personal")), (bag("cabin"), bag("personal"))
     assert blocks(packing(*things, bags=bags, airline_id="qantas", fare="domestic")) == ["COMBINED_OVERWEIGHT"]
@@ -109,3 +113,9 @@ async def test_what_is_still_to_get_is_so_after_an_export(go_bag, trip):
     await trip.import_file("export.csv", lighterpack_csv(go_bag.state))
     before, after = ([one.name for one in page.state.items.values() if one.to_get] for page in (go_bag, trip))
     assert after == before != []
+
+
+async def test_a_bag_with_the_default_name_keeps_its_kind_through_an_export(trip):
+    bags = bag("checked", name="My bag"), bag("cabin")
+    await trip.import_file("export.csv", lighterpack_csv(packing(item("a", bag="checked"), item("b"), bags=bags)))
+    assert [(one.name, one.kind) for one in trip.state.bags] == [("My bag", "checked"), ("cabin", "cabin")]

@@ -140,7 +140,9 @@ def test_a_trip_filled_by_hand_and_through_the_form_tool(profile):
     listing = "async () => JSON.stringify((await document.modelContext.getTools()).map((t) => [t.name, t.inputSchema]))"
     tools = page.evaluate(listing)
     trip = {"destination": "Porto", "airlineId": "emirates", "fare": "saver", "departureAirport": "MAN"}
+    tab.data("set_trip", days=5)
     assert json.loads(page.evaluate(CALL, ["fill_trip_form", trip]))["ok"]
+    expect(page.locator(".card")).to_contain_text("days 3 → 5")  # though the form is prefilled with 3
     assert tab.data("get_trip")["trip"] == {}
     expect(page.locator(".card")).to_contain_text("airline none → Emirates")
     tab.click("Approve")

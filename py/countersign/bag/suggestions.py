@@ -41,8 +41,8 @@ _KINDS: dict[Kind, str] = {
 #: Words that make it the holder, the accessory or the dry form of a thing, and not the thing.
 _NOT_ITSELF = (
     r"case|cover|sleeve|holder|strap|cable|charger|adapt[eo]r|clip|mount|stand|bag|wallet|sharpener|opener"
-    r"|string|empty|solid(?! fuel)|bar|stick|(?<!fuel )tab(let)?|powdered|wipe|tripod|sock|shirt|jacket|shoe|holster|sheath"
-    r"|jean|trouser|pant|dress|sweater|legging|glass(?! (bottle|jar))"
+    r"|string|empty|solid(?! fuel)|bar|stick|(?<!fuel )tab(let)?|powdered|wipe|tripod|sock|shirt|jacket|shoe"
+    r"|holster|sheath|jean|trouser|pant|dress|sweater|legging|glass(?! (bottle|jar))"
 )
 _ALWAYS_ITSELF: frozenset[Kind] = frozenset({"power-bank", "medicine", "document", "instrument", "baby-food"})
 _COVERS = {

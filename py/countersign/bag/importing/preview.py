@@ -70,7 +70,7 @@ class _Assembly:
                 ticks += [items[-1].id] * (row.ticked and items[-1].quantity > 0)
             except Refusal as refusal:
                 self.problems.append(Problem(refusal.message, row.number))
-        bags = (*packing.bags, *(bag for bag in self.bags.values() if bag not in packing.bags))
+        bags = tuple({bag.id: bag for bag in (*packing.bags, *self.bags.values())}.values())
         members = (*packing.members, *(one for one in self.members.values() if one not in packing.members))
         added = [bag.name for bag in bags[len(packing.bags) :]] + [one.name for one in members[len(packing.members) :]]
         if added:
@@ -88,7 +88,10 @@ class _Assembly:
         fields = {key: float(value) if isinstance(value, Decimal) else value for key, value in row.fields.items()}
         if row.bag:
             new_bag = built(Bag, id=new_id("b"), name=row.bag, kind=row.bag_kind)
-            bag_id = self.bags.setdefault(row.bag.casefold(), new_bag).id
+            named = self.bags.setdefault(row.bag.casefold(), new_bag)
+            if named.kind == "plain" and not self.packing.items:  # a new trip's own bag learns its kind
+                self.bags[row.bag.casefold()] = named.but(kind=row.bag_kind)
+            bag_id = named.id
         if row.owner:
             new_member = built(Member, id=new_id("m"), name=row.owner, kind=row.owner_kind)
             fields["owner_id"] = self.members.setdefault(row.owner.casefold(), new_member).id

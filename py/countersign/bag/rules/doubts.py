@@ -95,6 +95,10 @@ def _items(seen: Survey, imperial: bool) -> Iterator[Violation]:
     if measured_bags := {bag.id for bag in seen.packing.bags if bag.litres}:
         bulky = [i for i in seen.taken if i.litres is None and i.bag_id in measured_bags and i.quantity > i.worn]
         yield from _about("VOLUME_UNKNOWN", "The packed volume is not known", bulky, "See that it all fits.")
+    flying = (item for item in seen.taken if item.kind == "ordinary" and seen.screening.zones[item.bag_id])
+    kindless = [item for item in flying if item.ml or item.watt_hours or item.blade_cm or item.alcohol_percent]
+    opening = "It has a container size, battery, blade or strength but no kind, so no rule has checked it"
+    yield from _about("KIND_UNKNOWN", opening, kindless, "Choose its kind, or clear that figure.")
     unmeasured: dict[Measure, dict[str, Item]] = {}
     in_force = quotas(seen.packing, seen.screening)
     for item in seen.taken:
