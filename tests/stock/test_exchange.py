@@ -11,8 +11,10 @@ from countersign.formats import envelopes
 from countersign.formats.envelopes import Sender
 from countersign.kernel.approval import Reject
 from countersign.kernel.errors import Refusal
+from countersign.kernel.record import Actor
 from countersign.stock.exchange.messages import KINDS
 from countersign.stock.exchange.offers import OfferEverything, SetOffer, ShareSheet
+from countersign.stock.exchange.posting import MarkSent
 from countersign.stock.model import Intake, Supply
 from countersign.stock.progress import Cancel, Dispatch, Receive, ReceiveBack, RecordAnswer
 from tests.support.hosts import make_host
@@ -146,6 +148,13 @@ async def test_goods_that_left_before_a_cancellation_arrived_are_still_in_transi
     await post(buyer, supplier)
     await post(supplier, buyer)
     assert [(last(m).in_transit, last(m).unsent) for m in (buyer, supplier)] == [(3, 0), (3, 0)]
+
+
+async def test_a_message_that_is_not_signed_yet_cannot_be_marked_as_sent():
+    buyer, _ = await agreed()
+    await buyer.app.run(Receive(transfer_id=last(buyer).id, accepted=1), Actor.PERSON)
+    await buyer.do(MarkSent(transfer_id=last(buyer).id))
+    assert last(buyer).untold and last(buyer).token
 
 
 async def test_a_late_request_has_expired():

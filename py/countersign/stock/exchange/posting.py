@@ -94,5 +94,6 @@ class MarkSent(Command[Network]):
     transfer_id: Id
 
     def decide(self, record: Record[Network], context: Context) -> Iterator[WordDelivered]:
-        if (transfer := record.state.transfer(self.transfer_id)).untold:
+        # What is not signed yet cannot have been sent, and once marked it never would be signed.
+        if (transfer := record.state.transfer(self.transfer_id)).untold and transfer.token:
             yield delivered(record.state, transfer)
