@@ -20,6 +20,11 @@ def restored(tab):
     return tab.page.evaluate("countersign.fromSnapshot")
 
 
+@pytest.fixture(autouse=True)
+def ordinary_first_visits(monkeypatch):
+    monkeypatch.delenv("COUNTERSIGN_START", raising=False)
+
+
 def with_snapshot(profile, address):
     tab = profile.open(address)
     assert not restored(tab)

@@ -25,6 +25,12 @@ from countersign.browser.store import IndexedDbStore
 await IndexedDbStore().swap_setting("lock", None, '{"declined": true}')
 """
 _UNTHROTTLED = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
+MAKE_SNAPSHOT = """async (url) => {
+  const { dataset } = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html").documentElement;
+  const [config, root] = [JSON.parse(dataset.boot), new URL(dataset.root, url).href];
+  const snapshots = await import(`${root}${config.assets.js}snapshots.js`);
+  if (!(await snapshots.open(config, root))) await snapshots.makeInBackground(config, root);
+}"""
 
 
 def installed_chromium():
@@ -64,7 +70,11 @@ class Tab:
         """`address` is relative to the home page, or a whole link."""
         if self.page.url != "about:blank":
             self.page.goto("about:blank")
-        self.page.goto(address if "://" in address.split("#")[0] else self.profile.server.url + address)
+        url = address if "://" in address.split("#")[0] else self.profile.server.url + address
+        if os.environ.get("COUNTERSIGN_START") == "snapshot":
+            self.page.goto(self.profile.server.url + "licenses.txt")
+            self.page.evaluate(MAKE_SNAPSHOT, url)
+        self.page.goto(url)
         return self.started()
 
     def started(self):
