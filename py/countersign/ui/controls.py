@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
 from urllib.parse import urlencode, urlsplit
 
 import htpy as h
+from markupsafe import Markup, escape
 from pydantic_core import to_json
 
 from ..kernel.approval import Countersign, as_drawn
@@ -22,27 +24,38 @@ def _carried(kind: type[Intent], data: Mapping[str, object]) -> str:
     return to_json({"type": kind.tag, "data": data}).decode()
 
 
-def button(text: h.Node, intent: Intent, *, look: str = "", **attributes: h.Attribute) -> h.Element:
+@lru_cache(1000, typed=True)
+def _opening_tag(look: str, **attributes: h.Attribute) -> str:
+    return str(h.button(type="button", class_=look or None, **attributes)).removesuffix("</button>")
+
+
+def _button(text: h.Node, look: str, **attributes: Any) -> Markup:
+    """Most buttons are the same from one draw to the next, and their attributes are slow to escape."""
+    inside = escape(text) if isinstance(text, str) else h.fragment[text]
+    return Markup(f"{_opening_tag(look, **attributes)}{inside}</button>")
+
+
+def button(text: h.Node, intent: Intent, *, look: str = "", **attributes: h.Attribute) -> Markup:
     """`look` is any of `primary`, `danger`, `quiet`, `small`. Give `aria_label` where the text alone is not unique."""
     carried = _carried(type(intent), intent.model_dump(mode="json"))
-    return h.button(type="button", class_=look or None, data_intent=carried, **attributes)[text]
+    return _button(text, look, data_intent=carried, **attributes)
 
 
-def careful_button(text: h.Node, intent: Intent, *, look: str = "", **attributes: h.Attribute) -> h.Element:
+def careful_button(text: h.Node, intent: Intent, *, look: str = "", **attributes: h.Attribute) -> Markup:
     """Ignores clicks for half a second after it appears, moves or changes."""
     return button(text, intent, look=look, data_careful=True, **attributes)
 
 
 def guarded_button(
     text: h.Node, action: Action[Any], record: Record[Any], *, look: str = "", **attributes: h.Attribute
-) -> h.Element:
+) -> Markup:
     """Proposes and approves in one click. What the action will do must be on the page beside it."""
     return careful_button(text, Countersign(action=action, drawn=as_drawn(action, record)), look=look, **attributes)
 
 
-def show_button(text: h.Node, params: Mapping[str, str], *, look: str = "", **attributes: h.Attribute) -> h.Element:
+def show_button(text: h.Node, params: Mapping[str, str], *, look: str = "", **attributes: h.Attribute) -> Markup:
     """Changes only what is shown. An empty value removes a parameter."""
-    return h.button(type="button", class_=look or None, data_show=json.dumps(params), **attributes)[text]
+    return _button(text, look, data_show=json.dumps(params), **attributes)
 
 
 def form(

@@ -99,7 +99,7 @@ def _opened_below(page: Page[Any], screen: Screen[Any], listings: Sequence[Listi
 def record_bar(
     page: Page[Any], screen: Screen[Any], listings: Sequence[Listing], undoable: str | None, standing: h.Node
 ) -> h.Node:
-    def toggle(text: str, menu: str) -> h.Element:
+    def toggle(text: str, menu: str) -> h.Node:
         is_open = screen.params.get("menu") == menu
         return show_button(text, {"menu": "" if is_open else menu}, aria_expanded=str(is_open).lower())
 

@@ -143,6 +143,7 @@ def lacks_record(noun: str) -> str:
 def elsewhere(token: str, *, page: str, noun: str) -> h.Element:
     """For a page that was opened with an envelope whose record lives in another browser."""
     held = Held(token=token)
+    way: h.Node
     if _link(token, page):
         way = button("Copy link", CopyEnvelopeLink(held=held, page=page), look="primary")
     else:

@@ -103,7 +103,7 @@ def _claim(plan: Repack) -> str:
     if not plan.current:
         return f"{lost} It was edited after it was solved, so it may no longer be the best."
     if plan.optimal:
-        return f"{lost} Proven best: no legal repack loses less, or loses the same with fewer changes."
+        return f"{lost} Proven best among the moves that a repack may make: least lost, then fewest changes."
     if not plan.gap:
         return f"{lost} No legal repack loses less; one with fewer changes may exist."
     return f"{lost} The best found in the time: none loses less than {plan.least_loss:,}, a gap of {plan.gap:.1%}."

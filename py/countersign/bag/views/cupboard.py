@@ -19,7 +19,7 @@ _HEADINGS = ["Thing", "#Weight", "Actions"]
 _THINGS_PER_PAGE = 12
 
 
-def _forget(text: str, name: str, **tables: dict[str, None]) -> h.Element:
+def _forget(text: str, name: str, **tables: dict[str, None]) -> h.Node:
     shelved = Shelved.model_validate({"summary": f"Removed {name}", **tables})
     return controls.button(text, Shelve(shelved=shelved), look="quiet small", aria_label=f"{text} {name}")
 

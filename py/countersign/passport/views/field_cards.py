@@ -102,7 +102,7 @@ def _candidate(
     ]
 
 
-def _edit_button(field: str, label: str) -> h.Element:
+def _edit_button(field: str, label: str) -> h.Node:
     return controls.button(
         "Edit", ShowAt(params={"edit": field}, element_id="edited-value"), look="small", aria_label=f"Edit {label}"
     )

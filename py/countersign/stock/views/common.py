@@ -41,11 +41,11 @@ def look_at_item(item: Item, destination_id: str = "") -> Look:
     return Look(params={"item": item.id, "to": destination_id, "qty": "", "edit": ""}, element_id="stock-item")
 
 
-def item_link(item: Item, destination_id: str = "") -> h.Element:
+def item_link(item: Item, destination_id: str = "") -> h.Node:
     return controls.button(item.name, look_at_item(item, destination_id), look="link")
 
 
-def paper_button(text: str, kind: str, key: str, **attributes: h.Attribute) -> h.Element:
+def paper_button(text: str, kind: str, key: str, **attributes: h.Attribute) -> h.Node:
     look = Look(params={"paper": kind, "of": key}, element_id="stock-paper")
     return controls.button(text, look, look="small", **attributes)
 

@@ -102,7 +102,7 @@ def _suggestion(item: Item, found: Suggestion) -> h.Element:
     other = found.line.item
     label = f"{other.name} at {found.line.shop.name}"
 
-    def decide(text: str, same: bool) -> h.Element:
+    def decide(text: str, same: bool) -> h.Node:
         decision = DecideMatch(one_id=item.id, other_id=other.id, same=same)
         return controls.button(text, decision, look="small", aria_label=f"{text}: {label}")
 
