@@ -91,6 +91,8 @@ def marked(name):
 
 
 async def importing(layout):
+    import pyodide_js
+
     app, make = the_app(), getattr(exports, layout)
     await app.take([Upload("warm.csv", make(40))])
 
@@ -104,11 +106,12 @@ async def importing(layout):
             list(csv.reader(io.StringIO(data.decode(), newline="")))
     _, pause = await longest_pause(import_marked("first", data))
     await app.settled()
+    megabytes = pyodide_js._module.HEAPU8.length / 1e6
     await import_marked("again", make(100_000, seed=2))
-    return pause
+    return f"longest pause {pause:.2f} s; Python's memory after the first {megabytes:.0f} MB"
 
 
-def import_figures(layout, pause, marks):
+def import_figures(layout, remarks, marks):
     def seconds(name, clock):
         at = [metrics[clock] for title, metrics in marks if title == name]
         return median(end - start for start, end in zip(at[::2], at[1::2], strict=True))
@@ -119,7 +122,7 @@ def import_figures(layout, pause, marks):
 
     return (
         f"import, {layout}, 100,000 rows\n  processor: {ratios('ThreadTime')}\n"
-        f"  clock: {ratios('Timestamp')}; longest pause {pause:.2f} s"
+        f"  clock: {ratios('Timestamp')}\n  {remarks}"
     )
 
 
