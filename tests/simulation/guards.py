@@ -298,7 +298,7 @@ PASSPORT = [
     Guard(
         "Publish covers the draft that was shown",
         "passport.ledger.versions:Publish.basis",
-        "_digest(draft_facts(state), state.names)",
+        "state.draft_revision",
         "passport",
     ),
     Guard("Publish covers the endpoint", "passport.ledger.versions:Publish.basis", "state.endpoint", "passport"),
