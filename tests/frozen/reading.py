@@ -1,0 +1,51 @@
+"""What a stored record and an envelope amount to, in terms that do not depend on the shape of any state."""
+
+import json
+from pathlib import Path
+
+from countersign import pages
+from countersign.bag.gear import GEAR_RULES
+from countersign.formats.senders import SENDERS
+from countersign.kernel.session import Session
+from countersign.kernel.toolbox import Toolbox
+from countersign.passport.publishing.inquiry import Inquiry
+from countersign.passport.publishing.passport import Passport
+from countersign.stock.exchange.messages import KINDS
+
+FOLDER = Path(__file__).parent / "format-1"
+PASSPHRASE = "frozen for good"
+PAGES = {page.rules.kind: page for page in map(pages.load, pages.MODULES)}
+RULES = {rules.kind: rules for rules in (GEAR_RULES, SENDERS, *(page.rules for page in PAGES.values()))}
+BODIES = (Passport, Inquiry, *KINDS)
+#: Tools that report what is stored, with no ranking or rule that may fairly change.
+REPORTS = {
+    "get_manifest": {},
+    "inspect_business_truth": {"status": "all"},
+    "get_business_passport": {},
+    "inventory.get_transfer_status": {},
+}
+
+
+def facts(value, path=""):
+    """Every number, flag, id and code, by its path. Sentences are left out, since they may be reworded."""
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from facts(inner, f"{path}/{key}")
+    elif " " not in str(value):
+        yield path, value
+
+
+async def facts_of(host, listing):
+    session = await Session.open(host, RULES[listing.kind], listing.id)
+    assert session.fault is None, session.fault
+    record = session.record
+    found = {
+        "timeline": sum(bool(entry.event.describe()) for entry in await session.entries(1, record.seq)),
+        "receipts": sorted(proposal.receipt.id for proposal in record.proposals.values() if proposal.receipt),
+    }
+    if page := PAGES.get(listing.kind):
+        beside = {rules.kind: await Session.open(host, rules, rules.kind) for rules in page.companions.values()}
+        toolbox = Toolbox(page.tools, session, beside)
+        for name in REPORTS.keys() & toolbox.available():
+            found[name] = json.loads(await toolbox.call(toolbox.tools[name], json.dumps(REPORTS[name])))["data"]
+    return dict(sorted(facts(found)))

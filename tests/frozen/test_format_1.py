@@ -1,0 +1,49 @@
+"""Every build must open what storage format 1, backup format 1 and each envelope's format 1 hold."""
+
+import json
+
+import pytest
+
+from countersign.formats import backups, jws
+from countersign.formats.envelopes import unseal
+from countersign.kernel.store import Append
+from tests.support.hosts import make_host
+from tests.support.vaults import SoftwareVault
+from tests.support.visit import visit
+
+from .reading import BODIES, FOLDER, PAGES, PASSPHRASE, facts, facts_of
+
+
+async def restored(file):
+    """The rows go into the store exactly as they were written."""
+    host = make_host()
+    backup = await backups.read(file, "", host.vault)
+    host.now.time = backup.made
+    for kept in backup.records:
+        assert await host.store.append(Append(listing=kept.listing, follows="", rows=kept.rows, payloads=kept.payloads))
+    return host
+
+
+async def test_every_frozen_record_opens_whole_and_is_drawn():
+    host = await restored((FOLDER / "records.countersign").read_bytes())
+    expected, listings = json.loads((FOLDER / "facts.json").read_text()), await host.store.listings()
+    assert {listing.id for listing in listings} == expected.keys()
+    for listing in listings:
+        found = await facts_of(host, listing)
+        assert {path: found.get(path) for path in expected[listing.id]} == expected[listing.id]
+    for listing in (listing for listing in listings if listing.kind in PAGES):
+        assert "could not be drawn" not in await (await visit(PAGES[listing.kind], f"record={listing.id}", host)).html()
+
+
+async def test_the_frozen_encrypted_backup_opens_with_its_key():
+    backup = await backups.read((FOLDER / "encrypted.countersign").read_bytes(), PASSPHRASE, SoftwareVault())
+    assert (len(backup.records), list(backup.keys)) == (1, ["frozen-shop"])
+
+
+@pytest.mark.parametrize("body", BODIES, ids=lambda body: body.kind)
+async def test_each_frozen_envelope_verifies_and_loses_nothing(body):
+    token = (FOLDER / f"{body.kind}.jws").read_text()
+    written = dict(facts(json.loads(jws.decode(token.split(".")[1]))["body"]))
+    read = dict(facts((await unseal(make_host(), token, body)).body.model_dump(mode="json")))
+    assert written
+    assert written.items() <= read.items()
