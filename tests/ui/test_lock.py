@@ -192,3 +192,19 @@ async def test_a_passkey_counts_only_for_this_fingerprint_and_a_verified_user(lo
     else:
         await doing
         assert receipts(locked) == ["approved with a passkey"]
+
+
+async def test_on_a_full_disk_the_secret_still_opens_the_way_to_a_backup_and_a_deletion(locked, monkeypatch):
+    async def full(*_):
+        raise Refusal("STORAGE_FULL", "Full.")
+
+    monkeypatch.setattr("countersign.kernel.lock.SECONDS_PER_UNCOUNTED_TRY", 0)
+    for write in ("append", "save_setting", "swap_setting"):
+        monkeypatch.setattr(locked.host.store, write, full)
+    doing = await asked(locked, BackUp(scope="everything"))
+    await type_secret(locked, "a guess")
+    assert "not the PIN" in locked.app.safety.asking.problem
+    await type_secret(locked, SECRET)
+    assert (await doing)[0].name.endswith(".countersign")
+    await unlocked(locked, DeleteRecord())
+    assert await locked.app.library.listings("pantry") == []

@@ -1,5 +1,8 @@
 """The one way to say no. A refusal has a code for programs and a message that names the next step."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pydantic import ValidationError
 
 MOST_PROBLEMS_NAMED = 5
@@ -16,6 +19,16 @@ class Refusal(Exception):
 
 class Denied(Refusal):
     """A refused attempt at something that the person guards. It is written to the journal."""
+
+
+@contextmanager
+def unless_full() -> Iterator[None]:
+    """For a write that must not stand between the person and their records when the disk is full."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code != "STORAGE_FULL":
+            raise
 
 
 def invalid(message: str) -> Refusal:

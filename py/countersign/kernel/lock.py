@@ -1,5 +1,6 @@
 """Setting, opening, changing and resetting the approval lock. Each step is written to the lock's own journal."""
 
+import asyncio
 import hmac
 import math
 import secrets
@@ -9,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from . import lock_state, passkeys
-from .errors import Denied, Refusal, invalid
+from .errors import Denied, Refusal, invalid, unless_full
 from .host import Host
 from .journal import Entry
 from .library import Library
@@ -21,6 +22,7 @@ from .unlocking import Challenge, Unlocking
 from .vault import ROUNDS
 
 SHORTEST_SECRET = 4
+SECONDS_PER_UNCOUNTED_TRY = 15
 WITH_THE_SECRET = "with the lock's PIN or passphrase"
 WITH_A_PASSKEY = "with a passkey"
 
@@ -65,7 +67,13 @@ class Lock:
             return state.but(wrong_tries=state.wrong_tries + 1, last_try=now)
 
         # Counted as wrong before it is checked, so that reloading during the check gains nothing.
-        hashed = (await self._change(counted)).secret
+        is_counted = False
+        with unless_full():
+            await self._change(counted)
+            is_counted = True
+        if not is_counted:  # the person must still be able to back up and delete, so each try waits instead
+            await asyncio.sleep(SECONDS_PER_UNCOUNTED_TRY)
+        hashed = (await lock_state.read(self.host)).secret
         if hashed is None or not hmac.compare_digest(await self._hash(secret, hashed.salt, hashed.rounds), hashed.hash):
             await self._note(f"Wrong PIN or passphrase for: {challenge.title}", challenge)
             raise Denied("WRONG_SECRET", "That is not the PIN or passphrase.")
@@ -130,7 +138,8 @@ class Lock:
         await self._change(change)
 
     async def _opened(self, challenge: Challenge, how: str) -> Unlocking:
-        await self._change(lambda state: state.but(wrong_tries=0, last_try=None))
+        with unless_full():
+            await self._change(lambda state: state.but(wrong_tries=0, last_try=None))
         await self._note(f"Unlocked {how}: {challenge.title}", challenge)
         return Unlocking(challenge.fingerprint, how)
 
@@ -159,8 +168,9 @@ class Lock:
             await self._note(text)
 
     async def _note(self, text: str, challenge: Challenge | None = None) -> None:
-        log = await self._log()
-        noted = LockNoted(text=text, fingerprint=challenge.fingerprint if challenge else None)
-        if not log.fault:  # damage to the history must not shut the person out of their records
-            await log.transact(lambda transaction: transaction.add([noted], Actor.PERSON))
-            await log.snapshot_if_due()
+        with unless_full():
+            log = await self._log()
+            noted = LockNoted(text=text, fingerprint=challenge.fingerprint if challenge else None)
+            if not log.fault:  # damage to the history must not shut the person out of their records
+                await log.transact(lambda transaction: transaction.add([noted], Actor.PERSON))
+                await log.snapshot_if_due()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import htpy as h
 from pydantic import SecretStr
 
-from ..kernel.errors import invalid
+from ..kernel.errors import invalid, unless_full
 from ..kernel.host import Host
 from ..kernel.lock import LOG, Lock
 from ..kernel.record import Actor, Record
@@ -57,8 +57,9 @@ class BackUp(ShellTask):
         file = await backups.write(
             backups.Backup(made=host.now(), records=tuple(records), keys=keys), passphrase, host.vault
         )
-        for listing in listings:
-            await host.store.save_setting(f"backed-up:{listing.id}", str(listing.seq))
+        with unless_full():
+            for listing in listings:
+                await host.store.save_setting(f"backed-up:{listing.id}", str(listing.seq))
         await app.safety.refresh()
         stem = "countersign" if whole else re.sub(r"\W+", "-", record.name).strip("-")[:60] or "record"
         about = (

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import SecretStr
 
-from ..kernel.errors import Denied, Refusal, invalid
+from ..kernel.errors import Denied, Refusal, invalid, unless_full
 from ..kernel.lock import WITH_THE_SECRET, Lock
 from ..kernel.lock_state import WITHOUT_A_LOCK
 from ..kernel.record import PERSON_OR_AGENT, Actor, new_id
@@ -38,7 +38,8 @@ class LockTask(ShellTask):
                 raise
             asking.id, asking.problem = new_id("asking"), refusal.message
             if isinstance(refusal, Denied) and not app.session.fault:
-                await app.door(actor).note_refusal(asking.challenge.title, refusal)
+                with unless_full():
+                    await app.door(actor).note_refusal(asking.challenge.title, refusal)
             return []
         finally:
             await app.safety.refresh()

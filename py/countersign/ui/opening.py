@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, Generic
 
-from ..kernel.errors import Refusal
+from ..kernel.errors import Refusal, unless_full
 from ..kernel.library import Library
 from ..kernel.record import S
 from ..kernel.session import Session
@@ -73,7 +73,8 @@ async def open_page(page: Page[S], library: Library, params: Mapping[str, str]) 
         likeliest = next((listing for listing in listings if listing.id == last), listings[0] if listings else None)
         session = await (library.open(page.rules, likeliest.id) if likeliest else _make_empty(page, library, []))
     if last != session.record.id:
-        await store.save_setting(last_key, session.record.id)
+        with unless_full():
+            await store.save_setting(last_key, session.record.id)
     companions = {rules.kind: await library.companion(rules, name) for name, rules in page.companions.items()}
     view = {key: value for key, value in params.items() if key not in CHOOSING_PARAMS}
     return Opened(session, companions, {"record": session.record.id} | view, notice)
