@@ -81,7 +81,8 @@ def main():
             print(f"{tool}: {took:.2f} ms = {took / echo:.1f}× echo; {before}; after 10,000 calls {memory(tab)}")
             profile.context.close()
         tab = Profile(browser, server).open("bag/")
-        short, long = (in_page(tab, f"await opening_ms(host, {entries})", journals) for entries in (1000, 100_000))
+        # The long one first, which also warms the engine for both.
+        long, short = (in_page(tab, f"await opening_ms(host, {entries})", journals) for entries in (100_000, 1000))
         print(f"opening 1,000 entries: {short:.1f} ms; 100,000: {long:.1f} ms = {long / short:.2f}×")
     for changed in (["bag"], ["ui"], ["ui", "bag"], ["ui", "bag", "passport", "stock"]):
         print(f"an update to {', '.join(changed)}: {update_kb(files, *changed):.0f} kB")
