@@ -41,6 +41,8 @@ def test_every_page_starts_from_its_snapshot_and_never_repeats_an_id(profile):
             assert restored(tab.reload()), profile.console
             assert tab.tools() == tools
             ids += tab.python(IDS).split()
+        # Closing a file that the snapshot held open would log a traceback.
+        tab.python("import gc, importlib; importlib.invalidate_caches(); gc.unfreeze(); gc.collect()")
         tab.page.close()
     assert len(set(ids)) == len(ids)
 

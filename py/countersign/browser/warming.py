@@ -1,11 +1,12 @@
 """Does, once and in a worker, the part of start-up that is the same each time. Its memory is then snapshotted.
 
-Nothing imported here may hold a JavaScript object, a time, an id or a person's data.
+Nothing imported here may hold a JavaScript object, an open file, a time, an id or a person's data.
 """
 
 import gc
 from collections.abc import Iterator
 from importlib import import_module
+from importlib.metadata import MetadataPathFinder
 from typing import Any
 
 from . import modules
@@ -35,5 +36,7 @@ def warm(page_module: str) -> None:
     for model in _descendants(Frozen):
         model.model_rebuild()
     digest({"loads": "its codec"})
+    # pydantic's search for plug-ins leaves our zips open, and a file descriptor means nothing once restored.
+    MetadataPathFinder.invalidate_caches()
     gc.collect()
     gc.freeze()

@@ -122,7 +122,7 @@ def is_link_among_words(upload: Upload) -> bool:
 
 
 def _text_of(upload: Upload, most: int) -> str:
-    return upload.data[:most].decode("utf-8-sig", errors="replace")
+    return upload.data[:most].decode(errors="replace").removeprefix("\ufeff")
 
 
 def _token_in(text: str) -> str:
