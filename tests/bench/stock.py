@@ -1,16 +1,12 @@
-"""Stock in Chromium: importing, searching, planning and writing, each beside its own yardstick.
+"""Stock in Chromium: searching, planning and writing, each beside its own yardstick.
 
-python -m tests.bench.stock [importing] [searching] [planning]
+python -m tests.bench.stock [searching] [planning]
 """
 
-import asyncio
-import csv
 import gc
-import io
 import json
 import random
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -39,11 +35,6 @@ QUERIES = [
     "chis",
     "zzz",
 ]
-WATCH_LONG_TASKS = """(() => {
-  const tasks = [], keep = (list) => tasks.push(...list.getEntries().map((task) => task.duration));
-  new PerformanceObserver(keep).observe({ type: "longtask" });
-  return tasks;
-})()"""
 
 
 def the_app():
@@ -67,63 +58,6 @@ async def import_file(app, data):
     await app.take([Upload("export.csv", data)])
     await app.run(ConfirmImport(revision=app.drafts[0].revision), Actor.PERSON)
     await app.draw()
-
-
-async def longest_pause(work):
-    """The work's result, and the longest time for which it kept the page from taking a click."""
-    import js
-
-    await asyncio.sleep(0.1)  # making the file was a long task of its own
-    tasks = js.eval(WATCH_LONG_TASKS)
-    result = await work
-    await asyncio.sleep(0.1)
-    return result, max(tasks, default=0) / 1000
-
-
-@contextmanager
-def marked(name):
-    """DevTools reports the main thread's processor time at each mark, which other work on the machine disturbs less."""
-    import js
-
-    js.console.timeStamp(name)
-    yield
-    js.console.timeStamp(name)
-
-
-async def importing(layout):
-    import pyodide_js
-
-    app, make = the_app(), getattr(exports, layout)
-    await app.take([Upload("warm.csv", make(40))])
-
-    async def import_marked(name, data):
-        with marked(name):
-            await import_file(app, data)
-
-    data = make(100_000)
-    for _ in range(3):
-        with marked("bare"):
-            list(csv.reader(io.StringIO(data.decode(), newline="")))
-    _, pause = await longest_pause(import_marked("first", data))
-    await app.settled()
-    megabytes = pyodide_js._module.HEAPU8.length / 1e6
-    await import_marked("again", make(100_000, seed=2))
-    return f"longest pause {pause:.2f} s; Python's memory after the first {megabytes:.0f} MB"
-
-
-def import_figures(layout, remarks, marks):
-    def seconds(name, clock):
-        at = [metrics[clock] for title, metrics in marks if title == name]
-        return median(end - start for start, end in zip(at[::2], at[1::2], strict=True))
-
-    def ratios(clock):
-        bare, first, again = (seconds(name, clock) for name in ("bare", "first", "again"))
-        return f"bare {bare:.2f} s, import {first:.2f} s = {first / bare:.1f}×, re-import {again / bare:.1f}×"
-
-    return (
-        f"import, {layout}, 100,000 rows\n  processor: {ratios('ThreadTime')}\n"
-        f"  clock: {ratios('Timestamp')}\n  {remarks}"
-    )
 
 
 async def searching(rows):
@@ -192,25 +126,14 @@ def main(*parts):
     source = f"import types\nexports = types.ModuleType('exports')\nexec({text!r}, vars(exports))\n"
     with chromium() as browser, PagesServer(assemble().files) as server:
 
-        def in_a_new_page(expression, marks=None):
+        def in_a_new_page(expression):
             profile = Profile(browser, server)
             tab = profile.open("stock/#new")
             tab.page.get_by_text("Works offline").wait_for()
-            if marks is not None:
-                devtools = profile.context.new_cdp_session(tab.page)
-                devtools.on(
-                    "Performance.metrics",
-                    lambda mark: marks.append((mark["title"], {m["name"]: m["value"] for m in mark["metrics"]})),
-                )
-                devtools.send("Performance.enable")
             result = tab.python(f"{source}{Path(__file__).read_text()}\nawait {expression}")
             profile.context.close()
             return result
 
-        if "importing" in parts:
-            for layout in ("shopify", "square", "plain"):
-                marks = []
-                print(import_figures(layout, in_a_new_page(f"importing({layout!r})", marks), marks))
         if "searching" in parts:
             small, usual, large = (json.loads(in_a_new_page(f"searching({rows})")) for rows in (1000, 10_000, 100_000))
             for name in small:
@@ -223,4 +146,4 @@ def main(*parts):
 
 
 if __name__ == "__main__" and sys.platform != "emscripten":
-    main(*sys.argv[1:] or ("importing", "searching", "planning"))
+    main(*sys.argv[1:] or ("searching", "planning"))
