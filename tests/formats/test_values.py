@@ -6,12 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from countersign.formats import shown
 from countersign.formats.cells import Ambiguous, BadCell
-from countersign.formats.dates import date_order, format_date, parse_date
+from countersign.formats.dates import date_order, parse_date
 from countersign.formats.flags import parse_flag
-from countersign.formats.measures import UnknownUnit, format_grams, format_millilitres, parse_grams, parse_millilitres
+from countersign.formats.measures import UnknownUnit, parse_grams, parse_millilitres
 from countersign.formats.money import Money, UnknownCurrency, currencies_in, parse_money
-from countersign.formats.numbers import decimal_mark, format_number, parse_integer, parse_number
+from countersign.formats.numbers import decimal_mark, parse_integer, parse_number
+from countersign.formats.spelling import format_date, format_number
 
 PARSERS = [parse_number, parse_integer, parse_money, parse_grams, parse_millilitres, parse_date, parse_flag]
 
@@ -138,8 +140,8 @@ def test_volumes():
 
 
 def test_measures_are_shown_in_a_fitting_unit():
-    assert [format_grams(850), format_grams(1250), format_millilitres(1500)] == ["850 g", "1.25 kg", "1.5 l"]
-    assert [format_grams(grams, imperial=True) for grams in (0, 453, 1250)] == ["0 oz", "1 lb", "2 lb 12.1 oz"]
+    assert [shown.grams(850), shown.grams(1250), shown.millilitres(1500)] == ["850 g", "1.25 kg", "1.5 l"]
+    assert [shown.grams(grams, imperial=True) for grams in (0, 453, 1250)] == ["0 oz", "1 lb", "2 lb 12.1 oz"]
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,8 @@ from .hosts import make_host
 class RecordingWindow:
     conditions = Conditions(online=True, offline="ready", update_waiting=False, webmcp="native")
 
-    def __init__(self):
+    def __init__(self, locale=None):
+        self.locale = locale
         self.regions, self.address, self.performed = {}, {}, []
 
     def paint(self, regions):
@@ -95,10 +96,10 @@ class Visit:
         assert (restored.state, restored.proposals) == (record.state, record.proposals)
 
 
-async def visit(page, fragment="", host=None):
+async def visit(page, fragment="", host=None, *, locale=None):
     library = Library(replace(host, asker=Asker()) if host else make_host())
     opened = await open_page(page, library, dict(parse_qsl(fragment.lstrip("#"), keep_blank_values=True)))
-    app = App(page, library, RecordingWindow(), opened)
+    app = App(page, library, RecordingWindow(locale), opened)
     await app.start()
     await app.settled()
     return Visit(app)

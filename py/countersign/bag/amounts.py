@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from ..formats import shown
 from ..formats.cells import Ambiguous, BadCell
-from ..formats.measures import format_grams, format_millilitres, parse_grams
-from ..formats.numbers import format_number, parse_number
+from ..formats.measures import parse_grams
+from ..formats.numbers import parse_number
+from ..formats.spelling import format_number
 from ..kernel.errors import invalid
 
 CM_PER_INCH = 2.54
@@ -14,14 +16,14 @@ _LIGHTEST_WITH_THREE_DECIMALS = 10
 
 
 def weight(grams: float, imperial: bool = False) -> str:
-    return format_grams(round(grams, 3), imperial=imperial)
+    return shown.grams(round(grams, 3), imperial=imperial)
 
 
 def amount(number: float, unit: str, imperial: bool = False) -> str:
     if unit == "g":
         return weight(number, imperial)
     if unit == "ml":
-        return format_millilitres(round(number, 1))
+        return shown.millilitres(round(number, 1))
     return f"{format_number(number, 2)}{'' if unit in ('', '%') else ' '}{unit}"
 
 

@@ -8,6 +8,7 @@ import js
 
 from ..kernel import lock_state
 from ..kernel.library import Library
+from ..kernel.locales import locally, serving
 from ..ui import home, status
 from .bridge import bridge, listen
 from .host import make_host
@@ -24,11 +25,13 @@ async def start() -> None:
     ]
 
     async def draw() -> None:
-        listings = await library.listings()
-        regions = {slot["id"]: home.own_records(slot, listings) for slot in slots}
-        regions |= {"badges": status.badges(window.conditions), "connecting": status.how_to_connect(window.conditions)}
-        regions["warning"] = home.reset_warning(await lock_state.read(library.host), slots[0]["address"])
-        window.paint({region: str(h.fragment[node]) for region, node in regions.items()})
+        listings, lock = await library.listings(), await lock_state.read(library.host)
+        with serving(window.locale), locally():
+            regions = {slot["id"]: home.own_records(slot, listings) for slot in slots}
+            regions["badges"] = status.badges(window.conditions)
+            regions["connecting"] = status.how_to_connect(window.conditions)
+            regions["warning"] = home.reset_warning(lock, slots[0]["address"])
+            window.paint({region: str(h.fragment[node]) for region, node in regions.items()})
 
     def redraw(_: Any = None) -> asyncio.Task[None]:
         return asyncio.create_task(draw())

@@ -13,6 +13,7 @@ from ..ui.window import Conditions, Diagnostics, LiveTool
 from . import conditions
 from .bridge import ROOT, bridge, plain
 from .careful import CarefulControls
+from .intl import IntlLocale
 from .webmcp import Registrar
 
 SECONDS_TO_START_A_DOWNLOAD = 60
@@ -75,6 +76,7 @@ class BrowserWindow:
     def __init__(self) -> None:
         self.careful = CarefulControls()
         self.watcher = conditions.Watcher()
+        self.locale = IntlLocale()
         self._painted: dict[str, str] = {}
 
     @property

@@ -8,6 +8,7 @@ from datetime import date
 from typing import Literal
 
 from .cells import Ambiguous, BadCell, bare, quoted
+from .spelling import format_date
 
 Order = Literal["day", "month"]
 """Which of the two comes first."""
@@ -82,7 +83,3 @@ def date_order(texts: Iterable[str]) -> Order | None:
     """The order that a column's clear cells use. None if none tell, or they differ."""
     orders = {order for text in texts if len(readings := _readings(text[:100].strip())) == 1 for order in readings}
     return orders.pop() if len(orders) == 1 else None
-
-
-def format_date(day: date) -> str:
-    return f"{day.day} {day:%b} {day.year}"

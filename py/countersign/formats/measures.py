@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from .cells import Ambiguous, BadCell, bare, quoted
-from .numbers import DIGITS, EXPONENT, PLAIN, Mark, format_number, parse_number
+from .numbers import DIGITS, EXPONENT, PLAIN, Mark, parse_number
 from .sheets import StoredNumber
 
 _PART = re.compile(
@@ -112,20 +112,3 @@ def parse_grams(text: str, unit: str | None = None, mark: Mark | None = None) ->
 
 def parse_millilitres(text: str, unit: str | None = None, mark: Mark | None = None) -> Decimal | None:
     return VOLUME.parse(text, unit, mark)
-
-
-def format_grams(grams: Decimal | int | float, *, imperial: bool = False) -> str:
-    """`850 g` and `1.25 kg`, or `3.5 oz` and `2 lb 12.1 oz`."""
-    exact = Decimal(str(grams))
-    if not imperial:
-        return f"{format_number(exact, 1)} g" if abs(exact) < 1000 else f"{format_number(exact / 1000, 3)} kg"
-    pounds, ounces = divmod(round(abs(exact) / WEIGHT.units["oz"], 1 if abs(exact) >= 28 else 2), 16)
-    parts = [f"{pounds} lb"] * bool(pounds) + [f"{format_number(ounces)} oz"] * bool(ounces or not pounds)
-    return "-" * (exact < 0) + " ".join(parts)
-
-
-def format_millilitres(millilitres: Decimal | int | float, *, imperial: bool = False) -> str:
-    exact = Decimal(str(millilitres))
-    if imperial:
-        return f"{format_number(exact / VOLUME.units['fl oz'], 1)} fl oz"
-    return f"{format_number(exact, 1)} ml" if abs(exact) < 1000 else f"{format_number(exact / 1000, 3)} l"

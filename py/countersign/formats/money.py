@@ -7,6 +7,7 @@ from decimal import Decimal
 from .cells import Ambiguous, BadCell, bare, quoted
 from .numbers import DIGITS, EXPONENT, PLAIN, Mark, parse_number, split_sign
 from .sheets import StoredNumber
+from .spelling import format_money
 
 
 def _codes(text: str) -> frozenset[str]:
@@ -21,8 +22,6 @@ CURRENCIES = _codes(
     RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TND TOP TRY TTD TWD TZS UAH UGX
     USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG"""
 )
-_NO_DECIMALS = _codes("BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF")
-_THREE_DECIMALS = _codes("BHD IQD JOD KWD LYD OMR TND")
 _SIGNS = {
     **{code.lower(): frozenset({code}) for code in CURRENCIES},
     **{
@@ -107,13 +106,3 @@ def parse_money(text: str, currency: str | None = None, mark: Mark | None = None
     if currency and (not allowed or currency in allowed):
         return Money(amount, currency)
     raise UnknownCurrency(text, allowed)
-
-
-def decimal_places(currency: str) -> int:
-    return 0 if currency in _NO_DECIMALS else 3 if currency in _THREE_DECIMALS else 2
-
-
-def format_money(amount: Decimal, currency: str) -> str:
-    """`1,250.00 EUR`. A finer amount, such as a unit price of 0.035, is never rounded."""
-    places = max(decimal_places(currency), -int(amount.normalize().as_tuple().exponent))
-    return f"{amount:,.{places}f} {currency}".strip()

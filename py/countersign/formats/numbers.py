@@ -7,6 +7,7 @@ from typing import Literal
 
 from .cells import Ambiguous, BadCell, bare, quoted
 from .sheets import StoredNumber
+from .spelling import format_number
 
 Mark = Literal[".", ","]
 
@@ -92,10 +93,3 @@ def decimal_mark(texts: Iterable[str]) -> Mark | None:
                 if len(readings := _readings(digits.rstrip(".,"))) == 1:
                     marks.update(readings)
     return marks.pop() if len(marks) == 1 else None
-
-
-def format_number(number: Decimal | int | float, places: int | None = None, *, grouped: bool = False) -> str:
-    """With a decimal point and no trailing zeros, rounded to at most `places`."""
-    text = format(Decimal(str(number)), f"{',' if grouped else ''}{'' if places is None else f'.{places}'}f")
-    text = text.rstrip("0").rstrip(".") if "." in text else text
-    return "0" if text == "-0" else text

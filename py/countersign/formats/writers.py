@@ -11,8 +11,8 @@ from ..kernel.host import Host
 from .cells import guard
 from .file_kinds import too_large
 from .flags import format_flag
-from .numbers import format_number
 from .sheets import Progress, Sheet, unwatched
+from .spelling import format_number
 
 Cell = str | int | float | Decimal | bool | date | None
 

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TypeVar, TypeVarTuple
 
+from . import locales
+
 P = TypeVarTuple("P")
 R = TypeVar("R")
 
 _BY_VALUE = (int, float, bool, type(None))
 _LONGEST_TEXT_BY_VALUE = 500
+_ANY_LOCALE = object()
 
 
 def _key(argument: object) -> object:
@@ -19,21 +22,33 @@ def _key(argument: object) -> object:
 
 
 def remembered(most: int = 1) -> Callable[[Callable[[*P], R]], Callable[[*P], R]]:
-    """Like `lru_cache`, but compares models and collections by identity, which costs nothing at any size."""
+    """Like `lru_cache`, but compares models and collections by identity, which costs nothing at any size.
+
+    A result that depended on the locale is given again only where the same one is in force.
+    """
 
     def decorate(function: Callable[[*P], R]) -> Callable[[*P], R]:
         # The arguments are kept, so that their ids are not reused while the result is.
-        results: OrderedDict[object, tuple[object, R]] = OrderedDict()
+        kept: OrderedDict[object, tuple[object, dict[object, R]]] = OrderedDict()
 
         @wraps(function)
         def remembering(*arguments: *P) -> R:
             key = tuple(map(_key, arguments))
-            if key not in results:
-                results[key] = arguments, function(*arguments)
-                if len(results) > most:
-                    results.popitem(last=False)
-            results.move_to_end(key)
-            return results[key][1]
+            if key in kept:
+                kept.move_to_end(key)
+            else:
+                kept[key] = arguments, {}
+            results = kept[key][1]
+            if len(kept) > most:
+                kept.popitem(last=False)
+            if _ANY_LOCALE in results:
+                return results[_ANY_LOCALE]
+            if results and (locale := locales.in_force()) in results:
+                return results[locale]
+            before = locales.times_consulted()
+            result = function(*arguments)
+            results[_ANY_LOCALE if locales.times_consulted() == before else locales.in_force()] = result
+            return result
 
         return remembering
 

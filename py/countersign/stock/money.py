@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from ..formats.money import format_money
+from ..formats.spelling import format_money
 
 
 def priced(amount: Decimal | None, currency: str) -> str:

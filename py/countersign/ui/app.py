@@ -9,6 +9,7 @@ from ..formats.uploads import Upload
 from ..kernel.door import Door
 from ..kernel.errors import Denied, Refusal
 from ..kernel.library import Library
+from ..kernel.locales import locally, serving
 from ..kernel.record import Actor, Command, Intent, S
 from ..kernel.toolbox import Toolbox
 from ..kernel.transaction import require_actor
@@ -93,6 +94,10 @@ class App(Generic[S]):
         await self.attempt(import_flow.begin(self, uploads))
 
     async def run(self, intent: Intent, actor: Actor) -> Sequence[Reply]:
+        with serving(self.window.locale):
+            return await self._run(intent, actor)
+
+    async def _run(self, intent: Intent, actor: Actor) -> Sequence[Reply]:
         if isinstance(intent, Command):
             session = self.companions[intent.companion] if intent.companion else self.session
             outcome = await session.execute(intent, actor)
@@ -115,7 +120,9 @@ class App(Generic[S]):
         if self.notice and self.notice.tone == "bad":
             self.notice = None
         try:
-            await self._carry_out(await work)
+            with serving(self.window.locale):
+                replies = await work
+            await self._carry_out(replies)
         except Exception as error:
             self._report(error)
             await self.draw()
@@ -154,7 +161,9 @@ class App(Generic[S]):
     async def draw(self) -> None:
         async with self._drawing:
             self._draw_due = False
-            self.window.paint(await shell.regions(self))
+            with serving(self.window.locale), locally():
+                regions = await shell.regions(self)
+            self.window.paint(regions)
 
     def draw_soon(self) -> None:
         async def unless_drawn() -> None:

@@ -10,8 +10,10 @@ import htpy as h
 from markupsafe import Markup, escape
 from pydantic_core import to_json
 
+from ..formats import shown
 from ..kernel.approval import Countersign, as_drawn
 from ..kernel.digests import digest_text
+from ..kernel.locales import plainly
 from ..kernel.record import Action, Intent, Record
 
 T = TypeVar("T")
@@ -50,7 +52,9 @@ def guarded_button(
     text: h.Node, action: Action[Any], record: Record[Any], *, look: str = "", **attributes: h.Attribute
 ) -> Markup:
     """Proposes and approves in one click. What the action will do must be on the page beside it."""
-    return careful_button(text, Countersign(action=action, drawn=as_drawn(action, record)), look=look, **attributes)
+    with plainly():
+        drawn = as_drawn(action, record)
+    return careful_button(text, Countersign(action=action, drawn=drawn), look=look, **attributes)
 
 
 def show_button(text: h.Node, params: Mapping[str, str], *, look: str = "", **attributes: h.Attribute) -> Markup:
@@ -83,8 +87,8 @@ def submit(text: h.Node, *, look: str = "primary", **attributes: h.Attribute) ->
 
 
 def field(label: str, name: str, value: object = None, *, type: str = "text", **attributes: h.Attribute) -> h.Element:
-    shown = None if value is None else str(value)
-    return h.label(".field")[h.span[label], h.input(name=name, type=type, value=shown, **attributes)]
+    text = None if value is None else str(value)
+    return h.label(".field")[h.span[label], h.input(name=name, type=type, value=text, **attributes)]
 
 
 def secret_field(label: str, name: str, **attributes: h.Attribute) -> h.Element:
@@ -111,8 +115,8 @@ def checkbox(label: str, name: str, checked: bool = False, **attributes: h.Attri
 
 def search_box(label: str, param: str, params: Mapping[str, str], *, resets: str = "page") -> h.Element:
     """Keeps a view parameter equal to what is typed."""
-    shown = params.get(param, "")
-    return field(label, param, shown, type="search", id=f"search-{param}", data_param=param, data_resets=resets)
+    typed = params.get(param, "")
+    return field(label, param, typed, type="search", id=f"search-{param}", data_param=param, data_resets=resets)
 
 
 def tabs(
@@ -131,6 +135,10 @@ def number_param(params: Mapping[str, str], param: str) -> int:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else 0
 
 
+def span_of(first: int, last: int, total: int) -> h.Element:
+    return h.span[f"{shown.number(first)}–{shown.number(last)} of {shown.number(total)}"]
+
+
 def paged(
     items: Sequence[T], params: Mapping[str, str], *, param: str = "page", size: int = ROWS_PER_PAGE
 ) -> tuple[Sequence[T], h.Node]:
@@ -142,7 +150,7 @@ def paged(
     start, end = number * size, min((number + 1) * size, len(items))
     pager = h.div(".pager")[
         show_button("Previous", {param: str(number - 1)}, look="small no-print", disabled=number == 0),
-        h.span[f"{start + 1:,}–{end:,} of {len(items):,}"],
+        span_of(start + 1, end, len(items)),
         show_button("Next", {param: str(number + 1)}, look="small no-print", disabled=number == last),
     ]
     return items[start:end], pager

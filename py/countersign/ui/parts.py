@@ -6,6 +6,7 @@ from typing import Literal
 
 import htpy as h
 
+from ..formats import shown
 from ..kernel.record import Actor
 
 Tone = Literal["plain", "good", "warn", "bad", "person", "agent"]
@@ -52,13 +53,12 @@ def quoted(actor: Actor, words: str) -> h.Element:
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    return f"{shown.number(number)} {noun if number == 1 else plural or noun + 's'}"
 
 
 def day(value: date) -> str:
-    return f"{value.day} {value:%b %Y}"
+    return shown.day(value)
 
 
 def moment(at: datetime) -> h.Element:
-    local = at.astimezone()
-    return h.time(datetime=at.isoformat(timespec="seconds"))[f"{day(local)}, {local:%H:%M}"]
+    return h.time(datetime=at.isoformat(timespec="seconds"))[shown.moment(at)]

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from ..kernel.journal import Entry
 from ..kernel.lifecycle import AttemptRefused
 from ..kernel.memo import remembered
-from .controls import number_param, show_button
+from .controls import number_param, show_button, span_of
 from .parts import actor_badge, moment
 
 ENTRIES_PER_PAGE = 12
@@ -41,7 +41,7 @@ def timeline(entries: Sequence[Entry], newest: int) -> h.Node:
             show_button(
                 "Newer", {"until": str(newer) if newer < newest else ""}, look="small", disabled=last == newest
             ),
-            h.span[f"{first:,}–{last:,} of {newest:,}"],
+            span_of(first, last, newest),
             show_button("Older", {"until": str(first - 1)}, look="small", disabled=first == 1),
         ],
     ]

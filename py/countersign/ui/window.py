@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, Protocol
 
+from ..kernel.locales import Locale
 from ..kernel.models import Wire
 from .replies import WindowReply
 
@@ -35,6 +36,9 @@ class Diagnostics(Wire):
 class Window(Protocol):
     @property
     def conditions(self) -> Conditions: ...
+
+    @property
+    def locale(self) -> Locale | None: ...
 
     def paint(self, regions: Mapping[str, str]) -> None:
         """Make each element's contents, by id, equal to the HTML."""

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 from pydantic.alias_generators import to_camel
 
-from ...formats.numbers import format_number
+from ...formats.spelling import format_number
 from ...kernel.door import Door
 from ...kernel.errors import Refusal, invalid
 from ...kernel.memo import remembered

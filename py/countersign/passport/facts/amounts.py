@@ -5,8 +5,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ...formats.cells import Ambiguous, BadCell, quoted
-from ...formats.money import currencies_of, format_money, parse_amount
-from ...formats.numbers import DIGITS, Mark, format_number, parse_number
+from ...formats.money import currencies_of, parse_amount
+from ...formats.numbers import DIGITS, Mark, parse_number
+from ...formats.spelling import format_money, format_number
 from .words import singular, squeezed
 
 ON_REQUEST = "ON_REQUEST"

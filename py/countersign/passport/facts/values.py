@@ -6,8 +6,9 @@ from contextlib import suppress
 from datetime import date
 
 from ...formats.cells import BadCell, quoted
-from ...formats.dates import format_date, parse_date
+from ...formats.dates import parse_date
 from ...formats.numbers import Mark
+from ...formats.spelling import format_date
 from ...kernel.errors import Refusal
 from . import contacts
 from .amounts import ON_REQUEST, Duration, Price, Quantity, english_mark, is_on_request

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field as Described
 
-from ...formats.numbers import format_number
+from ...formats.spelling import format_number
 from ...kernel.errors import Refusal, invalid
 from ...kernel.lifecycle import PayloadStored
 from ...kernel.models import Wire

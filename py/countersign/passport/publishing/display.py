@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import htpy as h
 
-from ...formats.dates import format_date
+from ...formats.spelling import format_date
 from ...ui.controls import outside_link
 from ...ui.parts import badge, facts
 from ..facts.ages import is_stale

@@ -7,8 +7,8 @@ import zipfile
 import htpy as h
 from markupsafe import Markup
 
-from ...formats.dates import format_date
 from ...formats.envelopes import Envelope, link
+from ...formats.spelling import format_date
 from ...ui.sharing import LONGEST_SAFE_LINK, SIGNATURE_MEANS, short_key
 from .display import business_facts, offering_facts
 from .exports import json_ld, vcard

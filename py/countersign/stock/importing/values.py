@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from ...formats.cells import BadCell, quoted
 from ...formats.money import currencies_of, parse_amount
-from ...formats.numbers import Mark, format_number, parse_number
+from ...formats.numbers import Mark, parse_number
+from ...formats.spelling import format_number
 from ...ui.table_import import TableImport
 from ...ui.table_values import Key, within
 from ..counts import NOT_STOCKED

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import htpy as h
 
-from ...formats.money import format_money
+from ...formats.spelling import format_money
 from ..model import Terms, Transfer
 
 _STEPS = ("Requested", "Agreed", "Dispatched", "Received")
