@@ -1,7 +1,10 @@
+from contextlib import closing
+
 import pytest
 
 from countersign_cli.build import assemble
 from tests.support.chromium import Profile, chromium
+from tests.support.devtools import DebuggableBrowser, OutsideAgent
 from tests.support.example_site import add_pantry, built, copy_of_checkout
 from tests.support.pages_server import PagesServer
 
@@ -42,6 +45,16 @@ def new_profile(browser, server):
 @pytest.fixture
 def profile(new_profile):
     return new_profile()
+
+
+@pytest.fixture
+def agent(browser, server, tmp_path):
+    """chrome-devtools-mcp, in a browser that it shares with the test."""
+    shared = DebuggableBrowser(browser.browser_type, tmp_path / "browser")
+    profile = Profile(shared, server)
+    with closing(profile.context), OutsideAgent(profile, tmp_path).connected(shared.endpoint) as connected:
+        yield connected
+    assert profile.errors == []
 
 
 @pytest.fixture(scope="session")

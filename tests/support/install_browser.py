@@ -1,4 +1,4 @@
-"""Makes sure that the tests have a Chromium: the one that is installed, else Debian's, else Playwright's."""
+"""Makes sure that the tests have their outside clients, and a Chromium: the installed one, Debian's or Playwright's."""
 
 import os
 import platform
@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 from .chromium import installed_chromium
+from .clients import node_modules
 
 
 def can_use_apt():
@@ -13,6 +14,7 @@ def can_use_apt():
 
 
 def main():
+    node_modules()
     if installed_chromium():
         return
     if can_use_apt():
