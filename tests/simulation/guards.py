@@ -253,6 +253,18 @@ STOCK = [
         "",
     ),
     Guard(
+        "a restored copy does not sign as its original",
+        "stock.exchange.posting:is_borrowed",
+        "record.state.business_of not in (None, record.id)",
+        "tests/stock/test_disputes_and_copies.py::test_a_backup_restored_as_a_copy_neither_signs_nor_listens_as_the_original",
+    ),
+    Guard(
+        "cancelled goods leave only on the supplier's word",
+        "stock.model:Transfer.sent",
+        "self.supply.closed",
+        "tests/stock/test_disputes_and_copies.py::test_the_supplier_can_confirm_what_the_buyer_recorded",
+    ),
+    Guard(
         "a receipt takes no more than was agreed",
         "stock.exchange.merging:_advance",
         "after.accounted > approved",

@@ -49,7 +49,7 @@ def flows(transfers: Mapping[str, Transfer], files: Mapping[str, CountFile]) -> 
             found.untold.append(transfer)
         # What the buyer called off is not held against the source.
         asked = transfer.sent if transfer.intake.ended == "cancelled" else terms.quantity
-        if asked and not (transfer.unsent or transfer.in_transit) and transfer.side != "supplier":
+        if asked and not (transfer.unsent or transfer.in_transit or transfer.disputed) and transfer.side != "supplier":
             record = found.track_records.setdefault(terms.source_id, TrackRecord())
             record.transfers += 1
             record.asked += asked

@@ -162,13 +162,14 @@ class Supply(Frozen):
 
 
 class Intake(Frozen):
-    """The receiving shop's half, which also only moves one way."""
+    """The receiving shop's half. Only a correction lowers anything in it, and then only `accepted` and `lost`."""
 
     ended: Literal["cancelled", "expired"] | None = None
     accepted: Units = 0
     rejected: Units = 0
     lost: Units = 0
     returned: Units = 0
+    corrections: Units = 0
 
 
 class Note(Frozen):
@@ -177,7 +178,7 @@ class Note(Frozen):
 
 
 Stage = Literal[
-    "requested", "accepted", "dispatched", "partly received", "returning", "received",
+    "requested", "accepted", "dispatched", "partly received", "disputed", "returning", "received",
     "declined", "cancelled", "expired",
 ]  # fmt: skip
 
@@ -214,12 +215,17 @@ class Transfer(Frozen):
 
     @property
     def sent(self) -> int:
-        # Goods can arrive before the word that they have left.
-        return max(self.supply.sent, self.accounted)
+        # Goods can arrive before the word that they have left, until the supplier says that no more will.
+        return self.supply.sent if self.supply.closed else max(self.supply.sent, self.accounted)
+
+    @property
+    def disputed(self) -> int:
+        """Recorded by the buyer beyond what the supplier sent. Either owner can settle it, in their own half."""
+        return max(self.accounted - self.sent, 0)
 
     @property
     def in_transit(self) -> int:
-        return self.sent - self.accounted
+        return max(self.sent - self.accounted, 0)
 
     @property
     def unsent(self) -> int:
@@ -236,10 +242,12 @@ class Transfer(Frozen):
 
     @property
     def is_open(self) -> bool:
-        return bool(self.unsent or self.in_transit or self.going_back)
+        return bool(self.unsent or self.in_transit or self.going_back or self.disputed)
 
     @property
     def stage(self) -> Stage:
+        if self.disputed:
+            return "disputed"
         if self.sent:
             if self.unsent or self.in_transit:
                 return "partly received" if self.accounted else "dispatched"
@@ -282,6 +290,8 @@ class Network(Frozen):
     transfers: dict[str, Transfer] = {}
     business: str | None = None
     """The id that this network signs as. It is made when something is first sent."""
+    business_of: str | None = None
+    """The record that made that id, and that alone may sign with it."""
     offers: dict[str, dict[str, Decimal]] = {}
     """The prices that neighbours may see, by shop, then item."""
     sheets: dict[str, SharedSheet] = {}

@@ -139,7 +139,8 @@ class Dispatch(CountedStep):
 
 def receipt_in_words(before: Intake, after: Intake) -> list[str]:
     names = ("accepted", "rejected", "lost", "returned")
-    return [f"{more:,} {name}" for name in names if (more := getattr(after, name) - getattr(before, name))]
+    changes = {name: getattr(after, name) - getattr(before, name) for name in names}
+    return [f"{abs(more)} {'fewer ' * (more < 0)}{name}" for name, more in changes.items() if more]
 
 
 class Receive(CountedStep):
@@ -171,7 +172,7 @@ class Cancel(Step):
             raise Refusal("NOT_AVAILABLE", "Nothing is left to cancel. What has been dispatched can be returned.")
         words = f"Cancelled the remaining {transfer.unsent:,}" if transfer.sent else "Cancelled"
         if transfer.side == "supplier":
-            yield advanced(record, transfer, words, transfer.supply.but(closed=True))
+            yield advanced(record, transfer, words, transfer.supply.but(closed=True, sent=transfer.sent))
         else:
             yield advanced(record, transfer, words, intake=transfer.intake.but(ended="cancelled"))
 
@@ -199,6 +200,8 @@ class ReceiveBack(CountedStep):
 
     def decide(self, record: Record[Network], context: Context) -> Iterator[TransferAdvanced]:
         transfer = self.transfer(record, "supplier")
+        if transfer.disputed:
+            raise Refusal("NOT_AVAILABLE", "Settle how many left the shelf before any are taken back.")
         if not self.restocked + self.scrapped:
             raise invalid("Say how many are back on the shelf or written off.")
         _within(self.restocked + self.scrapped, transfer.going_back, "are on their way back")
@@ -206,6 +209,39 @@ class ReceiveBack(CountedStep):
         supply = was.but(restocked=was.restocked + self.restocked, scrapped=was.scrapped + self.scrapped)
         words = f"Back at the source: {self.restocked:,} on the shelf, {self.scrapped:,} written off"
         yield advanced(record, transfer, words, supply)
+
+
+class ConfirmSent(Step):
+    """The supplier's way out of a dispute: the goods did leave."""
+
+    quantity: Quantity
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[TransferAdvanced]:
+        transfer = self.transfer(record, "supplier")
+        _within(self.quantity, transfer.disputed, "are in dispute")
+        self.require_unlocked(record, context, f"Confirm that {self.quantity} more × {transfer.terms.item.name} left")
+        supply = transfer.supply.but(sent=transfer.sent + self.quantity)
+        yield advanced(record, transfer, f"Confirmed that {self.quantity} more left", supply)
+
+
+class CorrectReceipt(Step):
+    """The buyer's way out: these were recorded by mistake. Rejected goods stay, as the source may have them back."""
+
+    accepted: Units = 0
+    lost: Units = 0
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[TransferAdvanced]:
+        transfer = self.transfer(record, "buyer")
+        if not self.accepted + self.lost:
+            raise invalid("Say how many were recorded by mistake.")
+        was = transfer.intake
+        _within(self.accepted + self.lost, transfer.disputed, "are in dispute")
+        _within(self.accepted, transfer.kept, "were accepted and not yet returned")
+        _within(self.lost, was.lost, "were recorded as lost")
+        intake = was.but(
+            accepted=was.accepted - self.accepted, lost=was.lost - self.lost, corrections=was.corrections + 1
+        )
+        yield advanced(record, transfer, f"Corrected: {', '.join(receipt_in_words(was, intake))}", intake=intake)
 
 
 class Expire(Step):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..kernel.door import Door
 from ..kernel.record import Rules
 from .exchange.deciding import AttendToRequests, unanswered
-from .exchange.posting import IdentityDropped
+from .exchange.posting import DropBorrowedIdentity, IdentityDropped, is_borrowed
 from .model import Network
 from .progress import Expire
 from .shelves import shelves_of
@@ -33,6 +33,8 @@ RULES = Rules(
 
 
 async def upkeep(door: Door[Network]) -> None:
+    if is_borrowed(door.record):
+        await door.execute(DropBorrowedIdentity())
     if door.state.trusted:
         from .exchange.receiving import open_trusted
 

@@ -54,16 +54,19 @@ def too_few(line: Line, quantity: int) -> str:
 
 class BusinessIdMade(Event[Network]):
     business: str
+    record_id: str
 
     def apply(self, state: Network, stamp: Stamp) -> Network:
-        return state.but(business=self.business)
+        return state.but(business=self.business, business_of=self.record_id)
 
     def describe(self) -> str:
         return "Made the id that this network signs with"
 
 
-def signing_identity(state: Network, context: Context) -> list[BusinessIdMade]:
-    return [] if state.business else [BusinessIdMade(business=context.new_id("b") + context.new_id(""))]
+def signing_identity(record: Record[Network], context: Context) -> list[BusinessIdMade]:
+    if record.state.business:
+        return []
+    return [BusinessIdMade(business=context.new_id("b") + context.new_id(""), record_id=record.id)]
 
 
 class TransferOpened(Event[Network]):
@@ -125,7 +128,7 @@ class MoveStock(Reserving):
             assert position is not None  # such a shop's lines come from its sheet alone
             their_id = shelves.listings[source.id].columns.keys[position]
             transfer, words = transfer.but(side="buyer", their_id=their_id, untold=True), "Requested"
-            events += signing_identity(record.state, context)
+            events += signing_identity(record, context)
         elif source.own or record.sample:
             words = "Ready to send" if source.own else "The sample's neighbour agreed at once"
             transfer = transfer.but(supply=Supply(answer="agreed"))

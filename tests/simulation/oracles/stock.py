@@ -25,9 +25,12 @@ def shelf_counts(record):
     return counts
 
 
+def recorded(transfer):
+    return transfer.intake.accepted + transfer.intake.rejected + transfer.intake.lost
+
+
 def left_the_source(transfer):
-    intake = transfer.intake
-    return max(transfer.supply.sent, intake.accepted + intake.rejected + intake.lost)
+    return max(transfer.supply.sent, 0 if transfer.supply.closed else recorded(transfer))
 
 
 def moved_by_transfers(network):
@@ -59,6 +62,7 @@ class StockOracle(WorkspaceOracle):
 
     def __init__(self):
         self.trusted_keys = set()
+        self.identities = {}
         self._last = None, None
 
     def relied_on(self, action, record):
@@ -81,6 +85,13 @@ class StockOracle(WorkspaceOracle):
         for transfer in after.transfers.values():
             if transfer is not (was := before.transfers.get(transfer.id)):
                 self._require_sound(transfer, was)
+                if was and was.side == "supplier" and change.actor != "person" and was.supply.closed:
+                    require(shelf_counts(change.after) == shelf_counts(change.before), CONSENT, "cancelled goods left")
+        if change.events("stock.BusinessIdMade"):
+            self.identities[change.after.id] = after.business
+        if change.events("stock.WordSigned") or change.events("stock.SheetSigned"):
+            own = self.identities.get(change.after.id)
+            require(after.business == own, CONSENT, "a record signed as another")
         for approved in change.events("kernel.Approved"):
             self._require_covered(change.after, change.after.proposals[approved["id"]].action)
 
@@ -135,8 +146,9 @@ class StockOracle(WorkspaceOracle):
         came_back = supply.restocked + supply.scrapped
         require(came_back <= intake.rejected + intake.returned, UNITS, "more came back than were sent back")
         if was and transfer.side != "both":
-            now = units_of(transfer)
-            require(all(now[name] >= n for name, n in units_of(was).items()), UNITS, "a late envelope undid a step")
+            corrected = ("accepted", "lost") * (intake.corrections > was.intake.corrections)
+            fell = {name for name, units in units_of(transfer).items() if units < units_of(was)[name]}
+            require(fell <= set(corrected), UNITS, "a late envelope undid a step")
 
     def _require_covered(self, record, action):
         if (terms := getattr(action, "terms", None)) and record.state.shops[terms.source_id].own:

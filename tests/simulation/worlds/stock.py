@@ -10,12 +10,22 @@ from countersign.stock.exchange.offers import OfferEverything, SetOffer, ShareSh
 from countersign.stock.exchange.posting import MarkSent
 from countersign.stock.item_edits import AddRequest, CloseRequest, SaveLine
 from countersign.stock.page import PAGE
-from countersign.stock.progress import Cancel, Dispatch, Receive, ReceiveBack, RecordAnswer, Return, Step
+from countersign.stock.progress import (
+    Cancel,
+    ConfirmSent,
+    CorrectReceipt,
+    Dispatch,
+    Receive,
+    ReceiveBack,
+    RecordAnswer,
+    Return,
+    Step,
+)
 from countersign.stock.shelves import shelves_of
 from tests.support.visit import visit
 
 from ..hosts import new_host
-from ..oracles.stock import StockOracle, left_the_source, units_of
+from ..oracles.stock import StockOracle, left_the_source, recorded, units_of
 from ..oracles.tokens import key_of, payload_of
 from ..promises import APPROVAL, ONCE, UNITS, require
 from .shell import ShellWorld
@@ -59,6 +69,8 @@ class StockWorld(ShellWorld):
             await device.open(PAGE)
             self.posted[device] = _sheet_tokens(device.tabs[0].record)
         self.first_books = [device.auditor.books[device.tabs[0].record.id] for device in self.devices]
+        for device, book in zip(self.devices, self.first_books, strict=True):
+            device.auditor.workspaces["stock"].identities[book.record.id] = book.record.state.business
         self.first_keys = {key_of(tokens[0]) for tokens in self.posted.values()}
         self.first_senders = {book.record.state.business for book in self.first_books}
         self.a_key_was_lost = False
@@ -135,7 +147,9 @@ class StockWorld(ShellWorld):
             (Receive(**it, accepted=few, lost=1), gets and transfer.in_transit),
             (Return(**it, quantity=some), gets and transfer.kept),
             (ReceiveBack(**it, restocked=some - few, scrapped=few), sends and transfer.going_back),
-            (Cancel(**it), False),
+            (ConfirmSent(**it, quantity=some), sends and transfer.disputed),
+            (CorrectReceipt(**it, accepted=1 - few, lost=few), gets and transfer.disputed),
+            (Cancel(**it), transfer.side == "supplier" and agreed and transfer.unsent and few),
             (MarkSent(**it), False),
         ]
         fitting = [step for step, fits in steps if fits]
@@ -145,9 +159,10 @@ class StockWorld(ShellWorld):
         done = await super().click(tab, intent, click, hand)
         if done and isinstance(intent, Step):
             self.counts[f"recorded {type(intent).__name__}"] += 1
-            if isinstance(intent, Receive | ReceiveBack):
+            if isinstance(intent, Receive | ReceiveBack | CorrectReceipt):
                 reference = tab.state.transfers[intent.transfer_id].reference
-                self.typed.update({(reference, name): units for name, units in intent if name != "transfer_id"})
+                note = self.typed.subtract if isinstance(intent, CorrectReceipt) else self.typed.update
+                note({(reference, name): units for name, units in intent if name != "transfer_id"})
         return done
 
     @move(16)
@@ -240,20 +255,24 @@ class StockWorld(ShellWorld):
             await tab.load("")
         await self.settle()
         delivered = set()
-        for tab, theirs in [*zip(self.tabs[::2], reversed(books), strict=True)] * 2:
+        for turn, (tab, theirs) in enumerate([*zip(self.tabs[::2], reversed(books), strict=True)] * 4):
             for transfer in theirs.record.state.transfers.values():
                 if transfer.token and transfer.token not in delivered:
                     delivered.add(transfer.token)
                     await self.import_file(tab, "message.jws", transfer.token, hand=PERSON)
             await self.settle()
+            for transfer in tab.state.transfers.values() if turn in (2, 3) else ():
+                if transfer.side == "supplier" and (more := recorded(transfer) - left_the_source(transfer)) > 0:
+                    self.counts["disputes settled at the end"] += 1
+                    for _ in range(5):  # the person sometimes walks away from the lock
+                        if await self.click(tab, ConfirmSent(transfer_id=transfer.id, quantity=more), hand=PERSON):
+                            break
+            await self.settle()
         ours, theirs = ({t.reference: t for t in b.record.state.transfers.values() if t.side != "both"} for b in books)
         require(ours.keys() == theirs.keys(), UNITS, "only one owner knows of", ours.keys() ^ theirs.keys())
         for reference, transfer in ours.items():
             counted = units_of(transfer)
-            supplier, buyer = sorted((transfer, theirs[reference]), key=lambda one: one.side, reverse=True)
-            if supplier.supply.closed and left_the_source(buyer) > left_the_source(supplier):
-                self.counts["transfers in dispute"] += 1  # goods were received that the supplier had called off
-                continue
+            require(recorded(transfer) <= left_the_source(transfer), UNITS, "still in dispute:", transfer)
             require(counted == units_of(theirs[reference]), UNITS, "the owners differ:", transfer, theirs[reference])
             for name in ("accepted", "rejected", "lost", "restocked", "scrapped"):
                 require(counted[name] == self.typed[reference, name], UNITS, name, "is not what was typed")

@@ -97,7 +97,10 @@ def merged_intake(ours: Intake, theirs: Intake) -> Intake:
     most = {
         name: max(getattr(ours, name), getattr(theirs, name)) for name in ("accepted", "rejected", "lost", "returned")
     }
-    return Intake(ended=ours.ended or theirs.ended, **most)
+    latest = max(ours, theirs, key=lambda intake: intake.corrections)
+    if ours.corrections != theirs.corrections:
+        most |= {"accepted": latest.accepted, "lost": latest.lost}
+    return Intake(ended=ours.ended or theirs.ended, corrections=latest.corrections, **most)
 
 
 def _news(before: Transfer, after: Transfer) -> str:
@@ -111,7 +114,8 @@ def _news(before: Transfer, after: Transfer) -> str:
         (got := receipt_in_words(before.intake, after.intake)) and f"reports {', '.join(got)}",
         after.intake.ended != before.intake.ended and "no longer wants what was not sent",
     ]
-    return ", and ".join(part for part in said if isinstance(part, str))
+    disputed = f", so {after.disputed} are in dispute" * (after.disputed > before.disputed)
+    return (", and ".join(part for part in said if isinstance(part, str)) or "corrected their receipt") + disputed
 
 
 def _advance(record: Record[Network], before: Transfer, word: Word, sender: str) -> Iterator[RecordEvent[Any]]:
@@ -121,10 +125,13 @@ def _advance(record: Record[Network], before: Transfer, word: Word, sender: str)
     else:
         after, has_ours = before.but(intake=merged_intake(before.intake, word.intake)), word.supply == before.supply
         approved = before.sent + (before.unsent if before.supply.answer == "agreed" else 0)
-        if after.accounted > approved:
+        # Once the supplier has cancelled the rest, a receipt for more moves nothing: it opens a dispute.
+        if after.accounted > approved and not before.supply.closed:
             raise _does_not_fit(f"This says that {after.accounted:,} arrived, and you agreed to send {approved:,}.")
+        if after.sent < before.sent:
+            raise _does_not_fit("This takes back a receipt that was never in dispute.")
     agreed = after.supply.answer == "agreed"
-    if after.sent > after.terms.quantity * agreed or after.going_back < 0 or after.kept < 0:
+    if after.sent + after.disputed > after.terms.quantity * agreed or after.going_back < 0 or after.kept < 0:
         raise _does_not_fit("Its numbers do not add up with this transfer's.")
     if after != before:
         yield advanced(record, before, f"{sender} {_news(before, after)}", after.supply, after.intake)

@@ -146,4 +146,4 @@ class ShareSheet(Action[Network]):
         )
         body = PayloadStored.of(sheet.model_dump_json(), f"the stock sheet of {shop.name}")
         shared = SheetShared(shop_id=shop.id, body=body.hash, size=len(lines))
-        return Effects([*signing_identity(record.state, context), body, shared], {"items": len(lines)})
+        return Effects([*signing_identity(record, context), body, shared], {"items": len(lines)})

@@ -56,10 +56,23 @@ class IdentityDropped(Event[Network]):
             return transfer.but(side="both", intake=intake, untold=False, token="")
 
         transfers = {key: own_copy(transfer) for key, transfer in state.transfers.items()}
-        return state.but(business=None, sheets={}, trusted={}, transfers=transfers)
+        return state.but(business=None, business_of=None, sheets={}, trusted={}, transfers=transfers)
 
     def describe(self) -> str:
         return "This copy signs as a new business. What neighbours have yet to send or be sent stays with the original"
+
+
+def is_borrowed(record: Record[Network]) -> bool:
+    """Whether it has another record's identity. Restoring a backup as a copy reads no event, so it leaves that."""
+    return record.state.business_of not in (None, record.id)
+
+
+class DropBorrowedIdentity(Command[Network]):
+    by = SYSTEM_ONLY
+
+    def decide(self, record: Record[Network], context: Context) -> Iterator[IdentityDropped]:
+        if is_borrowed(record):
+            yield IdentityDropped()
 
 
 def delivered(state: Network, transfer: Transfer) -> WordDelivered:

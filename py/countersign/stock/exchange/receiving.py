@@ -27,6 +27,7 @@ from ..money import priced
 from .deciding import ForgetTrusted, TrustKey
 from .merging import Effect, effect_of, known_shop
 from .messages import KINDS, StockSheet, Word
+from .posting import is_borrowed
 
 ADDRESS = "stock/"
 NOUN = "network"
@@ -88,7 +89,8 @@ async def _networks(library: Library, rules: Rules[Network]) -> list[Session[Net
 
 
 def _addressee(networks: Sequence[Session[Network]], word: Word) -> Session[Network] | None:
-    return next((session for session in networks if session.record.state.business == word.to), None)
+    named = (session for session in networks if session.record.state.business == word.to)
+    return next((session for session in named if not is_borrowed(session.record)), None)
 
 
 def _own_message() -> Refusal:
@@ -140,7 +142,7 @@ async def preview_envelope(request: ImportRequest[Network]) -> Preview:
     host, record = request.door.host, request.door.record
     envelope = await envelopes.unseal(host, request.upload, *KINDS)
     body, elsewhere = envelope.body, ""
-    if isinstance(body, Word) and body.to != record.state.business:
+    if isinstance(body, Word) and not _addressee([request.door.session], body):
         session = _addressee(await _networks(Library(host), record.rules), body)
         if session is None and envelope.sender.id == record.state.business:
             raise _own_message()

@@ -5,7 +5,7 @@ from ...formats.envelopes import Sender
 from ...kernel.door import Door
 from ..model import Intake, Network, Transfer
 from .messages import ShopCard, StockSheet, TransferAnswer, TransferReceipt, TransferRequest, Word
-from .posting import KeepSignedSheet, KeepSignedWord
+from .posting import KeepSignedSheet, KeepSignedWord, is_borrowed
 
 
 def _word(state: Network, transfer: Transfer) -> Word:
@@ -36,7 +36,7 @@ def _word(state: Network, transfer: Transfer) -> Word:
 
 async def sign_what_waits(door: Door[Network]) -> None:
     state = door.state
-    assert state.business is not None
+    assert state.business is not None and not is_borrowed(door.record)
     for transfer in state.transfers.values():
         if transfer.untold and not transfer.token:
             ours = transfer.terms.source_name if transfer.side == "supplier" else transfer.terms.destination_name

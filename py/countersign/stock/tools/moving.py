@@ -83,6 +83,8 @@ def _proposal(record: Record[Network], transfer_id: str) -> tuple[Proposal, Term
 def _next_step(transfer: Transfer) -> str | None:
     if transfer.untold:
         return "The merchant must send the signed link, on the Transfers tab, to the other shop."
+    if transfer.disputed:
+        return "The buyer recorded more than was sent. The supplier confirms them, or the buyer corrects the receipt."
     if transfer.stage == "requested":
         return {
             "both": "The merchant must ask the neighbour, and record their answer on the Transfers tab.",
@@ -127,7 +129,7 @@ def _progress(transfer: Transfer) -> dict[str, Any]:
     intake = transfer.intake
     units = {"sent": transfer.sent, "accepted": intake.accepted, "rejected": intake.rejected, "lost": intake.lost}
     units |= {"inTransit": transfer.in_transit, "notYetSent": transfer.unsent}
-    units |= said(returned=intake.returned, goingBack=transfer.going_back)
+    units |= said(returned=intake.returned, goingBack=transfer.going_back, disputed=transfer.disputed)
     return {"stage": transfer.stage, "open": transfer.is_open, "units": units, **said(next=_next_step(transfer))}
 
 

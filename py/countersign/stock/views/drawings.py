@@ -46,7 +46,7 @@ def route(terms: Terms) -> h.Element:
 
 
 def steps(transfer: Transfer) -> h.Element:
-    arrived = transfer.sent > 0 and not (transfer.unsent or transfer.in_transit)
+    arrived = transfer.sent > 0 and not (transfer.unsent or transfer.in_transit or transfer.disputed)
     reached = (True, transfer.supply.answer == "agreed", transfer.sent > 0, arrived)
     return h.ol(".stock-steps", aria_label="Progress")[
         [
@@ -66,7 +66,7 @@ def whereabouts(transfer: Transfer) -> h.Node:
         "written off": transfer.supply.scrapped,
         "lost": transfer.intake.lost,
         "not yet sent": transfer.unsent,
-        "never sent": transfer.terms.quantity - transfer.sent - transfer.unsent,
+        "never sent": transfer.terms.quantity - transfer.sent - transfer.disputed - transfer.unsent,
     }
     said = {name: f"{units:,} {name}" for name, units in places.items() if units}
     return [bar(places, transfer.terms.quantity), legend(said)]

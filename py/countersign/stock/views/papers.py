@@ -74,7 +74,12 @@ def _statement(account: Account, our_name: str) -> h.Node:
         terms, owed = transfer.terms, account.owed(transfer)
         amount = priced(None if owed is None else abs(owed), terms.currency)
         theirs = (terms.destination_id == account.neighbour.id) == (transfer.kept > transfer.paid)
-        about = dotted(day(transfer.history[0].at.astimezone()), transfer.reference, f"to {terms.destination_name}")
+        about = dotted(
+            day(transfer.history[0].at.astimezone()),
+            transfer.reference,
+            f"to {terms.destination_name}",
+            transfer.disputed > 0 and f"{transfer.disputed:,} in dispute",
+        )
         figures = (
             f"{transfer.kept - transfer.paid:,}",
             priced(terms.price, terms.currency),

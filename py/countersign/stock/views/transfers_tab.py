@@ -7,14 +7,20 @@ from ...ui.parts import Tone, badge, callout, empty, moment, panel
 from ..exchange.posting import MarkSent
 from ..model import Transfer
 from ..money import priced
-from ..progress import Cancel, Dispatch, Receive, ReceiveBack, RecordAnswer, Return
+from ..progress import Cancel, ConfirmSent, CorrectReceipt, Dispatch, Receive, ReceiveBack, RecordAnswer, Return
 from ..shelves import shelves_of
 from .common import Look, View, dotted, go, number_field, paper_button
 from .drawings import route, steps, whereabouts
 
 OPEN_PER_PAGE = 5
 CLOSED_PER_PAGE = 8
-_TONES: dict[str, Tone] = {"received": "good", "declined": "bad", "cancelled": "plain", "expired": "plain"}
+_TONES: dict[str, Tone] = {
+    "received": "good",
+    "declined": "bad",
+    "disputed": "bad",
+    "cancelled": "plain",
+    "expired": "plain",
+}
 
 
 def _stage(transfer: Transfer) -> h.Element:
@@ -66,7 +72,35 @@ def _awaited_answer(screen: View, transfer: Transfer) -> h.Node:
     ]
 
 
+def _dispute(transfer: Transfer) -> h.Node:
+    terms, bound, disputed = transfer.terms, {"transfer_id": transfer.id}, transfer.disputed
+    accepted, lost = min(disputed, transfer.kept), min(disputed, transfer.intake.lost)
+    confirming = transfer.side != "buyer" and [
+        h.p["If the other goods did leave, confirm it, and they come off your count. If not, ask for a correction."],
+        controls.form(ConfirmSent, bound)[
+            number_field("Also left", "quantity", disputed, least=1, max=disputed, required=True),
+            controls.submit("They did leave", look=""),
+        ],
+    ]
+    correcting = transfer.side != "supplier" and [
+        h.p["If you did get them, send your receipt and ask them to confirm it. If not, take off what was a mistake."],
+        accepted + lost > 0
+        and controls.form(CorrectReceipt, bound)[
+            accepted > 0 and number_field("Not accepted", "accepted", min(accepted, disputed - lost), max=accepted),
+            lost > 0 and number_field("Not lost", "lost", lost, max=lost),
+            controls.submit("Correct receipt", look=""),
+        ],
+    ]
+    said = (
+        f"{terms.source_name} sent {transfer.sent:,} and cancelled the rest, "
+        f"but {terms.destination_name} recorded {transfer.accounted:,}."
+    )
+    return callout(h.div(".stack.stock-dispute")[h.strong[said], confirming, correcting], "bad")
+
+
 def _next_steps(transfer: Transfer) -> h.Node:
+    if transfer.disputed:
+        return _dispute(transfer)
     bound, agreed = {"transfer_id": transfer.id}, transfer.supply.answer == "agreed"
     sends, receives = transfer.side != "buyer", transfer.side != "supplier"
     to_come = transfer.in_transit or transfer.unsent
