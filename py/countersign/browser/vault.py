@@ -1,5 +1,6 @@
 """The vault in WebCrypto and WebAuthn."""
 
+import hashlib
 import secrets
 from collections.abc import Callable
 from typing import Any
@@ -50,6 +51,11 @@ class WebCryptoVault:
             return await _aes_gcm("decrypt", key, nonce, data, context)
         except JsException:
             return None
+
+    async def digest(self, data: bytes) -> str:
+        if not js.isSecureContext:  # where there is no WebCrypto, and importing must still work
+            return hashlib.sha256(data).hexdigest()
+        return bytes((await subtle().digest("SHA-256", to_js(data))).to_bytes()).hex()
 
     async def make_passkey(self) -> NewPasskey:
         wanted = {

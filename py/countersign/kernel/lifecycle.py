@@ -10,6 +10,7 @@ from .digests import digest_text
 from .errors import Refusal
 from .models import Id, Name
 from .record import PERSON_OR_AGENT, Command, Context, Record, RecordEvent, Stamp, StoredPayload
+from .vault import Vault
 
 
 class Created(RecordEvent[Any]):
@@ -68,6 +69,10 @@ class PayloadStored(RecordEvent[Any]):
     @classmethod
     def of(cls, text: str, label: str) -> "PayloadStored":
         return cls(hash=digest_text(text), label=label, size=len(text), text=text)
+
+    @classmethod
+    async def of_long(cls, text: str, label: str, vault: Vault) -> "PayloadStored":
+        return cls(hash=await vault.digest(text.encode()), label=label, size=len(text), text=text)
 
     def applied_to(self, record: Record[Any], stamp: Stamp) -> Record[Any]:
         stored = {**record.stored, self.hash: StoredPayload(label=self.label, size=self.size, at=stamp.at)}
