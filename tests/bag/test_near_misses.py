@@ -4,7 +4,7 @@ import pytest
 
 from countersign.bag.importing.export import lighterpack_csv
 from countersign.bag.repack.solving import repack
-from countersign.bag.rules.book import book
+from countersign.bag.rules.airports import airport
 from countersign.bag.suggestions import suggest
 from tests.bag.packings import bag, blocks, checks, item, named, packing
 from tests.support.hosts import make_host
@@ -17,7 +17,7 @@ SOLVER = make_host().solver
     [("LOS", "other"), ("Los Angeles", "US"), ("lax", "US"), ("Málaga", "EU"), ("Dusseldorf", "EU")],
 )
 def test_a_code_is_only_a_code_and_accents_do_not_matter(typed, region):
-    assert book().airport(typed)[1] == region
+    assert airport(typed).region == region
 
 
 def test_spirits_of_unknown_volume_do_not_pass_the_five_litre_limit():

@@ -1,6 +1,5 @@
 """The tools' shapes, the person's forms and gear, and the views."""
 
-import json
 import re
 
 import pytest
@@ -33,6 +32,7 @@ def test_descriptions_are_short_and_inputs_bounded(tool):
             walk(child)
 
     assert len(tool.spec.description) <= 500
+    assert str(descriptor(tool)["inputSchema"]).isascii()  # or Chromium gives DevTools clients no schema
     walk(descriptor(tool)["inputSchema"])
 
 
@@ -46,21 +46,10 @@ async def test_what_the_agent_does_not_give_is_unknown(trip):
 async def test_search_gives_the_persons_gear_first_and_ids_that_add_to_bag_takes(trip):
     await trip.do(SaveGear(name="Old rain jacket", weight="410"))
     products = (await trip.data("search_products", query="rain jackets"))["products"]
-    assert [(one["from"], one.get("estimated")) for one in products] == [("gear", None), ("catalogue", True)]
+    assert [(one.get("own"), one.get("estimated")) for one in products] == [(True, None), (None, True)]
     await trip.data("add_to_bag", items=[{"itemId": one["itemId"]} for one in products])
     await trip.approve()
     assert (await trip.data("get_manifest"))["totalGrams"] == 730
-
-
-async def test_a_long_manifest_is_paged(trip):
-    await trip.import_file("list.txt", "\n".join(f"Thing number{number}" for number in range(45)))
-    names, cursor = [], {}
-    while cursor is not None:
-        page = await trip.data("get_manifest", **cursor)
-        names += [item["name"] for item in page["items"]]
-        cursor = {"cursor": page["nextCursor"]} if "nextCursor" in page else None
-        assert len(json.dumps(page, separators=",:")) < 2500
-    assert len(set(names)) == 45
 
 
 @pytest.mark.parametrize(

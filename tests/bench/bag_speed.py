@@ -19,7 +19,7 @@ def measure(profile, count):
     started = time.perf_counter()
     tab.import_file("list.csv", as_csv(invented_list(random.Random(count), 1, count)))
     took["import, with its preview"] = (time.perf_counter() - started) * 1000
-    ids = [item["itemId"] for item in tab.data("get_manifest")["items"]]
+    ids = [item["itemId"] for item in tab.data("get_manifest", pageSize=20)["items"]]
 
     def call(tool, arguments=lambda _: {}):
         took[tool] = median(tab.page.evaluate(TIMED_CALL, [tool, arguments(at)]) for at in range(REPEATS))

@@ -13,7 +13,7 @@ READING_TOOLS = ["explain_violations", "get_manifest", "get_trip", "search_produ
 
 
 def items(tab):
-    return {item["name"]: item for item in tab.data("get_manifest")["items"]}
+    return {item["name"]: item for item in tab.data("get_manifest", pageSize=100)["items"]}
 
 
 def blocking(tab):
@@ -153,7 +153,7 @@ def test_a_trip_filled_by_hand_and_through_the_form_tool(profile):
     tab.click("Save trip")
     fill(page.get_by_role("form", name="My bag"), Empty_weight="1.1", Size="50 x 35 x 20")
     tab.click("Save bag")
-    assert tab.data("get_trip")["trip"] == trip | {"returnAirport": "Porto"}
+    assert tab.data("get_trip")["trip"] == trip | {"returnAirport": "OPO"}
     assert blocking(tab) == {"OVERWEIGHT", "LIQUID_TOO_LARGE"}
     tab.wait_for_tool("accept_proposal", registered=False)
     assert page.evaluate(listing) == tools

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ..formats import shown
+from ..formats import shown, typed
 from ..formats.cells import Ambiguous, BadCell
 from ..formats.measures import parse_grams
 from ..formats.numbers import parse_number
-from ..formats.spelling import format_number
 from ..kernel.errors import invalid
+from ..kernel.locales import locally
 
 CM_PER_INCH = 2.54
 _NAMES_SHOWN = 4
-_LIGHTEST_WITH_THREE_DECIMALS = 10
+_LIKELY_GRAMS = (10, 100_000)
 
 
 def weight(grams: float, imperial: bool = False) -> str:
@@ -24,32 +24,33 @@ def amount(number: float, unit: str, imperial: bool = False) -> str:
         return weight(number, imperial)
     if unit == "ml":
         return shown.millilitres(round(number, 1))
-    return f"{format_number(number, 2)}{'' if unit in ('', '%') else ' '}{unit}"
+    return f"{shown.number(number, 2)}{'' if unit in ('', '%') else ' '}{unit}"
 
 
 def length(sides_cm: Sequence[float], imperial: bool = False) -> str:
     scale, unit = (CM_PER_INCH, "in") if imperial else (1, "cm")
-    return f"{' × '.join(format_number(side / scale, 1) for side in sides_cm)} {unit}"
+    return f"{' × '.join(shown.number(side / scale, 1, grouped=False) for side in sides_cm)} {unit}"
 
 
 def some(names: Iterable[str]) -> str:
     listed = list(names)
     if len(listed) > _NAMES_SHOWN:
-        listed = [*listed[: _NAMES_SHOWN - 1], f"{len(listed) - _NAMES_SHOWN + 1:,} more"]
+        listed = [*listed[: _NAMES_SHOWN - 1], f"{shown.number(len(listed) - _NAMES_SHOWN + 1)} more"]
     return " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
 
 
 def typed_grams(text: str, unit: str, was: float | None = None) -> float | None:
     """`unit` is for a bare number. What was shown, and rounded to be shown, comes back as it `was`."""
-    if was is not None and text in (weight(was), weight(was, True)):
-        return was
+    with locally():
+        if was is not None and text in (weight(was), weight(was, True)):
+            return was
     try:
         try:
             grams = parse_grams(text, unit)
         except Ambiguous:
-            # "2.268 kg" is plain enough, while "1.500 g" could be either.
-            grams = parse_grams(text, unit, ".")
-            if "," in text or (grams or 0) < _LIGHTEST_WITH_THREE_DECIMALS:
+            # "2.268 kg" is plain enough. "1.500 g" may well be from someone whose browser is not in their language.
+            grams = parse_grams(text, unit, typed.mark())
+            if not _LIKELY_GRAMS[0] <= (grams or 0) <= _LIKELY_GRAMS[1]:
                 raise
     except BadCell as error:
         raise invalid(str(error)) from None
@@ -67,8 +68,9 @@ def read_size(text: str, unit: str = "cm") -> tuple[float, ...] | None:
 
 
 def typed_size(text: str, imperial: bool, was: tuple[float, ...] | None = None) -> tuple[float, ...] | None:
-    if was is not None and text == length(was, imperial):
-        return was
+    with locally():
+        if was is not None and text == length(was, imperial):
+            return was
     try:
         return read_size(text, "in" if imperial else "cm")
     except BadCell as error:

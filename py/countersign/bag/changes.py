@@ -6,6 +6,7 @@ from typing import Self
 from ..kernel.errors import Denied, Refusal, invalid
 from ..kernel.models import Frozen, Id
 from ..kernel.record import Command, Context, Event, Record, Stamp
+from .amounts import weight
 from .model import MOST_BAGS, MOST_ITEMS, MOST_MEMBERS, Bag, Item, Member, Packing, Trip
 
 
@@ -111,12 +112,14 @@ def allows(packing: Packing, change: Change) -> bool:
 class Changed(Event[Packing]):
     change: Change
     summary: str
+    grams: float | None = None
+    """A weight that ends the summary, kept apart so that it can be shown in the reader's locale."""
 
     def apply(self, state: Packing, stamp: Stamp) -> Packing:
         return self.change.made_to(state)
 
     def describe(self) -> str:
-        return self.summary
+        return self.summary if self.grams is None else f"{self.summary}: {weight(self.grams)}"
 
 
 class Edit(Command[Packing]):

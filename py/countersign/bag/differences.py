@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, Literal
 
+from ..formats import shown
 from ..kernel.models import Frozen
 from .amounts import length, weight
 from .changes import Change
 from .kinds import BAG_KINDS, KINDS, MEMBER_KINDS
 from .model import Bag, Item, Member, Packing
+from .rules.airports import airport
 
 _LABELS = {
     "grams": "weight",
@@ -22,6 +25,10 @@ _LABELS = {
     "watt_hours": "watt-hours",
     "blade_cm": "blade in cm",
     "minimum": "minimum to keep",
+    "vouched": "needs no special rule",
+    "covers": "go-bag need",
+    "estimated": "weight estimated",
+    "litres": "volume in L",
 }
 _UNSAID = ("id", "own_airline")
 _KIND_NAMES: dict[Any, str] = {**KINDS, **BAG_KINDS, **MEMBER_KINDS}
@@ -52,45 +59,61 @@ def _shown(packing: Packing, key: str, value: Any, imperial: bool) -> str:
         return (packing.bag(value) if key == "bag_id" else packing.member(value)).name
     if key in ("airline_id", "fare") and (airline := packing.trip.airline):
         return (airline if key == "airline_id" else airline.fare(value) or airline).name
+    if key.endswith("airport"):
+        return str(airport(value))
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return _KIND_NAMES[value] if key == "kind" else f"{value:g}" if isinstance(value, float) else str(value)
+    if isinstance(value, int | float):
+        return shown.number(value)
+    if isinstance(value, date):
+        return shown.day(value)
+    return _KIND_NAMES[value] if key == "kind" else str(value)
 
 
 class _Comparison:
     def __init__(self, before: Packing, after: Packing, imperial: bool) -> None:
         self.before, self.after, self.imperial = before, after, imperial
 
-    def fields(self, was: Frozen | None, now: Frozen) -> str:
-        parts = []
+    def fields(self, was: Frozen | None, now: Frozen, said: Sequence[str] = ()) -> str:
+        parts = {}
         for key, value in now:
             old = getattr(was, key) if was else type(now).model_fields[key].default
-            if key not in _UNSAID and (was or key != "name") and (value != old or (not was and key == "grams")):
-                shown = _shown(self.after, key, value, self.imperial)
+            if key not in _UNSAID and value != old:
                 arrow = f"{_shown(self.before, key, old, self.imperial)} → " if was else ""
-                parts.append(f"{_LABELS.get(key, key.replace('_', ' '))} {arrow}{shown}")
-        return "; ".join(parts)
+                new = _shown(self.after, key, value, self.imperial)
+                parts[key] = f"{_LABELS.get(key, key.replace('_', ' '))} {arrow}{new}"
+        return "; ".join(text for key, text in parts.items() if key not in said)
+
+    def addition(self, item: Item) -> Difference:
+        heft = "weight unknown" if item.grams is None else "about " * item.estimated + weight(item.grams, self.imperial)
+        heft += " each" * (item.grams is not None and item.quantity > 1)
+        said = ["name", "quantity", "grams", "estimated", *["bag_id"] * (len(self.after.bags) == 1)]
+        rest = self.fields(None, item, said)
+        return Difference("Add", units_of(item, item.quantity), heft + (rest and f"; {rest}"), item.id)
 
     def listed(self, was: Sequence[Bag | Member], now: Sequence[Bag | Member], leaving: str) -> Iterator[Difference]:
         earlier = {thing.id: thing for thing in was}
         for thing in now:
             old = earlier.pop(thing.id, None)
             if old != thing:
-                yield Difference("Change" if old else "Add", (old or thing).name, self.fields(old, thing))
+                detail = self.fields(old, thing, () if old else ["name"])
+                yield Difference("Change" if old else "Add", (old or thing).name, detail)
         for thing in earlier.values():
             yield Difference("Remove", thing.name, leaving)
 
     def item(self, item: Item) -> Difference:
         was = self.before.items.get(item.id)
-        if was and item.quantity < was.quantity and item == was.with_quantity(item.quantity):
+        if was is None:
+            return self.addition(item)
+        if item.quantity < was.quantity and item == was.with_quantity(item.quantity):
             below = f"below your minimum of {was.minimum}" if item.minimum < was.minimum else ""
             return Difference("Leave", units_of(was, was.quantity - item.quantity), below, item.id)
-        return Difference("Change" if was else "Add", (was or item).name, self.fields(was, item), item.id)
+        return Difference("Change", was.name, self.fields(was, item), item.id)
 
 
 def differences(before: Packing, edits: Change, after: Packing, imperial: bool = False) -> list[Difference]:
     compare = _Comparison(before, after, imperial)
-    found = [Difference("Change", "The trip", compare.fields(before.trip, after.trip))] if edits.trip else []
+    found = [Difference("Change", "Trip details", compare.fields(before.trip, after.trip))] if edits.trip else []
     found += compare.listed(before.members, after.members, "their things become shared")
     found += compare.listed(before.bags, after.bags, f"what it holds goes in {after.bags[0].name}")
     found += [compare.item(after.items[item.id]) for item in edits.items if item.id in after.items]

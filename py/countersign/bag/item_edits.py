@@ -5,12 +5,13 @@ from typing import Any
 
 from ..kernel.models import Frozen, Id, Name, Prose
 from ..kernel.record import Context, Record
-from .amounts import typed_grams, typed_size
+from .amounts import some, typed_grams, typed_size
 from .changes import Change, Edit
+from .everyday import is_unrecognised
 from .gear import Cupboard, CupboardCommand, Shelved
-from .kinds import USUAL_VALUE, Kind, value_in_words
+from .kinds import KINDS, MEASURES, USUAL_VALUE, Kind, value_in_words
 from .model import Amount, Count, Gear, Item, Label, Packing, Percent, Price, Value, built
-from .suggestions import with_suggestions
+from .suggestions import suggest, with_suggestions
 
 
 class GearForm(Frozen):
@@ -41,7 +42,13 @@ class GearForm(Frozen):
         fields["size_cm"] = typed_size(self.size, self.imperial, was.size_cm if was else None)
         if was and fields["grams"] != was.grams:
             fields["estimated"] = self.estimated and not was.estimated  # they have weighed it
-        return fields if self.kind else with_suggestions(fields)
+        if self.kind:
+            # What was said of one thing, and left in the form, is not said of another.
+            renamed = was is not None and was.vouched and was.name != self.name
+            if not (renamed and self.kind == "ordinary"):
+                return fields | {"vouched": self.kind == "ordinary"}
+            del fields["kind"]
+        return with_suggestions(({"covers": ""} if was and was.name == self.name else {}) | fields)
 
 
 class SaveItem(GearForm, Edit):
@@ -85,6 +92,27 @@ class SetValue(Edit):
     def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
         item = packing.item(self.item_id)
         return Change(items=(item.but(value=self.value),)), f"Valued {item.name}: {value_in_words(self.value).lower()}"
+
+
+class SetKind(Edit):
+    item_id: Id
+    kind: Kind
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        item = packing.item(self.item_id)
+        measures = {key: found for key, found in suggest(item.name, item.note, self.kind).items() if key in MEASURES}
+        known = item.but(kind=self.kind, vouched=self.kind == "ordinary", **measures)
+        return Change(items=(known,)), f"Gave the kind of {item.name}: {KINDS[self.kind].lower()}"
+
+
+class Vouch(Edit):
+    """Says of the items that were on the page that no special rule applies to any."""
+
+    item_ids: tuple[Id, ...]
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        items = tuple(item.but(vouched=True) for item in map(packing.item, self.item_ids) if is_unrecognised(item))
+        return Change(items=items), f"Said that no special rule applies to {some(item.name for item in items)}"
 
 
 class SetWeight(Edit):

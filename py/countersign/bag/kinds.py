@@ -20,11 +20,14 @@ Kind = Literal[
     "scissors",
     "sharp",
     "poles",
+    "tool",
+    "weapon",
     "lighter",
     "matches",
     "fuel",
     "flammable-aerosol",
     "defence-spray",
+    "hazardous",
     "instrument",
 ]
 Measure = Literal["ml", "watt_hours", "blade_cm", "alcohol_percent"]
@@ -49,11 +52,14 @@ KINDS: dict[Kind, str] = {
     "scissors": "Scissors",
     "sharp": "Axe, razor blade or cutter",
     "poles": "Poles, stakes or crampons",
+    "tool": "Heavy tool, bat or club",
+    "weapon": "Gun, bow or replica",
     "lighter": "Lighter",
     "matches": "Safety matches",
     "fuel": "Fuel, flare or torch lighter",
     "flammable-aerosol": "Other flammable aerosol",
     "defence-spray": "Pepper or bear spray",
+    "hazardous": "Firework, bleach or other hazard",
     "instrument": "Musical instrument",
 }
 NEVER_DROPPED: frozenset[Kind] = frozenset({"document", "medicine"})

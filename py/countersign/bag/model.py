@@ -58,6 +58,8 @@ class Gear(Frozen):
     size_cm: Sides | None = None
     value: Value = USUAL_VALUE
     kind: Kind = "ordinary"
+    vouched: bool = False
+    """Someone has said that it is ordinary. Otherwise it passes as such only if its name shows that it is."""
     ml: Amount | None = None
     watt_hours: Amount | None = None
     blade_cm: Amount | None = None

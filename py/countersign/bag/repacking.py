@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..kernel.door import Door
+from ..kernel.locales import locally, plainly
 from ..kernel.memo import remembered
 from ..kernel.models import Id
 from ..kernel.record import PERSON_OR_AGENT, Actor, Proposal
@@ -24,8 +25,9 @@ async def _solve(door: Door[Packing], packing: Packing) -> Repack:
 
     require_unsealed(packing)
     cupboard = door.beside(GEAR_RULES).state
-    imperial = cupboard.imperial and door.actor is Actor.PERSON
-    return await repack(packing, door.host.solver, cupboard.treasured, imperial=imperial)
+    by_person = door.actor is Actor.PERSON
+    with locally() if by_person else plainly():  # for a refusal's figures; a plan's words have none
+        return await repack(packing, door.host.solver, cupboard.treasured, imperial=cupboard.imperial and by_person)
 
 
 async def propose_repack(door: Door[Packing]) -> Repack:

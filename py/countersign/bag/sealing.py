@@ -6,6 +6,7 @@ from typing import Self
 
 from ..kernel.approval import propose
 from ..kernel.errors import Denied
+from ..kernel.locales import plainly
 from ..kernel.record import (
     PERSON_OR_AGENT,
     Action,
@@ -23,6 +24,8 @@ from .model import Packing
 from .proposals import packing_digest, pending
 from .rules.survey import survey
 from .rules.violations import blocking, violations
+
+_PROBLEMS_TOLD = 3
 
 
 class Sealed(Event[Packing]):
@@ -47,14 +50,25 @@ def after_copy(packing: Packing) -> list[CopyUnsealed]:
     return [CopyUnsealed()] if packing.sealed else []
 
 
+def _unknowns(packing: Packing, imperial: bool = False) -> tuple[str, ...]:
+    return tuple(found.message for found in violations(packing, imperial) if not found.blocks)
+
+
+def respelt(unknowns: tuple[str, ...], packing: Packing, imperial: bool) -> tuple[str, ...]:
+    """Stored sentences in the reader's locale and units, as long as today's rules still give those very sentences."""
+    with plainly():
+        if unknowns != _unknowns(packing):
+            return unknowns
+    return _unknowns(packing, imperial)
+
+
 class Seal(Action[Packing]):
     total_grams: float
     unknowns: tuple[str, ...]
 
     @classmethod
     def of(cls, packing: Packing) -> Self:
-        unknowns = tuple(found.message for found in violations(packing) if not found.blocks)
-        return cls(total_grams=survey(packing).total_grams, unknowns=unknowns)
+        return cls(total_grams=survey(packing).total_grams, unknowns=_unknowns(packing))
 
     def describe(self) -> str:
         return "Seal this trip"
@@ -65,9 +79,13 @@ class Seal(Action[Packing]):
     def check(self, record: Record[Packing], now: datetime) -> None:
         require_unsealed(record.state)
         if problems := blocking(record.state):
-            more = f" And {len(problems) - 1} more." if len(problems) > 1 else ""
-            message = f"It cannot be sealed yet. {problems[0].message}{more} {problems[0].way_out}"
-            raise Denied("BLOCKING_VIOLATIONS", message, codes=list(dict.fromkeys(found.code for found in problems)))
+            blocks = "One thing blocks" if len(problems) == 1 else f"{len(problems)} things block"
+            raise Denied(
+                "BLOCKING_VIOLATIONS",
+                f"{blocks} sealing. {problems[0].way_out if len(problems) == 1 else 'Clear each, or repack.'}",
+                codes=list(dict.fromkeys(found.code for found in problems)),
+                blockedBy=[found.message for found in problems[:_PROBLEMS_TOLD]],
+            )
         if self != Seal.of(record.state):
             raise Denied("CARD_CHANGED", "This is not the trip as it stands. Ask to seal it again.")
 

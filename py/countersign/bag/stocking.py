@@ -11,9 +11,9 @@ from ..kernel.record import Context
 from ..ui.parts import count
 from ..ui.replies import Download, Print, Reply, Say, Show
 from ..ui.tasks import Task
-from .catalogue import typical
+from .catalogue import contents, starter_kits, typical
 from .changes import Change, Edit, MakeChange, guard
-from .gear import GEAR_RULES, Kit, StoreGear
+from .gear import GEAR_RULES, StoreGear
 from .model import Count, Gear, Item, Packing, built
 from .rules.survey import survey
 
@@ -45,10 +45,8 @@ class PackKit(Task[Packing]):
 
     async def run(self, door: Door[Packing]) -> Sequence[Reply]:
         cupboard = door.beside(GEAR_RULES).state
-        kit: Kit | None = cupboard.kits.get(self.kit_id)
-        things = (
-            [(cupboard.gear[key], number) for key, number in kit.counts.items() if key in cupboard.gear] if kit else []
-        )
+        kit = cupboard.kits.get(self.kit_id) or starter_kits().get(self.kit_id)
+        things = contents(cupboard, kit) if kit else []
         if not (kit and things):
             raise invalid("Nothing of that kit is left in your gear.")
         await door.execute(PackGear(things=tuple(things), bag_id=self.bag_id, what=kit.name))

@@ -7,6 +7,7 @@ from ..kernel.errors import Refusal, invalid
 from ..kernel.models import Id
 from ..kernel.record import Context
 from .changes import Change
+from .everyday import is_everyday
 from .kinds import MEASURES
 from .model import Bag, Gear, Item, Member, Packing, built
 from .proposals import Suggestion
@@ -25,6 +26,8 @@ def _given(model: Any, *but: str) -> dict[str, Any]:
 
 def _amended(was: Gear, given: dict[str, Any]) -> dict[str, Any]:
     """A new name or measure brings in its rules, as it does for a new item."""
+    if given.get("name", was.name) != was.name:
+        given = {"vouched": False} | given
     if given.get("name", was.name) == was.name and not given.keys() & MEASURES.keys():
         return given
     known = {"name": was.name} | ({} if was.kind == "ordinary" else {"kind": was.kind})
@@ -125,6 +128,8 @@ class SuggestItems(Suggestion):
                 fields = with_suggestions(given)
             else:
                 raise Refusal("NOT_FOUND", "That item has just been removed. get_manifest lists the ids.")
+            if one.kind:  # where the name shows as much, the card need not say it
+                fields["vouched"] = one.kind == "ordinary" and not is_everyday(fields["name"])
             items[one.item_id] = built(Item, **{"id": one.item_id, "bag_id": packing.bags[0].id} | fields)
         return Change(items=tuple(items.values()))
 

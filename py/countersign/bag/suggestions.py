@@ -4,14 +4,20 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
+from .amounts import amount
 from .kinds import KINDS, MEASURES, NEVER_DROPPED, Kind
 from .model import Gear
 
 #: The first that matches wins, so the particular comes before the general.
 _KINDS: dict[Kind, str] = {
-    "fuel": r"fuel(?! bottle)|gas (canister|cartridge)|(camping|stove|white) gas|butane|propane|(torch|jet) lighter"
-    r"|flare|strike.anywhere|lighter (fluid|refill)",
-    "defence-spray": r"(pepper|bear|defen[cs]e) spray",
+    "fuel": r"fuel(?! bottle)|gas (canister|cartridge|can|cylinder)|(camping|stove|white) gas|(iso)?butane|propane"
+    r"|(torch|jet) lighter|flare|strike.anywhere|lighter (fluid|refill)|petrol|gasoline|kerosene|paraffin|esbit"
+    r"|meths|methylated spirit|denatured alcohol|jetpower|fire.?lighter|blow.?torch",
+    "hazardous": r"firework|fire.?cracker|sparkler|party popper|gunpowder|bleach|turpentine|paint thinner|white spirit"
+    r"|drain cleaner|fire extinguisher",
+    "weapon": r"(?<!massage )(?<!glue )(?<!water )(hand|shot)?gun|pistol|revolver|rifle|ammo|ammunition|crossbow"
+    r"|slingshot|taser",
+    "defence-spray": r"(pepper|bear|defen[cs]e) spray|tear gas",
     "flammable-aerosol": r"spray paint|wd.?40|cooking spray",
     "power-bank": r"power ?bank|battery (pack|bank)|portable (charger|battery)|power station",
     "e-cigarette": r"e.?cig(arette)?|vape(?! (juice|liquid))",
@@ -27,10 +33,12 @@ _KINDS: dict[Kind, str] = {
     "liquid": r"shampoo|conditioner|lotion|tooth ?paste|sun ?(screen|block|cream)|cream$|cream(?= ?[\d,(])|gel|perfume"
     r"|cologne|moisturi[sz]er|saniti[sz]er|mouthwash|(face|body) ?wash|(contact|lens) solution|repellent"
     r"|pomade|serum|mascara|nail polish|liquid|aftershave|cleanser|(olive|hair|baby) oil|honey|jam|peanut butter"
-    r"|(hand|face|body|eye) cream|after.?sun|syrup|juice|coconut oil|(bug|insect) spray",
+    r"|(hand|face|body|eye) cream|after.?sun|syrup|juice|coconut oil|(bug|insect) spray"
+    r"|nutella|marmite|yogh?urt|hummus|soup|sauce|ketchup|vaseline|lip gloss|snow globe",
     "scissors": r"scissor",
-    "knife": r"(?<!butter )(?<!plastic )(pocket|pen)?kni(fe|ves)|multi.?tool|leatherman|corkscrew",
-    "sharp": r"axe?|hatchet|razor blade|box ?cutter|straight razor|machete|saw|ice screw",
+    "knife": r"(?<!butter )(?<!plastic )(pocket|pen)?kni(fe|ves)|multi.?tool|leatherman|corkscrew|opinel",
+    "sharp": r"axe?|hatchet|razor blade|box ?cutter|straight razor|machete|saw|ice screw|sword|scalpel",
+    "tool": r"crowbar|(power|cordless) drill|hammer$|(baseball|cricket) bat|golf club|hockey stick",
     "poles": r"(trekking|hiking|walking|ski) pole|crampon|(tent|snow) (stake|peg)|microspike",
     "lighter": r"lighters?$|(bic|cigarette|disposable) lighter|zippo",
     "matches": r"matches",
@@ -41,12 +49,12 @@ _KINDS: dict[Kind, str] = {
 #: Words that make it the holder, the accessory or the dry form of a thing, and not the thing.
 _NOT_ITSELF = (
     r"case|cover|sleeve|holder|strap|cable|charger|adapt[eo]r|clip|mount|stand|bag|wallet|sharpener|opener"
-    r"|string|empty|solid(?! fuel)|bar|stick|(?<!fuel )tab(let)?|powdered|wipe|tripod|sock|shirt|jacket|shoe"
-    r"|holster|sheath|jean|trouser|pant|dress|sweater|legging|glass(?! (bottle|jar))"
+    r"|string|empty|solid(?! fuel)|bar|(?<!hockey )stick|(?<!fuel )tab(let)?|powdered|wipe|tripod|sock|shirt|jacket"
+    r"|shoe|holster|sheath|jean|trouser|pant|dress|sweater|legging|glass(?! (bottle|jar))"
 )
 _ALWAYS_ITSELF: frozenset[Kind] = frozenset({"power-bank", "medicine", "document", "instrument", "baby-food"})
 _COVERS = {
-    "first-aid": r"first.?aid( kit)?|medical kit",
+    "first-aid": r"first.?aid( kit)?|med(ical)?( \W \w+)? kit",
     "light": r"torch|flash ?light|head ?(lamp|torch)|lantern",
     "radio": r"radio",
     "batteries": r"aaa? batter(y|ies)",
@@ -64,6 +72,7 @@ _MILLILITRES = {"ml": 1, "cl": 10, "l|lit(?:re|er)s?": 1000, r"(?:fl\.? ?)?oz": 
 _HAS_VOLUME = frozenset(["liquid", "water", "baby-food", "aerosol", "alcohol", "powder", "medicine", "defence-spray"])
 _HAS_BATTERY = frozenset({"device", "spare-battery", "power-bank", "e-cigarette"})
 _CELL_VOLTS = 3.7
+_HIGHEST_CELL_VOLTS = 3.87
 _USB_VOLTS = 5
 _LARGEST_MEASURE = 1_000_000
 _MOST_WORDS_IN_A_TYPE = 3
@@ -150,6 +159,15 @@ def with_suggestions(fields: dict[str, Any]) -> dict[str, Any]:
     return found
 
 
+def highest_rating(gear: Gear) -> float | None:
+    """Where the watt-hours were worked out from the name's mAh alone, what the label could say instead."""
+    name = gear.name.casefold()
+    charge = _figure(name, "mah")
+    if charge and not _figure(name, "wh") and gear.watt_hours == round(charge * _CELL_VOLTS / 1000, 2):
+        return charge * _HIGHEST_CELL_VOLTS / 1000
+    return None
+
+
 def properties_in_words(gear: Gear) -> str:
-    measures = [f"{figure:g} {unit}" for measure, (_, unit) in MEASURES.items() if (figure := gear.measured(measure))]
+    measures = [amount(figure, unit) for measure, (_, unit) in MEASURES.items() if (figure := gear.measured(measure))]
     return ", ".join([KINDS[gear.kind]] * (gear.kind != "ordinary") + measures)

@@ -7,11 +7,12 @@ from typing import Any, TypeVar
 from ..kernel.errors import invalid
 from ..kernel.models import Id, Name, Wire
 from ..kernel.record import Context, Record
-from .amounts import typed_grams, typed_size, weight
-from .changes import Change, Edit
+from .amounts import typed_grams, typed_size
+from .changes import Change, Changed, Edit
 from .gear import Cupboard, CupboardCommand, Shelved
 from .kinds import BagKind, MemberKind
 from .model import Amount, Bag, Days, Label, Member, Packing, Trip, built
+from .rules.airports import settled
 from .rules.book import Airline, Allowance, Fare, Pieces, book
 
 T = TypeVar("T", Bag, Member)
@@ -23,6 +24,7 @@ OWN_AIRLINE = "own"
 def revised_trip(trip: Trip, given: dict[str, Any], own: Airline | None = None) -> Trip:
     """The one handler behind the trip form and `set_trip`. A new airline clears the old one's fare."""
     fields, asked = dict(trip) | given, given.get("airline_id")
+    fields |= {key: settled(given[key]) for key in ("departure_airport", "return_airport") if key in given}
     if own:
         fields |= {"airline_id": own.id, "own_airline": own}
     elif asked == OWN_AIRLINE and trip.own_airline:
@@ -79,7 +81,7 @@ class ChooseFare(Edit):
     fare: Id
 
     def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
-        return Change(trip=revised_trip(packing.trip, {"fare": self.fare})), f"Chose the fare {self.fare}"
+        return Change(trip=revised_trip(packing.trip, {"fare": self.fare})), "Chose the fare"
 
 
 class FlyOwnAirline(Edit):
@@ -97,8 +99,12 @@ class SetLimit(Edit):
     def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
         was = packing.bag(self.bag_id)
         bag = built(Bag, **dict(was) | {"limit_grams": _typed_limit(self.limit, self.imperial, was.limit_grams)})
-        words = weight(bag.limit_grams, self.imperial) if bag.limit_grams else "none of your own"
-        return Change(bags=None if bag == was else _with(packing.bags, bag)), f"Set the limit of {bag.name}: {words}"
+        summary = f"{'Set' if bag.limit_grams else 'Cleared'} the limit of {bag.name}"
+        return Change(bags=None if bag == was else _with(packing.bags, bag)), summary
+
+    def decide(self, record: Record[Packing], context: Context) -> Iterator[Changed]:
+        for event in super().decide(record, context):
+            yield event.but(grams=event.change.made_to(record.state).bag(self.bag_id).limit_grams)
 
 
 class SaveBag(Edit):

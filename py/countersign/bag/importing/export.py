@@ -21,7 +21,7 @@ def _lighterpack(item: Item) -> list[Cell]:
 
 def _as_suggested(item: Item) -> bool:
     given = {key: getattr(item, key) for key in PROPERTIES if getattr(item, key) not in (None, "", "ordinary")}
-    return given == suggest(item.name, item.note)
+    return not item.vouched and given == suggest(item.name, item.note)
 
 
 def _further(packing: Packing, item: Item, with_properties: bool) -> dict[str, Cell]:
@@ -42,6 +42,8 @@ def _further(packing: Packing, item: Item, with_properties: bool) -> dict[str, C
         cells |= {"bag": bag.name, "bag_kind": bag.kind}
     if with_properties:
         cells |= {key: getattr(item, key) or None for key in PROPERTIES}
+        if item.kind == "ordinary" and not item.vouched:
+            cells["kind"] = None  # or it would come back as someone's word
     return cells
 
 

@@ -97,7 +97,7 @@ class _Assembly:
             fields["owner_id"] = self.members.setdefault(row.owner.casefold(), new_member).id
         fields |= {"id": new_id("i"), "bag_id": bag_id}
         if "kind" in fields:
-            return built(Item, **fields)
+            return built(Item, **fields, vouched=fields["kind"] == "ordinary")
         item = built(Item, **with_suggestions(fields))
         words = properties_in_words(item) or (item.covers and f"Go-bag: {item.covers.replace('-', ' ')}")
         if not words:
@@ -106,7 +106,7 @@ class _Assembly:
         if key not in self.questions and len(self.questions) >= _MOST_SUGGESTIONS_ASKED:
             key, label, words = "suggested-rest", "All the other items", "As their names suggest"
         taken = self.ask(key, label, [("yes", words), ("no", "No special rule")], _SUGGESTED) == "yes"
-        return item if taken else built(Item, **fields)
+        return item if taken else built(Item, **fields, vouched=item.kind != "ordinary")
 
 
 def _summary(items: Sequence[Item], imperial: bool) -> str:

@@ -14,7 +14,7 @@ from .program import RepackProgram, must_keep, never_dropped
 
 _SECONDS = 2
 _MOST_TOLD = 3
-_MOST_IDS = 30
+_MOST_IDS = 15
 
 
 @dataclass(frozen=True)

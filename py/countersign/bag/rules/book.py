@@ -1,7 +1,5 @@
 """The rule book: `bag-rules.json`, validated. Every figure in it names a source."""
 
-import re
-import unicodedata
 from datetime import date
 from functools import cache
 from importlib.resources import files
@@ -21,12 +19,6 @@ Zone = Literal["cabin", "worn", "checked"]
 
 OTHER_REGION = "other"
 OWN_SOURCE = "own"
-_LETTERS_IN_A_CODE = 3
-
-
-def _words(name: str) -> list[str]:
-    plain = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
-    return [word for word in re.findall(r"\w+", plain.casefold()) if word != "airport"]
 
 
 class Source(Wire):
@@ -175,21 +167,6 @@ class Book(Wire):
 
     def source(self, key: str) -> Source:
         return self.sources.get(key, TYPED)
-
-    def airport(self, typed: str) -> tuple[str, str]:
-        """The name and region of an airport given by code or name. A region's own id stands for any airport in it."""
-        words = _words(typed)
-        listed = [(code, name, region.id) for region in self.regions for code, name in region.airports.items()]
-        for region in self.regions:
-            if words == [region.id.casefold()]:
-                return f"an airport in {region.name}", region.id
-        if len(words) == 1 and len(words[0]) == _LETTERS_IN_A_CODE:  # LOS is Lagos, and not Los Angeles
-            found = [airport for airport in listed if words == [airport[0].casefold()]]
-        else:
-            found = [one for one in listed if words and {*words} <= {*_words(f"{one[0]} {one[1]}")}]
-        if len({region for _, _, region in found}) != 1:
-            return typed, OTHER_REGION
-        return found[0][1] if len(found) == 1 else typed, found[0][2]
 
 
 TYPED = Source(title="Typed in for this trip")

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from ..amounts import amount, length, some, weight
+from ..everyday import is_unrecognised
 from ..kinds import MEASURES, Measure
 from ..model import Item
+from ..suggestions import highest_rating
 from .allowances import BagAllowance, exceeds
 from .book import OTHER_REGION, OWN_SOURCE, Allowance
 from .caps import quotas
@@ -12,6 +14,7 @@ from .findings import Violation, size_allowed
 from .screening import reaches
 from .survey import Survey
 
+NOT_RECOGNISED = "NOT_RECOGNISED"
 _LITRES_A_PACK_CAN_TAKE = 4
 _TYPE_THE_LIMIT = "Type the limit from your ticket."
 
@@ -89,21 +92,38 @@ def _outsize(seen: Survey, item: Item, imperial: bool) -> Iterator[Violation]:
     yield Violation("ASK_THE_AIRLINE", False, message, way_out, terms.source, [item.id])
 
 
+def _near_a_rating(seen: Survey, item: Item) -> Iterator[Violation]:
+    if not (item.watt_hours and (highest := highest_rating(item))):
+        return
+    for rule in (rule for place in item.places for rule in seen.screening.rules_for(item, place)):
+        if rule.measure == "watt_hours" and item.watt_hours <= rule.over < highest:
+            message = (
+                f"{item.name} is {amount(item.watt_hours, 'Wh')} with the usual cells, and may be more: {rule.says}."
+            )
+            way_out = "Read the Wh on its label, which is what security goes by."
+            yield Violation("WATT_HOURS_NEAR_LIMIT", False, message, way_out, rule.source, [item.id])
+            return
+
+
 def _items(seen: Survey, imperial: bool) -> Iterator[Violation]:
     yield from _about("WEIGHT_UNKNOWN", "Not weighed, so not in the total", seen.unweighed, "Enter each weight.")
     yield from _about("WEIGHT_ESTIMATED", "The weight is only an estimate", seen.estimated, "Enter what yours weighs.")
     if measured_bags := {bag.id for bag in seen.packing.bags if bag.litres}:
         bulky = [i for i in seen.taken if i.litres is None and i.bag_id in measured_bags and i.quantity > i.worn]
         yield from _about("VOLUME_UNKNOWN", "The packed volume is not known", bulky, "See that it all fits.")
-    flying = (item for item in seen.taken if item.kind == "ordinary" and seen.screening.zones[item.bag_id])
+    flying = [item for item in seen.taken if item.kind == "ordinary" and seen.screening.zones[item.bag_id]]
     kindless = [item for item in flying if item.ml or item.watt_hours or item.blade_cm or item.alcohol_percent]
     opening = "It has a container size, battery, blade or strength but no kind, so no rule has checked it"
     yield from _about("KIND_UNKNOWN", opening, kindless, "Choose its kind, or clear that figure.")
+    opening = "Not recognised, so no security rule has checked it"
+    way_out = "Give the kind of each, if it is or holds a liquid, battery, blade, fuel or the like; or say it has none."
+    yield from _about(NOT_RECOGNISED, opening, list(filter(is_unrecognised, flying)), way_out)
     unmeasured: dict[Measure, dict[str, Item]] = {}
     in_force = quotas(seen.packing, seen.screening)
     for item in seen.taken:
         if (item.size_cm or item.kind != "ordinary") and seen.screening.zones[item.bag_id]:
             yield from _outsize(seen, item, imperial)
+            yield from _near_a_rating(seen, item)
             for rule in (rule for place in item.places for rule in seen.screening.rules_for(item, place)):
                 if rule.measure and item.measured(rule.measure) is None and not rule.only_if_measured:
                     unmeasured.setdefault(rule.measure, {})[item.id] = item

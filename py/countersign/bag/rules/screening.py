@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from ..kinds import Kind
 from ..model import WORN, Item, Packing
+from .airports import airport
 from .book import OTHER_REGION, Restriction, Scope, Zone, book
 
 _ZONES: dict[str, Zone] = {"personal": "cabin", "cabin": "cabin", "checked": "checked"}
@@ -18,16 +18,11 @@ class Leg:
     region: str
 
 
-@lru_cache(maxsize=16)
-def _airport(typed: str) -> tuple[str, str]:
-    return book().airport(typed)
-
-
 def legs(packing: Packing) -> list[Leg]:
     trip, found = packing.trip, []
     for direction, typed in (("outbound", trip.departure_airport), ("return", trip.return_airport)):
         if typed:
-            name, region = _airport(typed)
+            _, name, region = airport(typed)
             found.append(Leg(f"{direction} from {name}", region))
     return found if trip.departure_airport else [Leg("", OTHER_REGION), *found]
 

@@ -1,28 +1,31 @@
 """The tools that shape the pending proposal, and the pin, which takes effect at once."""
 
+from collections.abc import Collection
 from datetime import date
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from ...kernel.door import Door
+from ...kernel.errors import invalid
 from ...kernel.models import Id, Name
 from ...kernel.record import Record, new_id
-from ...kernel.tools import Data, Spec, Tool
+from ...kernel.tools import Cursor, Data, Spec, Tool
 from ..catalogue import find
 from ..gear import GEAR_RULES
 from ..model import MOST_BAGS, MOST_MEMBERS, Days, Gear, Label, Packing
 from ..pins import Pin
-from ..proposals import as_edited
+from ..proposals import as_edited, pending
 from ..repacking import propose_repack
+from ..rules.violations import violations
 from ..suggested_edits import SuggestItems, SuggestRemoval, SuggestTrip
-from .inputs import BagInput, ItemId, ItemInput, MemberInput, Units
-from .reading import members_shape
-from .shapes import proposal_shape, repack_shape, said
+from .inputs import AIRPORT, BagInput, ItemId, ItemInput, MemberInput, Units
+from .paging import fitting
+from .shapes import fares_shape, members_shape, proposal_shape, repack_shape, said
 
 SEALED = "The trip is sealed, which is final. The person can duplicate it."
 _MOST_AT_ONCE = 200
-_AIRPORT = "An IATA code such as STN; or US, EU or UK for any airport there."
+_ROOM_FOR_FINDINGS = 450
 
 
 class UnsealedTool(Tool[Packing]):
@@ -31,10 +34,17 @@ class UnsealedTool(Tool[Packing]):
         return not record.state.sealed
 
 
-def _proposed(door: Door[Packing]) -> dict[str, Any]:
-    proposal = proposal_shape(door.record)
-    step = "Nothing changes until the person approves. Go on editing, or call propose_repack or accept_proposal."
+def _proposed(door: Door[Packing], *, with_edits: bool = True) -> dict[str, Any]:
+    proposal = proposal_shape(door.record, with_edits=with_edits)
+    step = "Nothing changes until the person approves. When it is complete, call accept_proposal."
     return {"proposal": proposal, "next": step if proposal else "The trip is already so; nothing is pending."}
+
+
+def _findings_about(packing: Packing, item_ids: Collection[str | None]) -> list[str]:
+    """Weights are left out: the edits say which are unknown."""
+    about = [one for one in violations(packing) if any(key in item_ids for key in one.item_ids)]
+    told = (f"{'Blocks' if o.blocks else 'To check'}: {o.message}" for o in about if not o.code.startswith("WEIGHT_"))
+    return fitting(told, _ROOM_FOR_FINDINGS)
 
 
 class SetTrip(UnsealedTool):
@@ -49,10 +59,12 @@ class SetTrip(UnsealedTool):
     destination: Label | None = None
     start: date | None = None
     end: date | None = None
-    airline_id: Label | None = Field(default=None, description="A key of get_trip's airlines.")
-    fare: Label | None = Field(default=None, description="One of that airline's fare ids.")
-    departure_airport: Label | None = Field(default=None, description=f"Where the trip starts. {_AIRPORT}")
-    return_airport: Label | None = Field(default=None, description=f"Where the flight home starts. {_AIRPORT}")
+    airline_id: Label | None = Field(default=None, description="An airline id from get_trip.")
+    fare: Label | None = Field(
+        default=None, description="One of that airline's fare ids. Left out, the result says what each fare includes."
+    )
+    departure_airport: Label | None = Field(default=None, description=f"Where the trip starts. {AIRPORT}")
+    return_airport: Label | None = Field(default=None, description=f"Where the flight home starts. {AIRPORT}")
     days: Days | None = Field(default=None, description="How many days a go-bag must last.")
     members: Annotated[list[MemberInput | Name], Field(min_length=1, max_length=MOST_MEMBERS)] | None = None
     bags: Annotated[list[BagInput], Field(min_length=1, max_length=MOST_BAGS)] | None = None
@@ -68,7 +80,9 @@ class SetTrip(UnsealedTool):
         await door.execute(suggestion)
         edited = as_edited(door.record)
         bags = [{"bagId": bag.id, "name": bag.name} for bag in edited.bags]
-        return {**said(bags=self.bags and bags, members=members and members_shape(edited)), **_proposed(door)}
+        airline = edited.trip.airline if self.airline_id and not edited.trip.fare else None
+        ids = said(bags=self.bags and bags, members=members and members_shape(edited))
+        return {**ids, **said(fares=airline and fares_shape(airline)), **_proposed(door)}
 
 
 class AddToBag(UnsealedTool):
@@ -76,8 +90,8 @@ class AddToBag(UnsealedTool):
         "add_to_bag",
         "Add, move or amend items",
         "Proposes adding items, by an itemId from search_products or by name. Given the itemId of a packed item, it "
-        "moves or amends that item. What you do not give is unknown, never zero. All or nothing. Joins the pending "
-        "proposal.",
+        "moves or amends that item. What you do not give is unknown, never zero: only an itemId brings a weight. "
+        "All or nothing. Joins the pending proposal. findings says which rules the items meet.",
         when_unavailable=SEALED,
     )
     items: Annotated[list[ItemInput], Field(min_length=1, max_length=_MOST_AT_ONCE)]
@@ -93,7 +107,8 @@ class AddToBag(UnsealedTool):
                 gear[row_id] = find(cupboard, one.item_id).but(id=row_id)
             items.append(one.but(item_id=row_id))
         await door.execute(SuggestItems(items=tuple(items), gear=gear))
-        return {"itemIds": [one.item_id for one in items], **_proposed(door)}
+        ids = [one.item_id for one in items]
+        return {"itemIds": ids, **said(findings=_findings_about(as_edited(door.record), {*ids})), **_proposed(door)}
 
 
 class RemoveFromBag(UnsealedTool):
@@ -140,7 +155,13 @@ class ProposeRepackTool(UnsealedTool):
         "impossible, PINS_BLOCK says which, by how much, and what would help.",
         when_unavailable=SEALED,
     )
+    cursor: Cursor = None
 
     async def run(self, door: Door[Packing]) -> Data:
-        plan = await propose_repack(door)
-        return {**repack_shape(plan), **_proposed(door)}
+        if self.cursor:  # the next page of the same repack, which solving again might not give
+            found = pending(door.record)
+            if not (found and (plan := found[1].repack)):
+                raise invalid("cursor: that repack is no longer pending. Call again without a cursor.")
+        else:
+            plan = await propose_repack(door)
+        return repack_shape(plan, self.cursor, _proposed(door, with_edits=False))

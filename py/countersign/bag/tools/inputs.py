@@ -9,6 +9,7 @@ from ..kinds import BagKind, Kind, MemberKind
 from ..model import MOST_GRAMS, MOST_UNITS, Amount, Count, Label, Percent, Value
 from ..rules.book import Centimetres
 
+AIRPORT = "An IATA code such as STN, or a name; or US, EU or UK for any airport there."
 ItemId = Annotated[Id, Field(description="From get_manifest.")]
 Weight = Annotated[float, Field(ge=0, le=MOST_GRAMS)]
 Units = Annotated[int, Field(ge=1, le=MOST_UNITS)]
@@ -24,9 +25,16 @@ class ItemInput(Wire):
     estimated: bool | None = Field(default=None, description="True if grams is your guess.")
     quantity: Units | None = Field(default=None, description="How many in all; for a packed item, the new total.")
     bag_id: Id | None = Field(default=None, description="From get_trip. A new item goes in the first bag unless said.")
-    kind: Kind | None = Field(default=None, description="Which rules apply. Left out, it is suggested from the name.")
+    kind: Kind | None = Field(
+        default=None,
+        description="Which flight rules apply; ordinary if you know that none does. "
+        "Left out, it is told from the name, or stays to check.",
+    )
     ml: Amount | None = Field(default=None, description="What the container holds when full.")
-    watt_hours: Amount | None = Field(default=None, description="A lithium battery's rating: mAh × volts / 1000.")
+    watt_hours: Amount | None = Field(
+        default=None,
+        description="The Wh on a lithium battery's label. Left out, it is worked out from mAh in the name.",
+    )
     blade_cm: Amount | None = None
     alcohol_percent: Percent | None = None
     litres: Amount | None = Field(default=None, description="The room that one unit takes.")

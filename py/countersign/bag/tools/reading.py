@@ -1,7 +1,7 @@
 """The tools that only look."""
 
-from collections.abc import Mapping
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from itertools import islice, zip_longest
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -10,25 +10,34 @@ from ...kernel.door import Door
 from ...kernel.memo import remembered
 from ...kernel.record import Record
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
-from ..catalogue import matching, search
-from ..gear import GEAR_RULES
-from ..model import Item, Packing
-from ..proposals import pending
+from ..catalogue import best_match, contents, kit_named, matching, search
+from ..gear import GEAR_RULES, Cupboard
+from ..model import Gear, Item, Packing
+from ..proposals import as_edited, pending
 from ..rules.allowances import BagAllowance
 from ..rules.book import book
-from ..rules.findings import size_allowed
+from ..rules.findings import Violation, size_allowed
 from ..rules.survey import survey
 from ..rules.violations import violations
-from .shapes import figure, gear_shape, item_shape, proposal_shape, said, violation_shape
+from .paging import page_beside
+from .shapes import (
+    fares_shape,
+    figure,
+    gear_shape,
+    item_shape,
+    members_shape,
+    proposal_shape,
+    said,
+    source_shape,
+    violation_shape,
+)
 
-ITEMS_PER_PAGE = 20
-PRODUCTS_PER_PAGE = 10
-VIOLATIONS_PER_PAGE = 8
 _OUTCOMES_TOLD = 3
+_MOST_ITEMS_ON_A_PAGE = 200
 
 
 def _bag_shape(packing: Packing, allowed: BagAllowance) -> dict[str, Any]:
-    bag, seen, source = allowed.bag, survey(packing), book().source(allowed.source)
+    bag, seen = allowed.bag, survey(packing)
     return {
         "bagId": bag.id,
         "name": bag.name,
@@ -38,7 +47,7 @@ def _bag_shape(packing: Packing, allowed: BagAllowance) -> dict[str, Any]:
         "limitGrams": figure(allowed.grams),
         "status": seen.verdicts[bag.id],
         **said(
-            limitSource=allowed.grams and f"{source.title}, {source.date or 'undated'}",
+            limitSource=allowed.grams and source_shape(allowed.source),
             limitUnconfirmed=allowed.grams and not allowed.confirmed,
             sizeAllowed=allowed.published and size_allowed(allowed.published, False),
             notInFare=not allowed.in_fare,
@@ -47,54 +56,62 @@ def _bag_shape(packing: Packing, allowed: BagAllowance) -> dict[str, Any]:
     }
 
 
-def bags_shape(packing: Packing) -> list[dict[str, Any]]:
-    return [_bag_shape(packing, allowed) for allowed in survey(packing).allowances.values()]
+def _trip_shape(packing: Packing) -> dict[str, Any]:
+    trip = packing.trip
+    return {
+        "trip": said(
+            destination=trip.destination,
+            start=trip.start,
+            end=trip.end,
+            airlineId=trip.airline_id,
+            fare=trip.fare,
+            departureAirport=trip.departure_airport,
+            returnAirport=trip.return_airport,
+            days=packing.evacuates and trip.days,
+        ),
+        "members": members_shape(packing),
+        "bags": [_bag_shape(packing, allowed) for allowed in survey(packing).allowances.values()],
+    }
 
 
-def members_shape(packing: Packing) -> list[dict[str, Any]]:
-    return [{"memberId": member.id, "name": member.name, "kind": member.kind} for member in packing.members]
+def _airlines_shape(packing: Packing, cupboard: Cupboard) -> dict[str, Any]:
+    """Every airline's fares would be most of the result, so they are given only while one is still to be chosen."""
+    airline, known = packing.trip.airline, (*book().airlines, *cupboard.airlines.values())
+    own = said(ownAirlines={one.id: one.name for one in cupboard.airlines.values()})
+    if airline or packing.evacuates:
+        return {**said(fares=airline and fares_shape(airline)), "airlineIds": [one.id for one in known], **own}
+    return {"airlines": {one.id: [fare.id for fare in one.fares] for one in known}, **own}
 
 
 class GetTrip(Tool[Packing]):
     spec = Spec(
         "get_trip",
         "Read the trip",
-        "The trip, its travellers, and its bags with their weights and allowances. Also each airline id with its "
-        "fare ids, for set_trip. Start here. A bag's status is over, check (something is unknown) or passes.",
+        "The trip, its travellers, its bags with their weights and allowances, a go-bag's needs, and the airline and "
+        "fare ids for set_trip. Start here. A bag's status is over, check (something is unknown) or passes. "
+        "`proposed` has the parts that a pending set_trip would change.",
         read_only=True,
     )
 
     async def run(self, door: Door[Packing]) -> Data:
-        packing, trip, airline = door.state, door.state.trip, door.state.trip.airline
-        own = door.beside(GEAR_RULES).state.airlines.values()
-        seen = survey(packing)
-        combined = [cap for cap in seen.caps if cap.code == "COMBINED_OVERWEIGHT"]
+        packing, edited, seen = door.state, as_edited(door.record), survey(door.state)
+        changed = [part for part in ("trip", "members", "bags") if getattr(edited, part) != getattr(packing, part)]
         return {
-            "trip": said(
-                destination=trip.destination,
-                start=trip.start,
-                end=trip.end,
-                airlineId=trip.airline_id,
-                fare=trip.fare,
-                departureAirport=trip.departure_airport,
-                returnAirport=trip.return_airport,
-                days=packing.evacuates and trip.days,
-            ),
+            **_trip_shape(packing),
             "sealed": packing.sealed,
-            "members": members_shape(packing),
-            "bags": bags_shape(packing),
             "allowances": [
                 {"bagIds": sorted(cap.places), "limitGrams": figure(cap.limit), "confirmed": cap.confirmed}
-                for cap in (*(cap for cap in seen.caps if cap.code == "OVERWEIGHT"), *combined)
+                for cap in seen.caps
+                if cap.unit == "g"
             ],
-            "airlines": {one.id: [fare.id for fare in one.fares] for one in (*book().airlines, *own)},
             **said(
-                fares=airline and {fare.id: fare.name for fare in airline.fares},
-                ownAirlines={one.id: one.name for one in own},
                 goBagNeeds={
-                    one.need.id: f"{one.have:g}/{one.wanted:g} {one.need.unit}".strip() for one in seen.coverage
+                    one.need.id: "waived" if one.waived else f"{one.have:g}/{one.wanted:g} {one.need.unit}".strip()
+                    for one in seen.coverage
                 },
+                proposed=changed and {part: shape for part, shape in _trip_shape(edited).items() if part in changed},
             ),
+            **_airlines_shape(edited, door.beside(GEAR_RULES).state),
         }
 
 
@@ -116,68 +133,97 @@ class GetManifest(Tool[Packing]):
         "get_manifest",
         "List what is packed",
         "What is packed: each item with its id, quantity, grams per unit (null if unknown), value (50 unless given) "
-        "and pin. totalGrams is what the scale shows: empty bags included, worn things not. Also whether the trip is "
-        "sealed, the pending proposal, and how recent requests ended.",
+        "and pin. To find one thing, give a query. totalGrams is what the scale shows: empty bags included, worn "
+        "things not. Also whether the trip is sealed, the pending proposal, and how recent requests ended.",
         read_only=True,
     )
     query: Annotated[
-        str, Field(max_length=200, description="Only items with these words in their name or category.")
+        str, Field(max_length=200, description="Only items with these words in their name, category, note or kind.")
     ] = ""
+    code: Annotated[str, Field(max_length=60, description="Only the items of this code from explain_violations.")] = ""
     left_at_home: Annotated[bool, Field(description="List instead what is on the trip's list and not taken.")] = False
+    page_size: int | None = Field(
+        default=None, ge=1, le=_MOST_ITEMS_ON_A_PAGE, description="For more items at once than a short result holds."
+    )
     cursor: Cursor = None
 
-    async def run(self, door: Door[Packing]) -> Data:
-        packing, seen = door.state, survey(door.state)
-        items = _left_at_home(packing.items) if self.left_at_home else seen.taken
+    def _wanted(self, packing: Packing) -> Sequence[Item]:
+        items = _left_at_home(packing.items) if self.left_at_home else survey(packing).taken
         if self.query:
             wanted = {found.id for found in matching(packing.items, self.query)}
             items = [item for item in items if item.id in wanted]
-        shown, more = page_of(items, self.cursor, ITEMS_PER_PAGE)
-        asked = [p.action.describe() for p in door.record.live()]
-        return {
+        if self.code:
+            wanted = {key for found in violations(packing) if found.code == self.code for key in found.item_ids}
+            items = [item for item in items if item.id in wanted]
+        return items
+
+    async def run(self, door: Door[Packing]) -> Data:
+        packing, seen, items = door.state, survey(door.state), self._wanted(door.state)
+        data = {
             "totalGrams": figure(seen.total_grams),
             "sealed": packing.sealed,
             "itemCount": len(items),
-            "items": [item_shape(packing, item) for item in shown],
-            "proposal": proposal_shape(door.record),
+            "proposal": proposal_shape(door.record, with_edits=not self.cursor),
             **said(
+                hint=self.query and not items and "Nothing matches. It may go by another name: call without a query.",
                 wornGrams=figure(round(seen.worn_grams, 3)),
                 itemsOfUnknownWeight=len(seen.unweighed),
-                leftAtHome=len(_left_at_home(packing.items)),
-                waitingForPerson=asked[:_OUTCOMES_TOLD],
-                recentOutcomes=_outcomes(door.record),
+                leftAtHome=len(packing.items) - len(seen.taken),
+                waitingForPerson=[one.action.describe() for one in door.record.live()[:_OUTCOMES_TOLD]],
+                recentOutcomes=not self.cursor and _outcomes(door.record),
             ),
-            **more,
         }
+        if self.page_size:
+            asked, more = page_of(items, self.cursor, self.page_size)
+            return {**data, "items": [item_shape(packing, item) for item in asked], **more}
+        page, more = page_beside(data, items, self.cursor, lambda item: item_shape(packing, item))
+        return {**data, "items": page, **more}
 
 
 class SearchProducts(Tool[Packing]):
     spec = Spec(
         "search_products",
         "Search gear and the catalogue",
-        "Finds things to pack: the person's own gear first, then a catalogue of common items whose weights are "
-        "estimates. Pass a result's itemId to add_to_bag.",
+        "Finds things to pack: the person's own gear (own: true) first, then a catalogue of common items whose "
+        "weights are estimates. Pass a result's itemId to add_to_bag. Several names with commas between give the best "
+        "match for each. A kit's name gives its things, with quantities: the person's own kits, and for one traveller "
+        "over three days 'basics' and 'baby basics'.",
         read_only=True,
     )
-    query: Annotated[str, Field(max_length=200, description="A few words, such as 'rain jacket' or 'toiletries'.")]
+    query: Annotated[
+        str, Field(max_length=400, description="Such as 'rain jacket', 'toiletries', 'towel, sun hat' or 'basics'.")
+    ]
     cursor: Cursor = None
+
+    def _found(self, cupboard: Cupboard) -> tuple[list[tuple[Gear, int]], list[str]]:
+        """The things, each with a kit's quantity or 0; and the names that nothing matched."""
+        if kit := kit_named(cupboard, self.query):
+            return contents(cupboard, kit), []
+        names = [name.strip() for name in self.query.split(",") if name.strip()]
+        if (found := search(cupboard, self.query)) or len(names) < 2:
+            return [(gear, 0) for gear in found], [] if found else names
+        best = {name: best_match(cupboard, name) for name in names}
+        return [(gear, 0) for gear in best.values() if gear], [name for name in best if not best[name]]
 
     async def run(self, door: Door[Packing]) -> Data:
         cupboard = door.beside(GEAR_RULES).state
-        shown, more = page_of(search(cupboard, self.query), self.cursor, PRODUCTS_PER_PAGE)
-        origins = ["gear" if gear.id in cupboard.gear else "catalogue" for gear in shown]
-        products = [gear_shape(gear) | {"from": origin} for gear, origin in zip(shown, origins, strict=True)]
-        hint = not shown and "Nothing matches. Try one word, or give add_to_bag a name."
-        return {"products": products, **said(hint=hint), **more}
+        found, missing = self._found(cupboard)
+        rest = said(notFound=missing, hint=missing and "Try fewer words, or give add_to_bag the name.")
+
+        def shape(entry: tuple[Gear, int]) -> dict[str, Any]:
+            return gear_shape(entry[0]) | said(own=entry[0].id in cupboard.gear, quantity=entry[1])
+
+        products, more = page_beside(rest, found, self.cursor, shape)
+        return {"products": products, **rest, **more}
 
 
 class ExplainViolations(Tool[Packing]):
     spec = Spec(
         "explain_violations",
         "Check the rules",
-        "What breaks an airline, security or go-bag rule (severity blocking), and what is unknown or unconfirmed "
-        "(warning, which is never a pass). Each has its items, amount, source and a way out. With a proposal "
-        "pending, `proposed` says what would remain and what would be new.",
+        "Whether it gets through check-in and security, and what a go-bag lacks. Lists what breaks a rule (severity "
+        "blocking), then what is unknown or unconfirmed (warning, which is never a pass). Each has its items, amount, "
+        "source and a way out. With a proposal pending, `proposed` says what would remain and what would be new.",
         read_only=True,
     )
     cursor: Cursor = None
@@ -185,14 +231,22 @@ class ExplainViolations(Tool[Packing]):
     async def run(self, door: Door[Packing]) -> Data:
         now, found = violations(door.state), pending(door.record)
         after = violations(found[1].outcome(door.state)) if found else []
-        start = int(self.cursor or 0)
-        _, more = page_of(max(now, after, key=len), self.cursor, VIOLATIONS_PER_PAGE)
-        page = slice(start, start + VIOLATIONS_PER_PAGE)
-        data = {"blocking": sum(one.blocks for one in now), "violations": list(map(violation_shape, now[page])), **more}
+
+        def shape(pair: tuple[Violation | None, Violation | None]) -> list[dict[str, Any] | None]:
+            # No way out is given twice, nor for what the proposal already clears.
+            was, will = pair
+            return [
+                violation_shape(was, brief=bool(found) and was not in after) if was else None,
+                violation_shape(will, brief=will in now) if will else None,
+            ]
+
+        page, more = page_beside(_counts(now), list(zip_longest(now, after)), self.cursor, shape)
+        data = {**_counts(now), "violations": [one for one, _ in page if one], **more}
         if found:
-            shapes = [violation_shape(one) for one in after[page]]
-            # What stays as it is has been explained above.
-            brief = ("code", "severity", "message", "itemIds")
-            shapes = [{k: s[k] for k in brief} if one in now else s for one, s in zip(after[page], shapes, strict=True)]
-            data["proposed"] = {"blocking": sum(one.blocks for one in after), "violations": shapes}
+            data["proposed"] = {**_counts(after), "violations": [one for _, one in page if one]}
         return data
+
+
+def _counts(found: Sequence[Violation]) -> dict[str, Any]:
+    blocks = sum(one.blocks for one in found)
+    return {"blocking": blocks, "warnings": len(found) - blocks}

@@ -1,5 +1,6 @@
 """How things look in a tool's result. What says nothing is left out; an unknown weight is null."""
 
+from collections import Counter
 from typing import Any
 
 from pydantic.alias_generators import to_camel
@@ -10,14 +11,16 @@ from ..kinds import MEASURES, USUAL_VALUE
 from ..model import Gear, Item, Packing
 from ..proposals import pending
 from ..repack.plan import Repack
-from ..rules.book import OWN_SOURCE, book
+from ..rules.book import OWN_SOURCE, Airline, book
 from ..rules.findings import Violation
 from ..rules.survey import survey
 from ..rules.violations import blocking
+from .paging import fitting, page_beside
 
-_MOST_IDS = 8
-_MOST_EDITS = 8
-_MOST_STEPS_EXPLAINED = 10
+_MOST_IDS = 5
+_MOST_CODES = 4
+_MOST_STEPS_EXPLAINED = 6
+_ROOM_FOR_EDITS = 350
 
 
 def said(**fields: object) -> dict[str, Any]:
@@ -50,56 +53,76 @@ def item_shape(packing: Packing, item: Item) -> dict[str, Any]:
     return {**gear_shape(item), "quantity": item.quantity, "pinned": bool(pinners), **optional}
 
 
-def violation_shape(found: Violation) -> dict[str, Any]:
-    source = book().source(found.source)
+def source_shape(key: str) -> str | None:
+    source = book().source(key)
+    return None if key == OWN_SOURCE else f"{source.title}, {source.date or 'undated'}"
+
+
+def violation_shape(found: Violation, *, brief: bool = False) -> dict[str, Any]:
+    particulars = said(
+        amount=found.unit != "items" and figure(found.amount),
+        unit=found.unit != "items" and found.unit,
+        wayOut=found.way_out,
+        source=source_shape(found.source),
+    )
     return {
         "code": found.code,
         "severity": "blocking" if found.blocks else "warning",
         "message": found.message,
         "itemIds": list(found.item_ids[:_MOST_IDS]),
-        **said(
-            moreItems=max(0, len(found.item_ids) - _MOST_IDS),
-            amount=figure(found.amount),
-            unit=found.unit,
-            wayOut=found.way_out,
-            source=(found.blocks or found.source != OWN_SOURCE) and f"{source.title}, {source.date or 'undated'}",
-        ),
+        **said(moreItems=max(0, len(found.item_ids) - _MOST_IDS)),
+        **({} if brief else particulars),
     }
 
 
-def repack_shape(plan: Repack) -> dict[str, Any]:
-    """Every change is listed. Past a few, the names and reasons are left to the card."""
-    explained = len(plan.steps) <= _MOST_STEPS_EXPLAINED
+def _changes(plan: Repack) -> list[tuple[str, dict[str, Any]]]:
+    """Past a few, the weights and reasons are left to the card."""
     drops, moves = [], []
     for step in plan.steps:
-        about = {"itemId": step.item.id} | ({"name": step.item.name, "reason": step.reason} if explained else {})
-        drops += [about | {"quantity": step.dropped}] * bool(step.dropped)
-        moves += [about | {"quantity": count, "toBagId": place} for place, count in step.moves.items()]
-    adds = [{"itemId": i.id, "name": i.name, "quantity": i.quantity, "bagId": i.bag_id} for i in plan.adds]
+        about: dict[str, Any] = {"itemId": step.item.id, "name": step.item.name}
+        if len(plan.steps) <= _MOST_STEPS_EXPLAINED:
+            about |= {"grams": figure(step.item.grams), "reason": step.reason}
+        drops += [("drops", about | {"quantity": step.dropped})] * bool(step.dropped)
+        moves += [("moves", about | {"quantity": count, "toBagId": place}) for place, count in step.moves.items()]
+    adds = [("adds", {"itemId": i.id, "name": i.name, "quantity": i.quantity, "bagId": i.bag_id}) for i in plan.adds]
+    return [*drops, *adds, *moves]
+
+
+def repack_shape(plan: Repack, cursor: str | None, rest: dict[str, Any]) -> dict[str, Any]:
     unproven = {} if plan.optimal else {"leastPossibleLoss": plan.least_loss, "gap": round(plan.gap, 4)}
-    return {
-        "drops": drops,
-        "moves": moves,
-        "adds": adds,
-        "valueLost": plan.value_lost,
-        "optimal": plan.optimal,
-    } | unproven
+    rest = {"valueLost": plan.value_lost, "optimal": plan.optimal, **unproven, **rest}
+    changes = _changes(plan)
+    page, more = page_beside(rest, changes, cursor, lambda change: change)
+    lists = {name: [entry for its, entry in page if its == name] for name in ("drops", "moves", "adds")}
+    return {**lists, **said(inAll=len(page) < len(changes) and Counter(name for name, _ in changes)), **rest, **more}
 
 
-def proposal_shape(record: Record[Packing]) -> dict[str, Any] | None:
+def proposal_shape(record: Record[Packing], *, with_edits: bool = True) -> dict[str, Any] | None:
     found = pending(record)
     if found is None:
         return None
     (proposal, amend), packing = found, record.state
-    edits, after, plan = differences(packing, amend.edits, amend.edited(packing)), amend.outcome(packing), amend.repack
+    after, plan = amend.outcome(packing), amend.repack
+    edits = differences(packing, amend.edits, amend.edited(packing)) if with_edits else []
+    latest = fitting((f"{e.verb} {e.subject}{e.detail and ': '}{e.detail}" for e in reversed(edits)), _ROOM_FOR_EDITS)
+    blocks = blocking(after)
     return {
         "proposalId": proposal.id,
         "totalGramsAfter": figure(survey(after).total_grams),
-        "blockingAfter": len(blocking(after)),
+        "blockingAfter": len(blocks),
         **said(
-            edits=[f"{one.verb} {one.subject}{one.detail and ': '}{one.detail}" for one in edits[-_MOST_EDITS:]],
-            earlierEdits=max(0, len(edits) - _MOST_EDITS),
+            blockedAfterBy=list(dict.fromkeys(one.code for one in blocks))[:_MOST_CODES],
+            edits=latest[::-1],
+            earlierEdits=len(edits) - len(latest),
             repack=plan and {"itemsChanged": len(plan.steps) + len(plan.adds), "valueLost": plan.value_lost},
             repackIsOutOfDate=plan and not plan.current,
         ),
     }
+
+
+def members_shape(packing: Packing) -> list[dict[str, Any]]:
+    return [{"memberId": member.id, "name": member.name, "kind": member.kind} for member in packing.members]
+
+
+def fares_shape(airline: Airline) -> dict[str, str]:
+    return {fare.id: fare.name for fare in airline.fares}

@@ -41,8 +41,9 @@ def bag_choice(bags: tuple[Bag, ...], chosen: str | None = None) -> h.Node:
 
 def particulars(gear: Gear, imperial: bool) -> h.Node:
     needs = {need.id: need.name + (need.unit and f", in {need.unit}") for need in book().needs}
+    is_said = gear.kind != "ordinary" or gear.vouched
     for_rules = [
-        controls.choice("Kind", "kind", options(KINDS), gear.kind),
+        controls.choice("Kind", "kind", options(KINDS, "Tell from its name"), gear.kind if is_said else ""),
         number_field("Container (ml)", "ml", gear.ml),
         number_field("Battery (Wh)", "watt_hours", gear.watt_hours),
         number_field("Blade (cm)", "blade_cm", gear.blade_cm),

@@ -11,10 +11,12 @@ from ...ui.parts import badge, day, facts
 from ..amounts import length, weight
 from ..kinds import BAG_KINDS, MEMBER_KINDS
 from ..model import MOST_DAYS, Bag, Member, Packing, Trip
+from ..rules.airports import listed_airports
 from ..rules.allowances import BagAllowance
 from ..rules.book import book
 from ..rules.findings import size_allowed
 from ..rules.survey import survey
+from ..tools.inputs import AIRPORT
 from ..trip_edits import OWN_AIRLINE, ChooseFare, RemoveBag, RemoveMember, SaveBag, SaveMember, SaveTrip
 from .look import cited, drawn_once, folded, number_field, options, weight_field
 
@@ -23,14 +25,13 @@ _DESCRIPTION = (
     "sent. It joins the pending proposal, which the person must approve. For travellers and bags, or to take back "
     "a proposed value, use set_trip."
 )
-_AIRPORT = "An IATA code such as STN; or US, EU or UK for any airport there."
 
 
 @drawn_once
 def trip_form(trip: Trip, evacuates: bool) -> h.Element:
     """Also the tool `fill_trip_form`, whose schema is read from these fields: their options must never vary."""
     airlines = {airline.id: airline.name for airline in book().airlines} | {OWN_AIRLINE: "One that I added"}
-    airport = {"list": "airports", "placeholder": "Code or name", "toolparamdescription": _AIRPORT}
+    airport = {"list": "airports", "placeholder": "Code or name", "toolparamdescription": AIRPORT}
     tool: dict[str, Any] = {"toolname": "fill_trip_form", "tooldescription": _DESCRIPTION, "data_tool": "set_trip"}
     return controls.form(SaveTrip, id="trip-form", class_="bag-grid", toolautosubmit=True, **tool)[
         h.div(".bag-name")[controls.field("Destination", "destination", trip.destination, maxlength=200)],
@@ -57,8 +58,8 @@ def trip_form(trip: Trip, evacuates: bool) -> h.Element:
 
 @cache
 def _airports() -> Markup:
-    listed = [(code, name) for region in book().regions for code, name in region.airports.items()]
-    listed += [(region.id, f"Any other airport in {region.name}") for region in book().regions if "-" not in region.id]
+    listed = [(one.code, one.name) for one in listed_airports()]
+    listed += [(region.id, f"Any other airport in {region.name}") for region in book().regions if len(region.id) == 2]
     return Markup(h.datalist("#airports")[[h.option(value=code)[name] for code, name in listed]])
 
 
