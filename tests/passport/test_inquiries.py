@@ -45,7 +45,7 @@ async def test_search_leaves_out_what_is_discontinued_or_not_known_to_be_private
         assert [o["productId"] for o in (await b.data("search_current_offerings", **asked))["offerings"]] == [
             "kelp-bar"
         ]
-    assert (await b.call("search_current_offerings", destinationCountry="EU"))["error"]["code"] == "INVALID_INPUT"
+    assert (await b.call("search_current_offerings", destinationCountry="Mars"))["error"]["code"] == "INVALID_INPUT"
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ async def test_a_passport_shows_its_age_and_what_has_expired():
     b.host.now.advance(days=400)
     passport = await b.data("get_business_passport")
     assert passport["ageDays"] == 400
-    assert [fact["field"] for fact in passport["facts"] if fact.get("expired")] == ["certification.vegan"]
+    assert passport["expired"] == ["certification.vegan"]
     assert re.search("Published 13 months ago.*Expired", await b.html())
 
 

@@ -363,7 +363,13 @@ PASSPORT = [
         'state.filled_by.get(name) == "person"',
         "passport",
     ),
-    Guard("the minimum order holds", "passport.buyer.rules:_quantity", "amount < offering.minimum.amount", "passport"),
+    Guard("the minimum order holds", "passport.buyer.minimums:require_quantity", "amount < minimum.amount", "passport"),
+    Guard(
+        "the minimum order value holds",
+        "passport.buyer.minimums:require_value",
+        "worth < minimum.amount",
+        "tests/passport/test_order_terms.py::test_a_minimum_in_money_is_enforced",
+    ),
     Guard(
         "a supplier's new key waits for the person",
         "passport.buyer.receiving:ReceivePassport.decide",

@@ -27,6 +27,7 @@ from .rules import judge
 LABELS = {
     "product_id": "Product",
     "quantity": "Quantity",
+    "unit": "Unit",
     "destination_country": "Destination",
     "request_samples": "Request samples",
     "private_label": "Private label",

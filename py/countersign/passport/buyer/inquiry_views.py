@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from ...formats import envelopes
 from ...kernel.door import Door
+from ...kernel.locales import plainly
 from ...kernel.memo import remembered
 from ...kernel.record import Proposal
 from ...ui import controls, parts, sharing
@@ -15,11 +16,13 @@ from ...ui.page import Screen
 from ...ui.replies import Reply, Reveal, Share
 from ...ui.tasks import Task
 from ..facts.ages import today_at
+from ..facts.amounts import comparable_units, plural
 from ..facts.contacts import dialled
-from ..facts.places import countries
-from ..facts.values import shown
-from ..publishing.display import mail_address, terms_view
-from ..publishing.offerings import offerings, search
+from ..facts.place_data import GROUPS
+from ..facts.places import countries, place_name
+from ..facts.words import folded
+from ..publishing.display import mail_address, shipping_to, terms_view
+from ..publishing.offerings import Offering, offerings, search
 from ..publishing.passport import LEDGER_PAGE, Passport
 from .drafting import LABELS, EditDraft, SendInquiry
 from .model import Delivery, Outgoing, Supplier, envelope_in
@@ -29,6 +32,8 @@ from .rules import Verdict, judge
 
 RECEIPTS_PER_PAGE = 3
 MOST_OPTIONS = 200
+_USUAL_UNITS = ("unit", "kg", "t", "lb", "l", "case", "pallet", "container")
+_UNIT_NAMES = {"t": "tonnes", "l": "litres", "m": "metres"}
 _TONES: dict[Delivery, parts.Tone] = {"delivered": "good", "not_sent": "plain"}
 
 
@@ -50,7 +55,8 @@ class ShareInquiry(Task[Supplier]):
 def message(passport: Passport, outgoing: Outgoing) -> tuple[str, str]:
     """Its subject and text. It reads on its own, for a supplier who never opens the link."""
     terms = outgoing.inquiry.terms
-    lines = [f"{label}: {value}" for label, value in terms.lines()]
+    with plainly():  # the supplier may write numbers otherwise
+        lines = [f"{label}: {value}" for label, value in terms.lines()]
     link = envelopes.link(outgoing.token or "", passport.site + LEDGER_PAGE)
     paragraphs = ["\n".join(lines), terms.questions, f"Open the signed inquiry in your inbox:\n{link}"]
     return f"Inquiry {outgoing.inquiry.reference}: {terms.product_name}", "\n\n".join(filter(None, paragraphs))
@@ -69,8 +75,22 @@ def _products(passport: Passport, chosen: str) -> Markup:
 
 @remembered(2)
 def _destinations(chosen: str) -> Markup:
-    options = [("", "Choose…"), *sorted(countries().items(), key=lambda country: country[1])]
+    places = sorted(((code, place_name(code)) for code in (*countries(), *GROUPS)), key=lambda place: folded(place[1]))
+    options = [("", "Choose…"), *places]
     return Markup(controls.choice(LABELS["destination_country"], "draft.destination_country", options, chosen))
+
+
+def _units(offering: Offering | None, chosen: str) -> h.Element:
+    own = offering.unit if offering else ""
+    others = comparable_units(own) if offering and offering.minimum else [u for u in _USUAL_UNITS if u != own]
+    names = {unit: _UNIT_NAMES.get(unit, plural(unit)) for unit in (own, *others, chosen)}
+    options = [("", names[own] or "Not stated"), *((u, names[u]) for u in dict.fromkeys([*others, chosen]) if u)]
+    return controls.choice(LABELS["unit"], "draft.unit", options, chosen)
+
+
+def _minimums(offering: Offering | None) -> str:
+    least = [minimum.shown() for minimum in (offering.minimum, offering.minimum_value) if minimum] if offering else []
+    return f"Minimum {' and '.join(least)}" if least else ""
 
 
 def _slot(state: Supplier, verdict: Verdict, name: str, control: h.Node, hint: str = "") -> h.Element:
@@ -89,12 +109,10 @@ def inquiry_form(screen: Screen[Supplier]) -> h.Element:
     state, envelope = screen.state, envelope_in(screen.record)
     draft, passport = state.draft, envelope.body
     verdict, offering = judge(draft, envelope, today_at(screen.now)), offerings(passport).get(draft.product_id)
-    minimum = offering and offering.minimum and f"Minimum {offering.minimum.written(grouped=True)}"
-    unit = offering and offering.unit and f"Counted by the {offering.unit}"
     ships = (
         offering
         and draft.destination_country
-        and shown("destination", offering.destination(draft.destination_country)[0])
+        and f"Shipping: {shipping_to(offering, draft.destination_country).lower()}"
     )
 
     def text(name: str, hint: str = "", *, type: str = "text", **attributes: str) -> h.Element:
@@ -110,7 +128,8 @@ def inquiry_form(screen: Screen[Supplier]) -> h.Element:
     missing = ", ".join(LABELS[name].lower() for name in verdict.missing)
     form = controls.form(EditDraft, live=True, id="inquiry-form", class_="inquiry-form", novalidate=True)[
         _slot(state, verdict, "product_id", _products(passport, draft.product_id)),
-        text("quantity", minimum or unit or "", type="number", min="0", step="any"),
+        text("quantity", _minimums(offering), type="number", min="0", step="any"),
+        _slot(state, verdict, "unit", _units(offering, draft.unit)),
         _slot(state, verdict, "destination_country", _destinations(draft.destination_country), ships or ""),
         h.div(".row.whole")[tick("request_samples"), tick("private_label")],
         text("buyer_name", autocomplete="name"),

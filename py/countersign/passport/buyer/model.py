@@ -23,6 +23,8 @@ class Draft(Frozen):
 
     product_id: Line = ""
     quantity: Line = ""
+    unit: Line = ""
+    """Empty for the one that the supplier counts the product in."""
     destination_country: Line = ""
     request_samples: bool = False
     private_label: bool = False

@@ -1,5 +1,6 @@
 """Whether a draft may go to this supplier. The form, the tool and the approval all ask here."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -8,17 +9,21 @@ from ...formats.envelopes import Envelope
 from ...formats.numbers import parse_number
 from ...kernel.errors import Refusal
 from ..facts.ages import age_in_words, is_stale
-from ..facts.amounts import Quantity
+from ..facts.amounts import Quantity, unit_of
 from ..facts.contacts import EMAIL
+from ..facts.place_data import GROUPS
 from ..facts.places import countries, place_name
-from ..facts.values import is_expired
+from ..facts.values import is_expired, shown
 from ..publishing.inquiry import Terms
-from ..publishing.offerings import Offering, offerings
+from ..publishing.offerings import VARIES, Offering, offerings
 from ..publishing.passport import Passport
+from .minimums import require_quantity, require_value
 from .model import Draft
 
 REQUIRED = ("product_id", "quantity", "destination_country", "buyer_name", "buyer_email")
 LARGEST_QUANTITY = 10**12
+UNIT = r"[^\W\d_][\w .-]{0,29}"
+MOST_NAMED = 5
 
 _STATUS_CAVEATS = {
     "OUT_OF_STOCK": "The product is out of stock.",
@@ -37,29 +42,50 @@ class Verdict:
     terms: Terms | None = None
 
 
-def _quantity(verdict: Verdict, written: str, offering: Offering) -> Quantity | None:
+def _quantity(verdict: Verdict, draft: Draft, offering: Offering, today: date) -> Quantity | None:
     try:
-        amount = parse_number(written, ".")
+        amount = parse_number(draft.quantity, ".")
     except BadCell:
         amount = None
     if amount is None or not 0 < amount <= LARGEST_QUANTITY or amount != round(amount, 6):
         verdict.faults["quantity"] = Refusal("INVALID_INPUT", "The quantity must be a number above zero.")
         return None
-    if offering.minimum is None:
+    if draft.unit and not re.fullmatch(UNIT, draft.unit):
+        verdict.faults["unit"] = Refusal("INVALID_INPUT", "The unit must be a word or two, such as kg or cases.")
+        return None
+    asked = Quantity(amount, unit_of(draft.unit) or offering.unit)
+    try:
+        if offering.minimum:
+            require_quantity(asked, offering.minimum)
+        if offering.minimum_value and (caveat := require_value(asked, offering.minimum_value, offering, today)):
+            verdict.caveats.append(caveat)
+    except Refusal as refusal:
+        verdict.faults["quantity"] = refusal
+    if not (offering.minimum or offering.minimum_value):
         verdict.caveats.append("The Passport states no minimum order.")
-    elif amount < offering.minimum.amount:
-        message = f"The minimum order is {offering.minimum.written(grouped=True)}. Ask for at least that."
-        verdict.faults["quantity"] = Refusal("BELOW_MINIMUM_ORDER", message)
-    return Quantity(amount, offering.unit)
+    if not (asked.unit or offering.minimum or offering.price):
+        verdict.caveats.append("The quantity has no unit, so the supplier may not know what it counts.")
+    return asked
 
 
-def _destination(verdict: Verdict, country: str, offering: Offering) -> None:
-    status, name = offering.destination(country)[0], place_name(country)
-    if country not in countries():
+def _exceptions(offering: Offering, group: str) -> str:
+    parts = []
+    for status, codes in offering.shipping_within(group).items():
+        names = ", ".join(map(place_name, codes)) if len(codes) <= MOST_NAMED else f"{len(codes)} countries"
+        parts.append(f"{shown('destination', status).lower()} for {names}")
+    return "; ".join(parts)
+
+
+def _destination(verdict: Verdict, place: str, offering: Offering) -> None:
+    if place not in countries() and place not in GROUPS:
         verdict.faults["destination_country"] = Refusal("INVALID_INPUT", "Choose a country.")
-    elif status == "UNSUPPORTED":
+        return
+    status, name = offering.destination(place), place_name(place)
+    if status == "UNSUPPORTED":
         message = f"The supplier does not ship this to {name}. Choose another product or destination."
         verdict.faults["destination_country"] = Refusal("DESTINATION_UNSUPPORTED", message)
+    elif status == VARIES:
+        verdict.caveats.append(f"Shipping within {name} varies: {_exceptions(offering, place)}.")
     elif status == "UNKNOWN":
         verdict.caveats.append(f"The Passport does not say whether this ships to {name}.")
     elif status == "AVAILABLE_BY_INQUIRY":
@@ -90,7 +116,7 @@ def judge(draft: Draft, envelope: Envelope[Passport], today: date) -> Verdict:
     offering, quantity = offerings(passport).get(draft.product_id), None
     if offering:
         _product(verdict, offering, today)
-        quantity = _quantity(verdict, draft.quantity, offering) if draft.quantity else None
+        quantity = _quantity(verdict, draft, offering, today) if draft.quantity else None
         if draft.destination_country:
             _destination(verdict, draft.destination_country, offering)
         if draft.private_label:
@@ -107,7 +133,7 @@ def judge(draft: Draft, envelope: Envelope[Passport], today: date) -> Verdict:
         verdict.faults["buyer_email"] = Refusal("INVALID_INPUT", "The buyer's email is not a whole address.")
     if offering and quantity and not (verdict.missing or verdict.faults):
         verdict.terms = Terms(
-            **dict(draft.but(quantity=quantity.written())),
+            **draft.but(quantity=quantity.written()).model_dump(exclude={"unit"}),
             product_name=offering.name,
             business_id=passport.business_id,
             passport_version=passport.version,

@@ -1,5 +1,6 @@
 """The buyer's four tools."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 from typing import Annotated
@@ -12,40 +13,51 @@ from ...kernel.door import Door
 from ...kernel.errors import Refusal, invalid
 from ...kernel.memo import remembered
 from ...kernel.record import Record
-from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
+from ...kernel.tools import Cursor, Data, Spec, Tool
 from ..facts.ages import is_stale, today_at
+from ..facts.amounts import unit_of
 from ..facts.fields import kind_of
-from ..facts.places import countries, place_code
+from ..facts.places import WORLD, known_place
 from ..facts.values import is_expired
 from ..facts.words import folded, shortened, slug
-from ..publishing.offerings import Offering, offerings, search
+from ..paging import page_within
+from ..publishing.offerings import VARIES, Offering, offerings, search
 from ..publishing.passport import Fact, Passport
 from .drafting import FillDraft, SendInquiry
 from .model import Outgoing, Supplier, envelope_in
 from .outbox import MEANINGS, dispatch
 from .rules import LARGEST_QUANTITY, judge
 
-FACTS_PER_PAGE = 25
+FACT_CHARACTERS = 1700
+"""Counted with each fact's evidence, most of which grouping then saves."""
+OFFERING_CHARACTERS = 1300
+MOST_OTHERS = 6
 _NO_PASSPORT = "No Passport is open. Ask the person to open a supplier's link."
 _IN_THE_UK = ("england", "scotland", "wales", "northern ireland")
-_COUNTRY = "One country's name or two-letter ISO code, such as Japan or JP."
+_DESTINATION = "A country's name or ISO code, such as Japan, JP or JPN; or a group, such as EU."
 
 
-def _country(text: str) -> str:
-    code = "GB" if folded(text) in _IN_THE_UK else place_code(text)
-    if code is None or code not in countries():
-        raise invalid("destinationCountry: give one country, by its English name or its two-letter ISO code.")
+def _destination(text: str) -> str:
+    code = "GB" if folded(text) in _IN_THE_UK else known_place(text)
+    if code is None or code == WORLD:
+        raise invalid("destinationCountry: give one country, by its English name or ISO code, or a group such as EU.")
     return code
 
 
-def _fact(field: str, fact: Fact, today: date) -> dict[str, object]:
-    flags = {"expired": is_expired(kind_of(field), fact.value, today), "stale": is_stale(fact.confirmed_on, today)}
-    return {"field": field, **fact.model_dump(), **{flag: True for flag, holds in flags.items() if holds}}
+def _by_evidence(facts: Iterable[tuple[str, Fact]], today: date) -> list[dict[str, object]]:
+    groups: dict[tuple[str, date, date | None], dict[str, str]] = {}
+    for field, fact in facts:
+        groups.setdefault((fact.grade, fact.confirmed_on, fact.evidence_date), {})[field] = fact.value
+    return [
+        {"grade": grade, "confirmedOn": confirmed, "evidenceDate": dated, "values": values}
+        | ({"stale": True} if is_stale(confirmed, today) else {})
+        for (grade, confirmed, dated), values in groups.items()
+    ]
 
 
 @remembered()
-def _fields(passport: Passport) -> list[str]:
-    return list(passport.facts)
+def _facts(passport: Passport) -> list[tuple[str, Fact]]:
+    return list(passport.facts.items())
 
 
 def _receipt(outgoing: Outgoing) -> dict[str, object]:
@@ -62,9 +74,10 @@ class GetBusinessPassport(OnPassport):
     spec = Spec(
         "get_business_passport",
         "Read the Passport",
-        "The supplier's published Passport, exactly as signed: each fact with its evidence grade and the date on "
-        "which it was last confirmed. What is not listed is unknown. The signature shows the same sender, unchanged; "
-        "it is no proof of identity. Also gives the delivery state of recent inquiries.",
+        "The supplier's published Passport, exactly as signed: its facts, grouped by evidence grade and the date on "
+        "which they were last confirmed. What is not listed is unknown. The signature shows the same sender, "
+        "unchanged; it is no proof of identity. Also gives the delivery state of recent inquiries. To find a product "
+        "and its terms, use search_current_offerings.",
         read_only=True,
         when_unavailable=_NO_PASSPORT,
     )
@@ -72,9 +85,10 @@ class GetBusinessPassport(OnPassport):
 
     async def run(self, door: Door[Supplier]) -> Data:
         passport, today = envelope_in(door.record).body, today_at(door.host.now())
-        fields, more = page_of(_fields(passport), self.cursor, FACTS_PER_PAGE)
-        products = dict.fromkeys(field.split(".")[1] for field in fields if field.startswith("product."))
+        facts, more = page_within(_facts(passport), self.cursor, lambda fact: fact, characters=FACT_CHARACTERS)
+        products = dict.fromkeys(field.split(".")[1] for field, _ in facts if field.startswith("product."))
         optional = {
+            "expired": [field for field, fact in facts if is_expired(kind_of(field), fact.value, today)],
             "sample": passport.sample,
             "inquiryEndpoint": passport.inquiry_endpoint,
             "warnings": door.state.warnings,
@@ -87,7 +101,7 @@ class GetBusinessPassport(OnPassport):
             "publishedAt": passport.published_at,
             "ageDays": (today - today_at(passport.published_at)).days,
             "products": [{"productId": key, "name": passport.names.get(f"product.{key}", key)} for key in products],
-            "facts": [_fact(field, passport.facts[field], today) for field in fields],
+            "facts": _by_evidence(facts, today),
             **{key: value for key, value in optional.items() if value},
             **more,
         }
@@ -102,8 +116,11 @@ def _offering(offering: Offering, country: str | None, today: date) -> dict[str,
     if country is None:
         places = offering.general_places | offering.own_places
         return found | {"destinations": {place: fact.value for place, fact in list(places.items())[:12]}}
-    status, place = offering.destination(country)
-    return found | {"destinationStatus": status} | ({"destinationVia": place} if place not in (None, country) else {})
+    found["destinationStatus"] = status = offering.destination(country)
+    if status == VARIES:
+        return found | {"byCountry": {s: " ".join(codes) for s, codes in offering.shipping_within(country).items()}}
+    place = offering.shipping(country)[1]
+    return found | ({"destinationVia": place} if place not in (None, country) else {})
 
 
 class SearchCurrentOfferings(OnPassport):
@@ -111,25 +128,35 @@ class SearchCurrentOfferings(OnPassport):
         "search_current_offerings",
         "Search the offerings",
         "The supplier's current products and their terms. With a destination, each has a destinationStatus: "
-        "SUPPORTED, AVAILABLE_BY_INQUIRY (not promised) or UNKNOWN; pass that qualification on to the person. "
-        "Products that are discontinued, or that do not ship there, are left out.",
+        "SUPPORTED, AVAILABLE_BY_INQUIRY (not promised), UNKNOWN or, within a group, VARIES; pass that qualification "
+        "on to the person. Products that are discontinued, or that do not ship there, are left out. otherProducts "
+        "meet the conditions but lack the query's words, and may still be what is wanted.",
         read_only=True,
         when_unavailable=_NO_PASSPORT,
     )
     query: str = Field("", max_length=200, description="Words that the product's name or description must all have.")
-    destination_country: str | None = Field(None, max_length=100, description=_COUNTRY)
+    destination_country: str | None = Field(None, max_length=100, description=_DESTINATION)
     private_label_required: bool = Field(False, description="Only products that are offered under the buyer's label.")
-    max_results: int = Field(8, ge=1, le=50, description="How many to return at once.")
+    max_results: int | None = Field(None, ge=1, le=50, description="How many at once. By default, a short page.")
     cursor: Cursor = None
 
     async def run(self, door: Door[Supplier]) -> Data:
         passport, today = envelope_in(door.record).body, today_at(door.host.now())
-        country = _country(self.destination_country) if self.destination_country else None
+        country = _destination(self.destination_country) if self.destination_country else None
         found = search(passport, self.query, country, self.private_label_required)
-        listed, more = page_of(found, self.cursor, self.max_results)
-        if not found:
+        offered, more = page_within(
+            found,
+            self.cursor,
+            lambda offering: _offering(offering, country, today),
+            characters=OFFERING_CHARACTERS * (self.max_results or 1),
+            most=self.max_results or 8,
+        )
+        # A roaster does not write "coffee" in the name of every product.
+        eligible = search(passport, "", country, self.private_label_required)
+        if not more and 0 < len(eligible) - len(found) <= MOST_OTHERS:
+            more = {"otherProducts": [{"productId": o.id, "name": o.name} for o in eligible if o not in found]}
+        elif not found:
             more = {"next": "Nothing matches all of that. Try fewer words or conditions."}
-        offered = [_offering(offering, country, today) for offering in listed]
         return {"passportVersion": passport.version, "total": len(found), "offerings": offered, **more}
 
 
@@ -137,15 +164,18 @@ class PrepareBusinessInquiry(OnPassport):
     spec = Spec(
         "prepare_business_inquiry",
         "Prepare an inquiry",
-        "Fills the inquiry form on the page, and sends nothing. Refused if it is below the minimum order, or asks for "
-        "a destination or private label that is not offered. What you leave out stays as it is, and so do contact "
-        "details and questions that the buyer typed. Never make up the buyer's details. Once the person has chosen "
-        "Approve, submit_approved_inquiry appears.",
+        "Fills the inquiry form on the page, and sends nothing. Refused if it is below the minimum order or its value, "
+        "or asks for a destination or private label that is not offered. Details that you leave out stay as they are, "
+        "and so do contact details and questions that the buyer typed. Never make up the buyer's details. Once the "
+        "person has chosen Approve, submit_approved_inquiry appears.",
         when_unavailable=_NO_PASSPORT,
     )
     product_id: str = Field(min_length=1, max_length=200, description="From search_current_offerings.")
-    quantity: float = Field(gt=0, le=LARGEST_QUANTITY, description="In the unit of the product's minimum order.")
-    destination_country: str = Field(max_length=100, description=_COUNTRY)
+    quantity: float = Field(gt=0, le=LARGEST_QUANTITY, description="How much, in the unit.")
+    unit: str = Field(
+        "", max_length=30, description="Such as kg, tonnes or cases. By default, that of the minimum order or price."
+    )
+    destination_country: str = Field(max_length=100, description=_DESTINATION)
     request_samples: bool | None = Field(None, description="Ask for samples first.")
     private_label: bool | None = Field(None, description="Ask for the buyer's own label.")
     buyer_company: str | None = Field(None, max_length=200, description="The buyer's company, if they have one.")
@@ -158,21 +188,22 @@ class PrepareBusinessInquiry(OnPassport):
         given |= {
             "product_id": slug(self.product_id) or "?",
             "quantity": format_number(self.quantity),
-            "destination_country": _country(self.destination_country),
+            "unit": unit_of(self.unit),
+            "destination_country": _destination(self.destination_country),
         }
         outcome = await door.execute(FillDraft(given=given))
         before, draft = outcome.before.state, door.state.draft
         verdict = judge(draft, envelope_in(door.record), today_at(door.host.now()))
         typed = [name for name, actor in before.filled_by.items() if actor == "person" and getattr(before.draft, name)]
         optional = {
-            "quantityUnit": offerings(envelope_in(door.record).body)[draft.product_id].unit,
+            "quantityUnit": draft.unit or offerings(envelope_in(door.record).body)[draft.product_id].unit,
             "keptAsBuyerTyped": [to_camel(name) for name, value in given.items() if getattr(draft, name) != value],
             "replacedWhatBuyerChose": [to_camel(n) for n in typed if getattr(before.draft, n) != getattr(draft, n)],
         }
         missing = [to_camel(name) for name in (*verdict.missing, *verdict.faults)]
         approved = SubmitApprovedInquiry.available(door.record)
         return {
-            "draft": {to_camel(name): value for name, value in draft} | {"quantity": self.quantity},
+            "draft": {to_camel(name): value for name, value in draft if name != "unit"} | {"quantity": self.quantity},
             "missingFields": missing,
             "caveats": verdict.caveats,
             **{key: value for key, value in optional.items() if value},

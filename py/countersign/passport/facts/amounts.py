@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
+from ...formats import shown
 from ...formats.cells import Ambiguous, BadCell, quoted
 from ...formats.money import currencies_of, parse_amount
 from ...formats.numbers import DIGITS, Mark, parse_number
@@ -28,6 +29,7 @@ _COUNTED = (
     "unit bag bale bar barrel batch bottle box bunch bundle can carton case container crate drum jar keg pack packet "
     "pair pallet pouch roll sachet sack set sheet tin ton tray tub"
 )
+_HOLD_SEVERAL = "bale batch box bundle carton case container crate dozen pack pallet tray"
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
 _DAYS_IN = {"day": 1, "week": 7}
 _QUANTITY = re.compile(rf"(?:(?:min(?:imum|\.)?|at least|from) )?({DIGITS}) ?(\D.{{0,40}})?", re.IGNORECASE)
@@ -56,11 +58,20 @@ def is_measure(unit: str) -> bool:
     return unit in _MEASURES or unit == "ton"
 
 
+def is_one_piece(unit: str) -> bool:
+    """Whether it is one of the product, as a jar is and a case or a kilogram is not."""
+    return not is_measure(unit) and not {*_stem(unit)} & {*_HOLD_SEVERAL.split()} and not re.search(r"\d", unit)
+
+
+def comparable_units(unit: str) -> list[str]:
+    return [other for other in _MEASURES if other != unit and Quantity(Decimal(1), other).measured_in(unit)]
+
+
 def is_familiar(unit: str) -> bool:
     return unit in _MEASURES or unit in _COUNTED.split()
 
 
-def _plural(unit: str) -> str:
+def plural(unit: str) -> str:
     return unit + ("es" if unit.endswith(("x", "ch")) else "s") if unit in _COUNTED.split() else unit
 
 
@@ -78,10 +89,10 @@ class Quantity(NamedTuple):
         if not match or re.match(r"[-–/+%$€£]|to \d|(?:k|thousand|million)\b", match[2] or ""):
             raise BadCell(f"{quoted(text)} is not a quantity. Write a number and its unit, such as 500 jars.")
         if _IS_MONEY.fullmatch((match[2] or "").strip()) and currencies_of(match[2].strip()):
-            raise BadCell(f"{quoted(text)} is money, not a quantity. State an order's least value as another fact.")
+            raise BadCell(f"{quoted(text)} is money, not a quantity. State it as the minimum order value.")
         digits, unit = match[1].rstrip(".,"), unit_of(match[2] or "")
         try:
-            amount = parse_number(digits, mark)
+            amount = parse_number(digits, None if unit and not is_measure(unit) else mark)
         except Ambiguous:
             if not unit or is_measure(unit):
                 raise
@@ -95,20 +106,24 @@ class Quantity(NamedTuple):
         amount, _, unit = value.partition(" ")
         return cls(Decimal(amount), unit_of(unit))
 
-    def written(self, *, grouped: bool = False) -> str:
-        unit = self.unit if self.amount == 1 else _plural(self.unit)
-        return f"{format_number(self.amount, grouped=grouped)} {unit}".strip()
+    def _with_unit(self, figure: str) -> str:
+        return f"{figure} {self.unit if self.amount == 1 else plural(self.unit)}".strip()
+
+    def written(self) -> str:
+        return self._with_unit(format_number(self.amount))
+
+    def shown(self) -> str:
+        return self._with_unit(shown.number(self.amount))
 
     def measured_in(self, unit: str) -> Decimal | None:
         """None if the two units cannot be compared."""
-        if unit == self.unit:
+        if unit == self.unit or _stem(unit) == _stem(self.unit):
             return self.amount
         mine, other = _MEASURES.get(self.unit), _MEASURES.get(unit)
         return self.amount * Decimal(mine[1]) / Decimal(other[1]) if mine and other and mine[0] == other[0] else None
 
     def covers(self, other: "Quantity") -> bool:
-        same_unit = not other.unit or _stem(other.unit) == _stem(self.unit)
-        return other.amount == (self.amount if same_unit else self.measured_in(other.unit))
+        return other.amount == self.measured_in(other.unit or self.unit)
 
 
 class Price(NamedTuple):
@@ -130,11 +145,16 @@ class Price(NamedTuple):
         amount, currency, *per = value.split(" ", 3)
         return cls(Decimal(amount), currency, per[-1] if per else "")
 
-    def written(self, *, grouped: bool = False) -> str:
-        money = format_money(self.amount, self.currency)
-        if grouped and self.currency in ("$", "¥"):
-            money = self.currency + money.partition(" ")[0]
-        return (money if grouped else money.replace(",", "")) + (f" per {self.per}" if self.per else "")
+    def _with_unit(self, money: str) -> str:
+        return f"{money} per {self.per}" if self.per else money
+
+    def written(self) -> str:
+        return self._with_unit(format_money(self.amount, self.currency).replace(",", ""))
+
+    def shown(self) -> str:
+        money = shown.money(self.amount, self.currency)
+        leads = self.currency in ("$", "¥")
+        return self._with_unit(self.currency + money.removesuffix(self.currency).strip() if leads else money)
 
     def covers(self, other: "Price") -> bool:
         same_currency = currencies_of(self.currency) <= currencies_of(other.currency)
@@ -147,6 +167,15 @@ def split_per(text: str) -> tuple[str, str]:
     """`€4.20/jar` is its money and its unit."""
     match = _PER.fullmatch(text)
     return (match[1] or match[3], unit_of(match[2] or match[4])) if match else (text, "")
+
+
+def is_money(text: str) -> bool:
+    """A sum with its currency. "20 cups" and "3 ft" are quantities, though they spell one."""
+    try:
+        parsed = parse_amount(text, ".")
+    except BadCell:
+        return False
+    return bool(parsed and parsed[1]) and not re.search(r"\d ?(?:cup|top|pen|gel|mop|ft|r)$", text)
 
 
 def is_on_request(text: str) -> bool:

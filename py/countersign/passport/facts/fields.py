@@ -8,12 +8,13 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import StringConstraints
 
 from ...kernel.errors import Refusal
-from .places import place_code, place_name
+from .amounts import is_money
+from .places import known_place, place_name
 from .words import slug, squeezed, words
 
 Kind = Literal[
     "text", "name", "phone", "email", "url", "address", "country", "hours", "operating", "yes_no", "certification",
-    "availability", "quantity", "price", "duration", "offered", "destination",
+    "availability", "quantity", "price", "money", "duration", "offered", "destination",
 ]  # fmt: skip
 FieldId = Annotated[str, StringConstraints(min_length=1, max_length=300)]
 Names = Mapping[str, str]
@@ -28,6 +29,7 @@ class Aspect(NamedTuple):
 #: A product's own terms override those that the business states for everything it sells.
 TERMS = {
     "minimum_order": Aspect("Minimum order", "quantity"),
+    "minimum_order_value": Aspect("Minimum order value", "money"),
     "lead_time": Aspect("Lead time", "duration"),
     "private_label": Aspect("Private label", "offered"),
 }
@@ -39,6 +41,7 @@ OF_BUSINESS = {
     "operating_status": Aspect("Operating status", "operating"),
     "contact_name": Aspect("Contact person", "text"),
     "phone": Aspect("Phone", "phone"),
+    "mobile": Aspect("Mobile", "phone"),
     "whatsapp": Aspect("WhatsApp", "phone"),
     "fax": Aspect("Fax", "phone"),
     "email": Aspect("Email", "email"),
@@ -72,12 +75,14 @@ FIELD_FORMS = (
 _OTHER_KEYS = {
     "name": "company name, trading name, trade name",
     "tax_id": "vat, vat id, vat number",
-    "phone": "telephone, tel, phone number, trade phone, mobile",
+    "phone": "telephone, tel, phone number, trade phone, landline",
+    "mobile": "mobile phone, mobile number, cell, cell phone",
     "email": "email address",
     "website": "url",
     "address": "postal address",
     "hours": "business hours",
     "minimum_order": "moq, min order, minimum, minimum order quantity",
+    "minimum_order_value": "mov, min order value, minimum value, minimum spend, minimum order amount",
     "status": "availability",
     "price": "unit price",
     "private_label": "white label",
@@ -160,7 +165,7 @@ def named_field(key: str, *, product: str = "", item: str = "") -> tuple[Field, 
     """The field, from names as people write them, and those names."""
     product, item = squeezed(product), squeezed(item)
     if key == "destination":
-        code = place_code(item)
+        code = known_place(item)
         if code is None:
             raise Refusal("UNKNOWN_FIELD", "A destination is a country, a group such as EU or Africa, or worldwide.")
         field = Field(slug(product), key, code)
@@ -181,6 +186,14 @@ def named_field(key: str, *, product: str = "", item: str = "") -> tuple[Field, 
 @lru_cache(256)
 def _key(text: str) -> str:
     return _KEYS.get("".join(words(text)), text)
+
+
+def field_for(field: Field, written: str) -> Field:
+    """People say "minimum order" of a quantity and of a sum of money, and a business may have both."""
+    key = _key(field.item) if field.key == "custom" else field.key
+    if key in ("minimum_order", "minimum_order_value") and is_money(written):
+        return Field(field.product, "minimum_order_value")
+    return field
 
 
 def read_field(text: str) -> tuple[Field, Names]:

@@ -65,6 +65,7 @@ _FINDERS: dict[Kind, re.Pattern[str]] = {
     "url": pattern(r"(?<![\w@.-])(?:https?://)?(?:[\w-]{1,63}\.){1,6}[a-z]{2,}(?:/[^\s<>\"]*[\w/])?"),
     "quantity": QUANTITY,
     "price": MONEY,
+    "money": MONEY,
     "duration": DURATION,
 }
 
@@ -129,7 +130,7 @@ def _chosen(field: Field, names: Names, quote: str, sentence: str) -> set[str]:
 
 def with_its_unit(kind: Kind, written: str, quote: str) -> str:
     """A figure as the quote has it. Without its unit, the 2.5 of "2.5 tonnes" would say something else."""
-    if kind in ("quantity", "price", "duration") and re.fullmatch(DIGITS, written):
+    if kind in ("quantity", "price", "money", "duration") and re.fullmatch(DIGITS, written):
         for found in values_in(kind, squeezed(quote)):
             figure, _, unit = found.partition(" ")
             with suppress(BadCell):

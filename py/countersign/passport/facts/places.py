@@ -13,10 +13,18 @@ LONGEST_NAME = 8
 _MAKES_ANOTHER_PLACE = ("new", "north", "northern", "south", "east", "west", "central", "southeast")
 
 
+def _entries() -> list[list[str]]:
+    return [entry.split(maxsplit=2) for entry in COUNTRIES.split(";") if entry.strip()]
+
+
 @cache
 def countries() -> dict[str, str]:
-    entries = (entry.strip() for entry in COUNTRIES.split(";"))
-    return {entry[:2]: entry[3:] for entry in entries if entry}
+    return {code: name for code, _, name in _entries()}
+
+
+@cache
+def _long_codes() -> dict[str, str]:
+    return {long: code for code, long, _ in _entries()}
 
 
 @cache
@@ -32,6 +40,11 @@ def _codes_by_name() -> dict[str, str]:
 def place_code(text: str) -> str | None:
     name = folded(text).removeprefix("the ")
     return name.upper() if name.upper() in countries() else _codes_by_name().get(name)
+
+
+def known_place(text: str) -> str | None:
+    """For text that can only be a place, so may be a three-letter code. Elsewhere VAT and TON are no countries."""
+    return place_code(text) or _long_codes().get(text.strip().upper())
 
 
 def place_name(code: str) -> str:
@@ -55,6 +68,7 @@ def _place_at(tokens: list[str], at: int) -> tuple[str | None, int]:
 
 def places_in(text: str) -> set[str]:
     tokens, found, at = _tokens(text), set(re.findall(r"\b[A-Z]{2}\b", text)) & countries().keys(), 0
+    found |= {_long_codes()[code] for code in re.findall(r"\b[A-Z]{3}\b", text) if code in _long_codes()}
     while at < len(tokens):
         code, size = _place_at(tokens, at)
         if code and not (at and tokens[at - 1] in _MAKES_ANOTHER_PLACE):

@@ -8,13 +8,13 @@ from datetime import date
 from ...formats.cells import BadCell, quoted
 from ...formats.dates import parse_date
 from ...formats.numbers import Mark
-from ...formats.spelling import format_date
+from ...formats.shown import day
 from ...kernel.errors import Refusal
 from . import contacts
-from .amounts import ON_REQUEST, Duration, Price, Quantity, english_mark, is_on_request
+from .amounts import ON_REQUEST, Duration, Price, Quantity, english_mark, is_money, is_on_request
 from .fields import Kind
 from .hours import DAYS, read_hours
-from .places import countries, place_code, place_name
+from .places import countries, known_place, place_name
 from .words import folded, squeezed
 
 LONGEST_VALUE = 1000
@@ -59,6 +59,7 @@ _NUMBER = r"[0-9]{1,18}(?:\.[0-9]+)?"
 _SHAPES: dict[Kind, str] = {
     "quantity": rf"{_NUMBER}(?: .{{1,60}})?",
     "price": rf"{ON_REQUEST}|{_NUMBER} \S+(?: per .+)?",
+    "money": rf"{_NUMBER} \S+",
     "duration": r"[0-9]{1,3}(?:-[0-9]{1,3})? (?:working )?(?:hour|day|week|month)s?",
     "country": "[A-Z]{2}",
 }
@@ -78,10 +79,17 @@ def _choice(kind: Kind, text: str) -> str:
 
 
 def _country(text: str) -> str:
-    code = place_code(text)
+    code = known_place(text)
     if code is None or code not in countries():
         raise BadCell(f"{quoted(text)} is not a country. Give its name or its two-letter code.")
     return code
+
+
+def _money(text: str, mark: Mark | None) -> str:
+    money = Price.read(text, mark) if is_money(text := re.sub(r"(?i) (?:per|an?|each) order$", "", text)) else None
+    if money is None or not money.amount:
+        raise BadCell(f"{quoted(text)} is not a sum above zero with its currency. Write it like 500 EUR.")
+    return money.written()
 
 
 _READERS: dict[Kind, Callable[[str], str]] = {
@@ -108,13 +116,15 @@ def read_value(kind: Kind, text: str, mark: Mark | None) -> str:
         return Quantity.read(text, mark).written()
     if kind == "price":
         return ON_REQUEST if is_on_request(text) else Price.read(text, mark).written()
+    if kind == "money":
+        return _money(text, mark)
     return _READERS.get(kind, str)(text)
 
 
-def normalised(kind: Kind, text: str) -> str:
-    """For what a person or an agent has written."""
+def normalised(kind: Kind, text: str, mark: Mark | None = None) -> str:
+    """For what an agent has written, or a person with this decimal mark."""
     try:
-        return read_value(kind, text, english_mark(text))
+        return read_value(kind, text, mark or english_mark(text))
     except BadCell as error:
         raise Refusal("INVALID_VALUE", str(error)) from None
 
@@ -145,6 +155,7 @@ _COVERS: dict[Kind, Callable[[str, str], bool]] = {
     "url": lambda full, part: contacts.site_of(full) == contacts.site_of(part),
     "quantity": lambda full, part: Quantity.of(full).covers(Quantity.of(part)),
     "price": lambda full, part: ON_REQUEST not in (full, part) and Price.of(full).covers(Price.of(part)),
+    "money": lambda full, part: Price.of(full).covers(Price.of(part)),
     "duration": lambda full, part: Duration.of(full).in_days() == Duration.of(part).in_days(),
 }
 
@@ -174,11 +185,11 @@ def shown(kind: Kind, value: str) -> str:
     if kind in CHOICES:
         value = CHOICES[kind][value].partition(", ")[0]
     elif kind == "quantity":
-        value = Quantity.of(value).written(grouped=True)
-    elif kind == "price":
-        value = "On request" if value == ON_REQUEST else Price.of(value).written(grouped=True)
+        value = Quantity.of(value).shown()
+    elif kind in ("price", "money"):
+        value = "On request" if value == ON_REQUEST else Price.of(value).shown()
     elif kind == "country":
         value = place_name(value)
     elif kind == "hours" and read_hours(value):
-        value = re.sub("[A-Z][a-z]", lambda day: _DAY_NAMES.get(day[0], day[0]), value).replace("-", "–")
-    return f"{value} until {format_date(until)}" if until else value
+        value = re.sub("[A-Z][a-z]", lambda code: _DAY_NAMES.get(code[0], code[0]), value).replace("-", "–")
+    return f"{value} until {day(until)}" if until else value

@@ -6,10 +6,11 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import StringConstraints
 
+from ...formats import typed
 from ...kernel.errors import Refusal, invalid
 from ...kernel.models import Frozen
 from ...kernel.record import Command, Context, Event, Record, Stamp
-from ..facts.fields import FieldId, Names, field_of, kind_of, named_field, read_field
+from ..facts.fields import Field, FieldId, Names, field_for, field_of, kind_of, named_field, read_field
 from ..facts.values import LONGEST_VALUE, agree, covers, normalised, shown
 from ..facts.words import shortened
 from ..publishing.passport import Fact
@@ -146,15 +147,15 @@ class AcceptValue(Deciding):
         return decided(review, summary, {self.field: acceptance(standing, self.value, review.today, attested=attested)})
 
 
-def _stated(review: Review, field: str, written: str, names: Names) -> FieldsDecided:
-    field = under_kept_name(field, review.state.merged)
+def _stated(review: Review, about: Field, written: str, names: Names) -> FieldsDecided:
+    field = under_kept_name(field_for(about, written).id, review.state.merged)
     standing, kind = review.standing(field), kind_of(field)
-    value = normalised(kind, written)
+    value = normalised(kind, written, typed.mark())
     if kind == "quantity" and " " not in value:
         # A bare number is in the unit that the field already has, if it has just one.
         values = [*(c.value for c in standing.candidates), *([standing.fact.value] if standing.fact else [])]
         units = {other.partition(" ")[2] for other in values} - {""}
-        value = normalised(kind, f"{written} {units.pop()}") if len(units) == 1 else value
+        value = normalised(kind, f"{written} {units.pop()}", typed.mark()) if len(units) == 1 else value
     summary = _line("Stated", field_of(field).label({**names, **review.names}), field, value)
     return decided(review, summary, {field: acceptance(standing, value, review.today, attested=True)}, names)
 
@@ -168,7 +169,7 @@ class StateValue(Deciding):
 
     def settle(self, review: Review) -> FieldsDecided:
         field, names = read_field(self.field)
-        return _stated(review, field.id, f"{self.value} until {self.until}" if self.until else self.value, names)
+        return _stated(review, field, f"{self.value} until {self.until}" if self.until else self.value, names)
 
 
 class FactsForm(Frozen):
@@ -193,7 +194,7 @@ class AddFacts(Deciding, FactsForm):
         for key, item, written in entries:
             field, names = named_field(key, product=self.product, item=item)
             try:
-                events.append(_stated(review, field.id, written, names))
+                events.append(_stated(review, field, written, names))
             except Refusal as refusal:
                 raise Refusal(refusal.code, f"{field.aspect.label}: {refusal.message}") from None
         return FieldsDecided(

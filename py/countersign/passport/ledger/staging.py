@@ -13,7 +13,7 @@ from ...kernel.lifecycle import PayloadStored
 from ...kernel.models import Wire
 from ...kernel.record import PERSON_OR_AGENT, Command, Context, Record, RecordEvent
 from ..facts.claims import Claim, Claims
-from ..facts.fields import Names, kind_of, read_field
+from ..facts.fields import Field, Names, field_for, kind_of, read_field
 from ..facts.values import LONGEST_VALUE, agree, covers, normalised
 from ..facts.words import contains, words
 from .decisions import FieldsDecided
@@ -43,6 +43,11 @@ class QuotedClaim(Wire):
         description="Such as 500 jars; 4.20 EUR per jar; 2-3 weeks; YES; HELD until 2027-06-30; AVAILABLE_BY_INQUIRY."
     )
     quote: str = Described(min_length=1, max_length=1500, description="The source's exact words, which hold the value.")
+
+    def about(self) -> tuple[Field, Names]:
+        field, names = read_field(self.field)
+        meant = field_for(field, _written(self.value))
+        return meant, names if meant.subject else {}
 
 
 class ProposedResolution(Wire):
@@ -98,7 +103,7 @@ def _is_about_another(product: str, sentence: str, review: Review) -> bool:
 def _claim(review: Review, text: str, quoted: QuotedClaim) -> tuple[Claim, Names]:
     from ..facts.mentions import is_stated, with_its_unit
 
-    field, names = read_field(quoted.field)
+    field, names = quoted.about()
     kind, (start, end) = field.aspect.kind, _find(text, quoted.quote)
     value = normalised(kind, with_its_unit(kind, _written(quoted.value), text[start:end]))
     if field.subject in review.names:
@@ -145,7 +150,7 @@ def _resolution(review: Review, proposed: ProposedResolution) -> tuple[str, Reso
     if field not in review.standings:
         raise Refusal("UNKNOWN_FIELD", "No admitted source speaks of that field. Call stage_claims first.")
     kind, cited = kind_of(field), tuple(dict.fromkeys(proposed.supporting_source_ids))
-    supports, value = list(review.supports.get(field, ())), None
+    supports, value = [support for c in review.standings[field].candidates for support in c.supports], None
     if (proposed.action == "USE_VALUE") != (proposed.proposed_value is not None):
         raise invalid("USE_VALUE needs a proposedValue, and EXCLUDE takes none.")
     if proposed.proposed_value is not None:

@@ -7,7 +7,6 @@ from pydantic import Field, field_validator
 from ...kernel.digests import digest_text
 from ...kernel.door import Door
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
-from ..facts.fields import read_field
 from ..facts.words import shortened
 from .model import Ledger, Source
 from .review import Review, review_of, supports_in, under_kept_name
@@ -172,7 +171,7 @@ class StageClaims(Tool[Ledger]):
     async def run(self, door: Door[Ledger]) -> Data:
         outcome = await door.execute(StageQuotedClaims(claims=self.claims))
         review = review_of(door.record, door.host.now())
-        fields = dict.fromkeys(under_kept_name(read_field(c.field)[0].id, door.state.merged) for c in self.claims)
+        fields = dict.fromkeys(under_kept_name(c.about()[0].id, door.state.merged) for c in self.claims)
         return {
             "staged": sum(event.count for event in outcome.events if isinstance(event, ClaimsStaged)),
             "fields": [

@@ -5,15 +5,14 @@ from urllib.parse import quote
 
 import htpy as h
 
-from ...formats.spelling import format_date
 from ...ui.controls import outside_link
-from ...ui.parts import badge, facts
+from ...ui.parts import badge, day, facts
 from ..facts.ages import is_stale
 from ..facts.contacts import dialled
 from ..facts.fields import Field, Kind, Names, field_of, in_order
 from ..facts.values import is_expired, shown
 from .inquiry import Terms
-from .offerings import Offering
+from .offerings import VARIES, Offering
 from .passport import GRADES, Fact, Passport
 
 _TONES = {
@@ -37,11 +36,16 @@ def value_of(kind: Kind, value: str) -> h.Node:
     return outside_link(text, mail_address(value) if kind == "email" else value) if kind in ("email", "url") else text
 
 
+def shipping_to(offering: Offering, place: str) -> str:
+    status = offering.destination(place)
+    return "Varies by country" if status == VARIES else shown("destination", status)
+
+
 def evidence_of(fact: Fact) -> str:
     records = GRADES[fact.grade]
     if fact.grade != "ATTESTED":
-        records += f" ({format_date(fact.evidence_date) if fact.evidence_date else 'undated'})"
-    return f"{records} · " + f"confirmed {format_date(fact.confirmed_on)}".replace(" ", "\N{NO-BREAK SPACE}")
+        records += f" ({day(fact.evidence_date) if fact.evidence_date else 'undated'})"
+    return f"{records} · " + f"confirmed {day(fact.confirmed_on)}".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _fact(field: Field, fact: Fact, names: Names, today: date) -> h.Element:

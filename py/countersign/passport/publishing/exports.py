@@ -2,7 +2,7 @@
 
 import re
 
-from ..facts.amounts import ON_REQUEST, Duration, Price
+from ..facts.amounts import Duration
 from ..facts.fields import field_of
 from ..facts.hours import read_hours
 from ..facts.places import WORLD, members, place_name
@@ -12,7 +12,7 @@ from .passport import Passport
 
 _SCHEMA = "https://schema.org"
 _PROPERTIES = {
-    "name": "name", "legal_name": "legalName", "description": "description", "tax_id": "taxID", "phone": "telephone",
+    "name": "name", "legal_name": "legalName", "description": "description", "tax_id": "taxID",
     "fax": "faxNumber", "email": "email", "website": "url", "address": "address",
 }  # fmt: skip
 _AVAILABILITY = {
@@ -32,7 +32,7 @@ def _regions(offering: Offering) -> Json:
     """schema.org has no "by inquiry", so such a place is in neither list, and is named in words."""
     places = offering.general_places | offering.own_places
     named = {code for place in places if place != WORLD for code in members(place)}
-    statuses = {code: offering.destination(code)[0] for code in sorted(named)}
+    statuses = {code: offering.destination(code) for code in sorted(named)}
     asked = [place_name(place) for place, fact in places.items() if fact.value == "AVAILABLE_BY_INQUIRY"]
     worldwide = WORLD in places and places[WORLD].value == "SUPPORTED"  # a list would narrow it
     return {
@@ -48,8 +48,8 @@ def _offer(offering: Offering) -> Json:
     offer: Json = {"@type": "Offer", "itemOffered": _filled(product), **_regions(offering)}
     if status := offering.value("status"):
         offer["availability"] = f"{_SCHEMA}/{_AVAILABILITY[status]}"
-    written, until = split_expiry("price", offering.value("price") or ON_REQUEST)
-    if written != ON_REQUEST and re.fullmatch("[A-Z]{3}", (price := Price.of(written)).currency):
+    if (price := offering.price) and re.fullmatch("[A-Z]{3}", price.currency):
+        until = split_expiry("price", offering.value("price") or "")[1]
         money: Json = {"price": str(price.amount), "priceCurrency": price.currency}
         per: Json = {"@type": "UnitPriceSpecification", **money, "unitText": price.per}
         offer |= {**money, "priceValidUntil": until and str(until), "priceSpecification": price.per and per}
@@ -58,6 +58,9 @@ def _offer(offering: Offering) -> Json:
         offer["eligibleQuantity"] = _filled(
             {"@type": "QuantitativeValue", "minValue": amount, "unitText": minimum.unit}
         )
+    if (least_sum := offering.minimum_value) and re.fullmatch("[A-Z]{3}", least_sum.currency):
+        volume = {"minPrice": float(least_sum.amount), "priceCurrency": least_sum.currency}
+        offer["eligibleTransactionVolume"] = {"@type": "PriceSpecification", **volume}
     if lead_time := offering.value("lead_time"):
         least, most, unit = Duration.of(lead_time)
         offer["deliveryLeadTime"] = {
@@ -71,7 +74,7 @@ def _offer(offering: Offering) -> Json:
 
 def json_ld(passport: Passport) -> Json:
     hours = read_hours(passport.value("hours") or "")
-    certificates = []
+    phones, certificates = [number for field in ("phone", "mobile") if (number := passport.value(field))], []
     for field_id, fact in passport.facts.items():
         if field_id.startswith("certification.") and fact.value != "NOT_HELD":
             until = split_expiry("certification", fact.value)[1]
@@ -88,6 +91,7 @@ def json_ld(passport: Passport) -> Json:
             "@context": _SCHEMA,
             "@type": "LocalBusiness" if hours else "Organization",  # only the first may have hours
             **{name: passport.value(field) for field, name in _PROPERTIES.items()},
+            "telephone": phones if phones[1:] else "".join(phones),
             "openingHours": hours
             and [f"{days} {span}" for days, spans in map(str.split, hours.split("; ")) for span in spans.split(",")],
             "hasCertification": certificates,
@@ -115,7 +119,8 @@ def vcard(passport: Passport) -> str:
         "N": ";;;;",
         "ORG": text("name"),
         "TEL;TYPE=WORK,VOICE": text("phone"),
-        "TEL;TYPE=CELL": text("whatsapp"),
+        "TEL;TYPE=WORK,CELL": text("mobile"),
+        "TEL;TYPE=CELL": text("whatsapp") if text("whatsapp") != text("mobile") else "",
         "TEL;TYPE=WORK,FAX": text("fax"),
         "EMAIL;TYPE=INTERNET,WORK": text("email"),
         "ADR;TYPE=WORK": text("address") and f";;{text('address')};;;;{'' if country in text('address') else country}",

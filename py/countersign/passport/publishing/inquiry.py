@@ -21,7 +21,8 @@ class Terms(Wire):
     product_id: Id
     product_name: Name
     quantity: Annotated[str, StringConstraints(pattern=r"^[0-9]{1,18}(\.[0-9]{1,6})?( .{1,60})?$")]
-    destination_country: Annotated[str, StringConstraints(pattern=r"^[A-Z]{2}$")]
+    destination_country: Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Z-]{1,19}$")]
+    """A country, or a group such as `EU`."""
     request_samples: bool
     private_label: bool
     buyer_company: _Short

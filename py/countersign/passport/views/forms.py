@@ -16,6 +16,7 @@ from .common import folded_away
 _EXAMPLES: dict[Kind, str] = {
     "quantity": "500 jars",
     "price": "4.20 EUR per jar",
+    "money": "500 EUR",
     "duration": "2-3 weeks",
     "hours": "Mon-Fri 9-17",
     "phone": "+44 113 496 0000",

@@ -7,11 +7,10 @@ import htpy as h
 from ...ui import controls, parts, sharing
 from ...ui.page import Screen
 from ..facts.places import place_name
-from ..facts.values import shown
 from ..ledger.inbox import MarkAnswered
 from ..ledger.model import Ledger, Received
 from ..ledger.review import Review, published
-from ..publishing.display import mail_address, terms_view
+from ..publishing.display import mail_address, shipping_to, terms_view
 from ..publishing.inquiry import Terms
 from ..publishing.offerings import offerings
 from .common import stage_link
@@ -32,11 +31,12 @@ def _relied_on(screen: Screen[Ledger], terms: Terms) -> h.Node:
     if offered is None:
         return parts.callout(f"It relies on version {number}, which has no such product.", "bad")
     country = terms.destination_country
-    said = f"shipping to {place_name(country)}: {shown('destination', offered.destination(country)[0]).lower()}"
-    said += f"; minimum order: {offered.minimum.written(grouped=True)}" if offered.minimum else ""
+    said = f"shipping to {place_name(country)}: {shipping_to(offered, country).lower()}"
+    said += f"; minimum order: {offered.minimum.shown()}" if offered.minimum else ""
+    said += f"; minimum order value: {offered.minimum_value.shown()}" if offered.minimum_value else ""
     if then is now:
         return h.p[parts.badge(f"Relied on version {number}", "good"), f" Your latest, which has {said}."]
-    same = current is not None and current.destination(country)[0] == offered.destination(country)[0]
+    same = current is not None and current.shipping_within(country) == offered.shipping_within(country)
     same = (
         same
         and current is not None

@@ -1,0 +1,122 @@
+"""What a buyer may ask for: units, minimums in money, and groups of countries."""
+
+import json
+
+import pytest
+
+from countersign.passport.ledger.versions import latest_token
+from countersign.passport.page import PAGE
+from tests.passport.ledgers import ASKED, SOAP, accepted, buyer, ledger, opening, review, state, submitted
+from tests.support.visit import visit
+
+
+async def asking(facts, **changes):
+    b = await buyer({"product.Kelp Bar.status": "AVAILABLE", "destination.EU": "SUPPORTED", **facts})
+    return await b.call("prepare_business_inquiry", **ASKED | changes)
+
+
+@pytest.mark.parametrize(
+    ("price", "short", "enough", "unit", "advice"),
+    [
+        ("2.40 EUR per bar", 208, 209, "", "at least 209 bars"),
+        ("2.50 EUR", 199, 200, "", "at least 200."),
+        ("2.50 EUR each", 199, 200, "bars", "at least 200 bars"),
+        ("4 EUR per kg", 0.1, 0.125, "tonnes", "at least 0.125 t"),
+    ],
+)
+async def test_a_minimum_in_money_is_enforced(price, short, enough, unit, advice):
+    facts = {"minimum_order": "€500", "product.Kelp Bar.price": price}
+    error = (await asking(facts, quantity=short, unit=unit))["error"]
+    assert (error["code"], advice in error["message"]) == ("BELOW_MINIMUM_ORDER", True)
+    assert (await asking(facts, quantity=enough, unit=unit))["data"]["caveats"] == []
+
+
+@pytest.mark.parametrize(
+    ("price", "unit"),
+    [
+        ("on request", ""),
+        ("90 USD", ""),
+        ("90 EUR until 2020-01-01", ""),
+        ("90 EUR per kg", "bars"),
+        ("1 EUR", "cases"),
+    ],
+)
+async def test_a_value_that_cannot_be_worked_out_is_said_to_be_unknown(price, unit):
+    result = await asking({"minimum_order_value": "500 EUR", "product.Kelp Bar.price": price}, unit=unit)
+    assert any("minimum order value is 500.00 EUR" in caveat for caveat in result["data"]["caveats"])
+
+
+async def test_both_minimums_hold_at_once():
+    facts = {"minimum_order": "100 EUR", "product.Kelp Bar.minimum_order": "60 bars", "product.Kelp Bar.price": "€1"}
+    messages = [(await asking(facts, quantity=quantity))["error"]["message"] for quantity in (59, 99)]
+    assert ("60 bars" in messages[0], "100 bars" in messages[1]) == (True, True)
+
+
+async def test_money_given_as_a_minimum_order_is_its_value_whoever_gives_it():
+    v = await ledger("We cannot take less than USD 5,000 at a time.")
+    claim = {"sourceId": "s1", "field": "minimum_order", "value": "USD 5,000", "quote": "less than USD 5,000"}
+    staged = await v.data("stage_claims", claims=[claim])
+    assert staged["fields"] == [{"field": "minimum_order_value", "status": "uncontested"}]
+    await state(v, {"custom.Minimum spend": "£250", "product.Tea.minimum_order": "20 cup"})
+    assert accepted(v, "minimum_order_value") == "250.00 GBP"
+    assert set(review(v).standings) == {"minimum_order_value", "product.tea.minimum_order"}
+
+
+@pytest.mark.parametrize(
+    ("minimum", "quantity", "unit", "code"),
+    [
+        ("500 kg", 2, "Tonnes", None),
+        ("2.5 tonnes", 2400, "kg", "BELOW_MINIMUM_ORDER"),
+        ("60 bars", 60, "pieces", None),
+        ("60 bars", 60, "g", "UNIT_NOT_COMPARABLE"),
+        ("60 cases", 60, "units", "UNIT_NOT_COMPARABLE"),
+        ("60 bars", 60, "000 bars", "INVALID_INPUT"),
+    ],
+)
+async def test_another_unit_is_converted_and_never_slips_under_the_minimum(minimum, quantity, unit, code):
+    result = await asking({"product.Kelp Bar.minimum_order": minimum}, quantity=quantity, unit=unit)
+    assert result.get("error", {}).get("code") == code
+
+
+async def test_the_unit_is_sent_and_does_not_outlast_its_quantity():
+    b = await buyer({"product.Kelp Bar.minimum_order": "50 kg"})
+    await b.data("prepare_business_inquiry", **ASKED | {"quantity": 3, "unit": "tonnes"})
+    await submitted(b)
+    await submitted(b, quantity=2, unit="tonnes")
+    assert [outgoing.inquiry.terms.quantity for outgoing in b.state.sent.values()] == ["60 kg", "2 t"]
+
+
+@pytest.mark.parametrize(("said", "code"), [("DEU", "DE"), ("jpn", "JP"), ("EU", "EU"), ("the EU", "EU")])
+async def test_a_destination_may_be_a_long_code_or_a_group(said, code):
+    b = await buyer(SOAP)
+    await submitted(b, destinationCountry=said)
+    assert [outgoing.inquiry.terms.destination_country for outgoing in b.state.sent.values()] == [code]
+
+
+async def test_a_group_has_a_status_only_if_all_its_countries_do():
+    b = await buyer(SOAP)
+    scrub, bar = (await b.data("search_current_offerings", destinationCountry="EU"))["offerings"]
+    assert (scrub["destinationStatus"], bar["destinationStatus"]) == ("SUPPORTED", "VARIES")
+    assert bar["byCountry"]["AVAILABLE_BY_INQUIRY"] == "FR"
+    prepared = await b.data("prepare_business_inquiry", **ASKED | {"destinationCountry": "EU"})
+    assert "available by inquiry for France; supported for 26 countries" in prepared["caveats"][-1]
+    assert (await asking({"destination.EU": "no"}, destinationCountry="EU"))["error"][
+        "code"
+    ] == "DESTINATION_UNSUPPORTED"
+
+
+async def test_a_search_names_the_few_products_that_lack_only_its_words():
+    b = await opening(latest_token((await visit(PAGE, "sample=coffee")).record))
+    found = await b.data("search_current_offerings", query="coffee", privateLabelRequired=True)
+    assert [o["name"] for o in found["offerings"] + found["otherProducts"]] == ["Instant Coffee", "Roasted Beans"]
+
+
+async def test_the_passport_comes_whole_in_short_pages():
+    facts = {f"product.Bar {n}.description": "Soap. " * (n * 7 + 1) + "End." for n in range(20)}
+    b = await buyer(facts)
+    pages = [await b.data("get_business_passport")]
+    while "nextCursor" in pages[-1]:
+        pages.append(await b.data("get_business_passport", cursor=pages[-1]["nextCursor"]))
+    values = [value for page in pages for group in page["facts"] for value in group["values"].values()]
+    assert sorted(values) == sorted([*facts.values(), "Tern Soapworks", "hello@tern.example"])
+    assert max(len(json.dumps(page, separators=(",", ":"))) for page in pages) < 2000
