@@ -1,12 +1,13 @@
-"""Stock in Chromium: searching, planning and writing, each beside its own yardstick.
+"""Stock in Chromium: every tool, export and main click at three sizes, and the plan, beside the baseline's echo tool.
 
-python -m tests.bench.stock [searching] [planning]
+python -m tests.bench.stock [acting] [planning]
 """
 
 import gc
 import json
 import random
 import sys
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -14,16 +15,21 @@ from time import perf_counter
 from countersign.formats.uploads import Upload
 from countersign.kernel.approval import Approve
 from countersign.kernel.record import Actor
+from countersign.stock.accounts import DownloadAuditTrail
+from countersign.stock.adjustments import adjusted_rows, batches
 from countersign.stock.item_edits import SaveLine
+from countersign.stock.model import Weights
+from countersign.stock.progress import Dispatch, Receive
 from countersign.stock.shelves import shelves_of
-from countersign.stock.shop_edits import SaveShop
+from countersign.stock.shop_edits import SaveShop, SetWeights
+from countersign.stock.views.common import go
 from countersign.ui.app import App
 from countersign.ui.import_flow import ConfirmImport
 
 if sys.platform != "emscripten":  # in the page, its source is run first
     from . import stock_exports as exports
 
-SEARCH = "inventory.search_network_stock"
+SEARCH, STATUS = "inventory.search_network_stock", "inventory.get_transfer_status"
 QUERIES = [
     "hammer",
     "brass hinge",
@@ -35,6 +41,8 @@ QUERIES = [
     "chis",
     "zzz",
 ]
+SIZES = (1000, 10_000, 100_000)
+TURNS = 9
 
 
 def the_app():
@@ -60,38 +68,67 @@ async def import_file(app, data):
     await app.draw()
 
 
-async def searching(rows):
-    """Medians in ms. Every query is new to the page, so nothing is answered from memory but the indexes."""
-    app = the_app()
+async def acting(app, rows):
+    """Medians in ms. Each turn takes a new item through a transfer, so no read is answered from the last one."""
     await import_file(app, exports.plain(rows))
     await app.settled()
-    app.show({"tab": "shortages"})
     home, source = list(app.session.record.state.shops)[:2]
-    times = {"search": [], "write by tool": [], "write by click": [], "approve": []}
+    times = defaultdict(list)
 
-    async def and_drawn(work):
-        await work
+    async def read(name, tool, **arguments):
+        times[f"read: {name}"].append(await timed(call(app, tool, **arguments)))
+
+    async def drawn(name, work=None):
+        start = perf_counter()
+        await (work or app.draw())
         await app.draw()
-
-    for turn in range(15):
-        times["search"] += [await timed(call(app, SEARCH, query=query + " " * turn)) for query in QUERIES]
-        item_id = shelves_of(app.session.record).item_ids(source)[turn]
-        count = SaveLine(shop_id=source, item_id=item_id, count=50)
-        times["write by click"].append(await timed(and_drawn(app.run(count, Actor.PERSON))))
-        terms = {"sourceMerchantId": source, "destinationMerchantId": home, "productId": item_id, "quantity": 1}
-        times["write by tool"].append(await timed(and_drawn(call(app, "inventory.prepare_transfer", **terms))))
-        card = app.session.record.live()[-1]
-        approve = Approve(proposal_id=card.id, fingerprint=card.fingerprint)
-        times["approve"].append(await timed(and_drawn(app.run(approve, Actor.PERSON))))
-        await call(app, "inventory.commit_transfer", transferId=card.id)
+        times[name].append(perf_counter() - start)
         await app.settled()
-    return json.dumps({name: 1000 * median(each) for name, each in times.items()})
+
+    async def click(name, intent):
+        await drawn(f"click: {name}", app.run(intent, Actor.PERSON))
+
+    async def look(name, params):
+        app.show(params)
+        await drawn(f"open: {name}")
+
+    async def adjustment_rows():
+        adjusted_rows(app.session.record, *batches(shelves_of(app.session.record)))
+
+    for turn in range(TURNS):
+        item_id = shelves_of(app.session.record).item_ids(source)[(turn + 1) * rows // 41]
+        await look("an item", go("stock", item=item_id))
+        await click("count", SaveLine(shop_id=source, item_id=item_id, count=50))
+        for query in QUERIES:
+            await read("search", SEARCH, query=query)
+        await read("source details", "inventory.get_source_details", merchantId=source, productId=item_id)
+        await look("Shortages", go("shortages"))
+        await read("shortages and plan", SEARCH)
+        await look("Shortages", go("shortages", shop=home))
+        terms = {"sourceMerchantId": source, "destinationMerchantId": home, "productId": item_id, "quantity": 1}
+        await drawn("tool: prepare", call(app, "inventory.prepare_transfer", **terms))
+        card = app.session.record.live()[-1]
+        await click("approve", Approve(proposal_id=card.id, fingerprint=card.fingerprint))
+        await drawn("tool: commit", call(app, "inventory.commit_transfer", transferId=card.id))
+        await read("open transfers", STATUS)
+        await read("one transfer", STATUS, transferId=card.id)
+        await look("Transfers", go("transfers"))
+        await click("dispatch", Dispatch(transfer_id=card.id, quantity=1))
+        await click("receive", Receive(transfer_id=card.id, accepted=1))
+        for tab in ("stock", "shops", "share", "out"):
+            await look(tab.capitalize(), go(tab))
+        if turn % 4 == 0:
+            times["export: adjustments"].append(await timed(adjustment_rows()))
+            times["export: audit trail"].append(await timed(DownloadAuditTrail().run(app.door(Actor.PERSON))))
+    return json.dumps({name: 1000 * median(each) for name, each in sorted(times.items())})
 
 
-async def planning(seeds):
-    app, lines = the_app(), []
+async def planning(app, seeds):
+    lines = []
     for seed in range(seeds + 1):
         await import_file(app, exports.shortages(100, 20, seed))
+        # No shop has a past, so the risk is put into the trip, which leaves every part of the cost known.
+        await app.run(SetWeights(weights=Weights(per_trip=7, per_failure=0)), Actor.PERSON)
         pick = random.Random(seed)
         for shop in list(app.session.record.state.shops.values()):
             place = {"latitude": 52 + pick.uniform(-0.08, 0.08), "longitude": 5 + pick.uniform(-0.12, 0.12)}
@@ -103,8 +140,10 @@ async def planning(seeds):
         lines.append(
             f"plan, 100 shortages, 20 shops{', loading the solver' * (seed == 0)}: {perf_counter() - start:.2f} s; "
             f"{plan['cost']} in {plan['trips']} trips, {'proven' if plan['optimal'] else 'not proven'}; "
-            f"item by item {plan['costItemByItem']}"
+            f"item by item {plan['itemByItem']['cost']}"
         )
+    for most in (1, 3):
+        lines.append(f"the same within {most} trips: {await timed(call(app, SEARCH, maxTrips=most)):.2f} s")
     preparing = await timed(call(app, "inventory.prepare_transfer", planId=plan["planId"]))
     await app.settled()
     card = app.session.record.live()[0]
@@ -112,7 +151,7 @@ async def planning(seeds):
     committing = await timed(call(app, "inventory.commit_transfer", transferId=card.id))
     lines.append(
         f"its {plan['transferCount']} cards: prepared in {preparing:.2f} s; "
-        f"one approved and drawn in {approving:.2f} s, committed in {committing:.2f} s"
+        f"one approved in {approving:.2f} s, committed in {committing:.2f} s"
     )
     return "\n".join(lines)
 
@@ -122,6 +161,8 @@ def main(*parts):
     from tests.support.chromium import Profile, chromium
     from tests.support.pages_server import PagesServer
 
+    from .footprint import echo_ms
+
     text = Path(exports.__file__).read_text()
     source = f"import types\nexports = types.ModuleType('exports')\nexec({text!r}, vars(exports))\n"
     with chromium() as browser, PagesServer(assemble().files) as server:
@@ -129,21 +170,23 @@ def main(*parts):
         def in_a_new_page(expression):
             profile = Profile(browser, server)
             tab = profile.open("stock/#new")
-            tab.page.get_by_text("Works offline").wait_for()
+            tab.page.evaluate("countersign.snapshotMade")
             result = tab.python(f"{source}{Path(__file__).read_text()}\nawait {expression}")
             profile.context.close()
             return result
 
-        if "searching" in parts:
-            small, usual, large = (json.loads(in_a_new_page(f"searching({rows})")) for rows in (1000, 10_000, 100_000))
+        if "acting" in parts:
+            echo = echo_ms(browser)
+            small, usual, large = (json.loads(in_a_new_page(f"acting(the_app(), {rows})")) for rows in SIZES)
+            print(f"echo: {echo:.2f} ms. Then ms at 1,000, 10,000 and 100,000 rows")
             for name in small:
                 print(
-                    f"{name}: {small[name]:.1f} ms at 1,000 rows, {usual[name]:.1f} at 10,000, "
-                    f"{large[name]:.1f} at 100,000 = {large[name] / small[name]:.1f}×"
+                    f"{name:26}{small[name]:7.1f}{usual[name]:7.1f}{large[name]:7.1f}   "
+                    f"{usual[name] / echo:5.1f}× echo; {large[name] / usual[name]:4.1f}× at ten times the rows"
                 )
         if "planning" in parts:
-            print(in_a_new_page("planning(5)"))
+            print(in_a_new_page("planning(the_app(), 4)"))
 
 
 if __name__ == "__main__" and sys.platform != "emscripten":
-    main(*sys.argv[1:] or ("searching", "planning"))
+    main(*sys.argv[1:] or ("acting", "planning"))

@@ -71,7 +71,7 @@ def test_the_hardware_walk_through_with_no_agent(profile):
     tab.click("Sources for Cordless drill 18 V")
     expect(tab.page.locator(".stock-sources > li")).to_have_count(4)
     tab.click("Prepare transfer from Birchwood Tools")
-    expect(tab.page.locator(".card")).to_contain_text("182.00 USD")
+    expect(tab.page.locator(".card")).to_contain_text("USD 182.00")
     tab.click("Approve")
     tab.click("Commit transfer")
     tab.click("Follow it")

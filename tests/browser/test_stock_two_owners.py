@@ -40,7 +40,7 @@ def test_from_two_tills_files_to_both_adjustment_files(new_profile):
     say_currency(buyer, "EUR")
     assert [found["merchant"] for found in buyer.data(SEARCH, query="mug red")["candidates"]] == ["Depot"]
     transfer_id = prepare_best(buyer, "kettle", 5)
-    expect(buyer.page.locator(".card")).to_contain_text("127.50 EUR")
+    expect(buyer.page.locator(".card")).to_contain_text("€127.50")
     buyer.click("Approve")
     assert buyer.data(COMMIT, transferId=transfer_id)["receipt"]["details"] == {"outcome": "requested"}
     buyer.click("Follow it")
@@ -70,8 +70,8 @@ def test_from_two_tills_files_to_both_adjustment_files(new_profile):
     supplier.click("Back at the source")
 
     for tab, export, row, column, count, balance in (
-        (buyer, tills.SHOPIFY_CURRENT, 1, "On hand (new)", "4", "You owe Hill Store 76.50 EUR"),
-        (supplier, tills.SQUARE, 1, "New Quantity Hill Store", "9", "Quay Road owes you 76.50 EUR"),
+        (buyer, tills.SHOPIFY_CURRENT, 1, "On hand (new)", "4", "You owe Hill Store €76.50"),
+        (supplier, tills.SQUARE, 1, "New Quantity Hill Store", "9", "Quay Road owes you €76.50"),
     ):
         open_tab(tab, "Till and accounts")
         expect(tab.page.get_by_text(balance)).to_be_visible()

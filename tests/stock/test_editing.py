@@ -12,7 +12,7 @@ from countersign.stock.exchange.offers import OfferEverything
 from countersign.stock.item_edits import AddRequest, RemoveLine, SaveLine
 from countersign.stock.model import Weights
 from countersign.stock.shop_edits import ChooseHome, RemoveShop, SaveShop, SetWeights
-from countersign.stock.views.shortages_tab import MakePlan
+from countersign.stock.views.plan_panel import MakePlan
 from countersign.ui.form_data import read_intent
 
 from .merchant import SEARCH, merchant

@@ -76,7 +76,20 @@ async def test_the_weights_decide_and_the_parts_add_up():
     best = (await m.data(SEARCH, query="kettle"))["candidates"][0]
     details = await m.data(DETAILS, merchantId=best["merchantId"], productId=best["productId"])
     assert (best["merchant"], details["distanceKm"]) == ("Far", 10.0)
-    assert sum(map(Decimal, details["costOfOneUnit"].values())) == Decimal(best["cost"]) == 6 + 2 + 1 + 3 + 5
+    assert details["costParts"] == {
+        "goods": "6.00",
+        "trip": "2.00",
+        "distance": "1.00",
+        "waiting": "3.00",
+        "risk": None,
+    }
+    assert (best["cost"], best["costAtLeast"], best["unknown"]) == (None, "12.00", ["reliability"])
+    await m.do(SetWeights(weights=Weights(per_failure=0)))
+    far, near = (await m.data(SEARCH, query="kettle", quantity=5))["candidates"]
+    assert (far["cost"], near["cost"], far["reasons"][0]) == ("45.00", "56.00", "lowest overall cost")
+    assert near["reasons"] == ["11.00 more than the best, mostly goods", "nearest"]
+    details = await m.data(DETAILS, merchantId=near["merchantId"], productId=near["productId"], quantity=5)
+    assert sum(map(Decimal, details["costParts"].values())) == Decimal(details["cost"]) == 56
 
 
 async def test_what_is_unknown_never_ranks_as_zero():
@@ -89,6 +102,71 @@ async def test_what_is_unknown_never_ranks_as_zero():
     await m.edit_shop("No km", pickup_minutes=600)
     await m.edit_shop("No time", distance_km=80)
     assert (await m.sources("kettle"))[0] == "All"
+
+
+async def test_an_unknown_price_is_given_no_cost_and_is_the_last_resort_however_near():
+    m = await network(("Kettle", 0, 9, "Home", 4), ("Kettle", 9, "", "Near", ""), ("Kettle", 3, 10, "Far", ""))
+    await m.edit_shop("Near", distance_km=0.1, pickup_minutes=1)
+    await m.edit_shop("Far", distance_km=90, pickup_minutes=300)
+    far, near = (await m.data(SEARCH, query="kettle", quantity=1))["candidates"]
+    assert (near["merchant"], near["cost"], near.get("costAtLeast")) == ("Near", None, None)
+    assert "price" in near["unknown"] and "lowest price" not in far["reasons"]
+    plan = (await m.data(SEARCH))["plan"]
+    assert sorted(plan["transfers"]) == ["1 × Kettle from Near", "3 × Kettle from Far"]
+    assert (plan["cost"], plan["costAtLeast"]) == (None, "154.20")
+    assert "at least 154.20" in await m.html(tab="shortages") and "costs less" not in await m.html()
+    page = await m.html(item=near["productId"], qty="1")
+    assert page.count("overall ") == 1 and "at least 132.00" in page
+
+
+async def test_an_unknown_distance_meets_no_need_by_time_and_an_overdue_request_is_still_fetched():
+    m = await network(("Kettle", 0, 9, "Home", ""), ("Kettle", 5, 1, "Somewhere", ""), ("Kettle", 5, 50, "Near", ""))
+    await m.edit_shop("Somewhere", pickup_minutes=5)
+    await m.edit_shop("Near", distance_km=1, pickup_minutes=5)
+    await request(m, "Kettle", 2, hours=3)
+    assert await m.sources("kettle") == ["Near", "Somewhere"]
+    assert (await m.data(SEARCH))["plan"]["transfers"] == ["2 × Kettle from Near"]
+    m.host.now.advance(hours=4)
+    assert (await m.data(SEARCH))["plan"]["transfers"] == ["2 × Kettle from Somewhere"]
+
+
+async def test_no_reorder_points_is_not_passed_off_as_no_shortages():
+    m = await network(("Kettle", 0, 9, "Home", ""))
+    assert "No reorder point" in (await m.data(SEARCH))["note"]
+    assert "No reorder points yet" in await m.html(tab="shortages")
+    await m.edit_shop("Home", reorder_point=0)
+    assert "note" not in await m.data(SEARCH) and "Nothing is short" in await m.html()
+
+
+async def test_one_trip_serves_the_customer_first_and_says_what_needs_another():
+    m = await network(
+        *(("Kettle", 0, 9, "Home", ""), ("Mug", 0, 9, "Home", 9), ("Mug", 9, 1, "Mugs", "")),
+        *(("Kettle", 1, 5, "Kettles", ""), ("Kettle", 1, 9, "Both", ""), ("Mug", 2, 9, "Both", "")),
+    )
+    await request(m, "Kettle", 1)
+    plan = (await m.data(SEARCH, maxTrips=1))["plan"]
+    assert plan["transfers"] == ["1 × Kettle from Both", "2 × Mug from Both"]
+    assert plan["uncovered"] == ["7 × Mug: needs another trip"]
+    assert (await m.data(SEARCH))["plan"]["trips"] == 2
+    assert len((await m.data(PREPARE, planId=plan["planId"]))["transferIds"]) == 2
+
+
+async def test_what_is_late_is_said_and_an_unknown_time_is_not_on_time():
+    m = await network(("Kettle", 0, 9, "Home", ""), ("Kettle", 9, 9, "Far off", ""), ("Kettle", 9, 9, "Depot", ""))
+    await m.edit_shop("Depot", distance_km=15, pickup_minutes=30)
+    unknown, timed = [await m.commit("Kettle", source, "Home", 1) for source in ("Far off", "Depot")]
+
+    async def late():
+        return [(found["transferId"], found["late"]) for found in (await m.data(STATUS))["transfers"]]
+
+    m.host.now.advance(hours=24)
+    assert await late() == [(timed, False), (unknown, None)]
+    m.host.now.advance(hours=2)
+    assert await late() == [(timed, True), (unknown, None)]
+    assert (await m.html(tab="transfers")).count(">Late<") == 1
+    await request(m, "Kettle", 2, hours=1)
+    m.host.now.advance(hours=2)
+    assert (await m.data(STATUS))["lateCount"] == 2
 
 
 async def test_reliability_comes_from_past_transfers_and_the_counts_age_is_given():
@@ -104,7 +182,7 @@ async def test_reliability_comes_from_past_transfers_and_the_counts_age_is_given
 async def test_two_currencies_are_never_compared():
     m = await network(("Kettle", 0, "€9", "Home", 9), ("Kettle", 9, "£1", "UK", ""), ("Kettle", 2, "€50", "EU", ""))
     candidates = (await m.data(SEARCH, query="kettle", quantity=1))["candidates"]
-    assert [(c["merchant"], c["cost"] is None) for c in candidates] == [("EU", False), ("UK", True)]
+    assert [(c["merchant"], "costAtLeast" not in c) for c in candidates] == [("EU", False), ("UK", True)]
     assert (await m.data(SEARCH))["plan"]["uncovered"] == ["7 × Kettle: a source's price is in another currency"]
 
 
@@ -115,7 +193,7 @@ async def test_the_plan_pays_each_trip_once_and_is_prepared_once():
     )
     plan = (await m.data(SEARCH))["plan"]
     assert plan["transfers"] == ["2 × Kettle from Both", "2 × Mug from Both"]
-    assert (plan["cost"], plan["costItemByItem"], plan["optimal"]) == ("59.00", "78.00", True)
+    assert (plan["costAtLeast"], plan["itemByItem"]["trips"], plan["optimal"]) == ("38.00", 2, True)
     results = await asyncio.gather(*(m.call(PREPARE, planId=plan["planId"]) for _ in range(2)))
     assert [result["ok"] for result in results] == [True, False]
     assert await m.refusal(PREPARE, planId=plan["planId"]) == "STALE_STOCK"
@@ -189,6 +267,20 @@ def test_the_plan_equals_brute_force(problem):
     allocation, could_save = asyncio.run(cheapest(problem, make_host().solver))
     best = min(filter(None, (score(problem, way) for way in product(*map(every_way, problem.demands)))))
     assert (score(problem, allocation), could_save) == (best, 0)
+
+
+@settings(max_examples=60)
+@given(small_problems(), st.integers(1, 2))
+def test_a_plan_within_so_many_trips_brings_as_much_as_brute_force_finds(problem, most):
+    def trips(allocation):
+        return len({option.trip for takes in allocation for option, units in takes.items() if units})
+
+    allocation, _ = asyncio.run(cheapest(problem, make_host().solver, most))
+    scores = filter(
+        None, (score(problem, way) for way in product(*map(every_way, problem.demands)) if trips(way) <= most)
+    )
+    assert trips(allocation) <= most
+    assert sum(score(problem, allocation)[0]) == min(sum(covered) for covered, _ in scores)
 
 
 async def test_what_shopify_says_is_incoming_covers_a_reorder_point_but_no_waiting_customer():

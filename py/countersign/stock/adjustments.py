@@ -7,6 +7,7 @@ from itertools import chain, islice
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Literal
 
+from ..formats.shown import number
 from ..kernel.door import Door
 from ..kernel.errors import Refusal
 from ..kernel.lifecycle import PayloadStored
@@ -158,7 +159,7 @@ class MovementsHandedOn(Event[Network]):
         return state.but(entries=entries)
 
     def describe(self) -> str:
-        lines = f"{len(self.lines):,} changed line{'s' * (len(self.lines) != 1)}"
+        lines = f"{number(len(self.lines))} changed line{'s' * (len(self.lines) != 1)}"
         return f"Took out {lines} for the till" if self.stage == "downloaded" else f"Said that the till has {lines}"
 
 

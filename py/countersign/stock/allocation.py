@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from ..kernel.errors import Refusal
-from ..kernel.solver import Program, Solver, Variable
+from ..kernel.solver import Program, Solution, Solver, Variable
 
 SECONDS = 3
 _DUST = 1e-5
@@ -24,6 +24,7 @@ class Option:
 class Demand:
     quantity: int
     options: Sequence[Option]
+    for_customer: bool = False
 
 
 Allocation = list[Counter[Option]]
@@ -37,10 +38,9 @@ class Problem:
     lots: Mapping[Hashable, int]
     trips: Mapping[Hashable, Decimal]
 
-    def cost(self, allocation: Allocation) -> Decimal:
-        taken = [(option, units) for takes in allocation for option, units in takes.items() if units]
-        goods = sum((option.unit_cost * units for option, units in taken), Decimal(0))
-        return goods + sum(self.trips[trip] for trip in {option.trip for option, _ in taken})
+    def using_only(self, trips: Collection[Hashable]) -> "Problem":
+        demands = [replace(d, options=[o for o in d.options if o.trip in trips]) for d in self.demands]
+        return Problem(demands, self.lots, {trip: self.trips[trip] for trip in trips})
 
 
 def one_by_one(problem: Problem) -> Allocation:
@@ -87,50 +87,89 @@ def fullest(problem: Problem) -> Allocation:
     return allocation
 
 
+class _Model:
+    """A variable for each trip and each option, within the lots. How much to cover is for its user to say."""
+
+    def __init__(self, problem: Problem, most: Sequence[int], *, whole_units: bool) -> None:
+        program = self.program = Program()
+        self.made = {trip: program.binary() for trip in problem.trips}
+        self.costs = {self.made[trip]: float(cost) for trip, cost in problem.trips.items()}
+        self.taken: list[dict[Option, Variable]] = []
+        drawn: dict[Hashable, dict[Variable, float]] = {}
+        for demand, units in zip(problem.demands, most, strict=True):
+            variables = {}
+            for option in demand.options:
+                limit = min(units, problem.lots[option.lot])
+                variable = variables[option] = (program.integer if whole_units else program.continuous)(0, limit)
+                program.at_most({variable: 1, self.made[option.trip]: -limit}, 0)
+                self.costs[variable] = float(option.unit_cost)
+                drawn.setdefault(option.lot, {})[variable] = 1
+            self.taken.append(variables)
+        for lot, terms in drawn.items():
+            if len(terms) > 1:
+                program.at_most(terms, problem.lots[lot])
+
+    async def solved(self, solver: Solver, hint: Mapping[Variable, float]) -> Solution:
+        self.program.minimise(self.costs)
+        solution = await solver.solve(self.program, seconds=SECONDS, start=hint)
+        if not solution.found:
+            raise Refusal("SOLVER_FAILED", "The solver ran out of time. Try again, or plan for one shop.")
+        return solution
+
+    def shares(self, solution: Solution) -> list[dict[Option, float]]:
+        values = solution.values
+        return [{option: values[at] for option, at in each.items() if values[at] > _DUST} for each in self.taken]
+
+
+def _trips_of(shares: Sequence[Mapping[Option, float]]) -> Collection[Hashable]:
+    return dict.fromkeys(option.trip for each in shares for option in each)
+
+
 async def _solve(
-    problem: Problem, start: Allocation, trips: Collection[Hashable], solver: Solver, *, whole_units: bool
+    problem: Problem, start: Allocation, solver: Solver, *, whole_units: bool
 ) -> tuple[list[dict[Option, float]], float]:
-    """The cheapest way to cover what `start` covers, using only these trips."""
-    program = Program()
-    made = {trip: program.binary() for trip in trips}
-    costs = {made[trip]: float(problem.trips[trip]) for trip in trips}
-    drawn: dict[Hashable, dict[Variable, float]] = {}
+    """The cheapest way to cover what `start` covers."""
+    model = _Model(problem, [takes.total() for takes in start], whole_units=whole_units)
     hint: dict[Variable, float] = {}
-    chosen: list[dict[Option, Variable]] = []
-    for demand, takes in zip(problem.demands, start, strict=True):
-        variables = {}
-        for option in (option for option in demand.options if option.trip in made):
-            most = min(takes.total(), problem.lots[option.lot])
-            variable = variables[option] = program.integer(0, most) if whole_units else program.continuous(0, most)
-            program.at_most({variable: 1, made[option.trip]: -most}, 0)
-            costs[variable] = float(option.unit_cost)
-            drawn.setdefault(option.lot, {})[variable] = 1
-            if takes[option]:
-                hint |= {variable: takes[option], made[option.trip]: 1}
+    for variables, takes in zip(model.taken, start, strict=True):
         if variables:
-            program.exactly(dict.fromkeys(variables.values(), 1), takes.total())
-        chosen.append(variables)
-    for lot, terms in drawn.items():
-        if len(terms) > 1:
-            program.at_most(terms, problem.lots[lot])
-    program.minimise(costs)
-    solution = await solver.solve(program, seconds=SECONDS, start=hint)
-    if not solution.found:
-        raise Refusal("SOLVER_FAILED", "The solver ran out of time. Try again, or plan for one shop.")
-    taken = [{option: solution.values[variable] for option, variable in each.items()} for each in chosen]
-    return [{option: units for option, units in each.items() if units > _DUST} for each in taken], solution.gap
+            model.program.exactly(dict.fromkeys(variables.values(), 1), takes.total())
+        for option in takes.keys() & variables.keys():
+            hint |= {variables[option]: takes[option], model.made[option.trip]: 1}
+    solution = await model.solved(solver, hint)
+    return model.shares(solution), solution.gap
 
 
-async def cheapest(problem: Problem, solver: Solver) -> tuple[Allocation, float]:
-    """The allocation, and the share of its cost that a better one could save at most: 0 once it is proven best."""
+async def _best_trips(problem: Problem, most_trips: int, solver: Solver) -> tuple[Collection[Hashable], float]:
+    """Those that bring the most for customers, then the most units, then cost the least."""
+    model = _Model(problem, [demand.quantity for demand in problem.demands], whole_units=False)
+    model.program.at_most(dict.fromkeys(model.made.values(), 1), most_trips)
+    for_customers: list[Variable] = []
+    for demand, variables in zip(problem.demands, model.taken, strict=True):
+        if variables:
+            model.program.at_most(dict.fromkeys(variables.values(), 1), demand.quantity)
+            for_customers += variables.values() if demand.for_customer else ()
+    for units in filter(None, (for_customers, [at for variables in model.taken for at in variables.values()])):
+        model.program.minimise(dict.fromkeys(units, -1))
+    solution = await model.solved(solver, {})
+    gap = 0 if solution.status == "optimal" else min(max(level.gap for level in solution.levels), 1)
+    return [trip for trip, made in model.made.items() if solution[made]], gap
+
+
+async def cheapest(problem: Problem, solver: Solver, most_trips: int | None = None) -> tuple[Allocation, float]:
+    """The allocation, and the share by which a better one could beat it at most: 0 once it is proven best."""
     start, by_hand = fullest(problem), one_by_one(problem)
     if not any(map(Counter.total, start)):
         return start, 0
+    if most_trips and most_trips < len(problem.trips):
+        trips, gap = await _best_trips(problem, most_trips, solver)
+        allocation, could_save = await cheapest(problem.using_only(trips), solver)
+        return allocation, max(gap, could_save)
     if list(map(Counter.total, start)) == list(map(Counter.total, by_hand)):
         start = by_hand
     # Once the trips are chosen, whole units cost no more than fractions (it is a transportation problem).
-    # Choosing them with fractions allowed is several times faster.
-    shares, could_save = await _solve(problem, start, problem.trips, solver, whole_units=False)
-    trips = dict.fromkeys(option.trip for each in shares for option in each)
-    found, _ = await _solve(problem, start, trips, solver, whole_units=True)
-    return [Counter({option: round(units) for option, units in each.items()}) for each in found], could_save
+    # Choosing them with fractions allowed is several times faster, and nearly always gives whole units anyway.
+    shares, could_save = await _solve(problem, start, solver, whole_units=False)
+    if any(abs(units - round(units)) > _DUST for each in shares for units in each.values()):
+        shares, _ = await _solve(problem.using_only(_trips_of(shares)), start, solver, whole_units=True)
+    return [Counter({option: round(units) for option, units in each.items()}) for each in shares], could_save

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ..formats.shown import number
 from ..kernel.errors import Refusal, invalid
 from ..kernel.models import Id, Name
 from ..kernel.record import Command, Context, Event, Record, Stamp
@@ -36,12 +37,13 @@ class EntrySet(Event[Network]):
     item: Item
     entry: Entry | None
     words: str
+    count: Decimal | None = None
 
     def apply(self, state: Network, stamp: Stamp) -> Network:
         return state.with_entry(self.shop_id, self.item.id, self.entry).remembering(self.item)
 
     def describe(self) -> str:
-        return self.words
+        return self.words if self.count is None else f"{self.words}: {number(self.count)}"
 
 
 class RequestSet(Event[Network]):
@@ -119,8 +121,8 @@ class SaveLine(Command[Network]):
             so_far = line.count if line and line.count is not None else sum(m.change for m in entry.movements)
             movement = Movement(change=self.count - so_far, at=context.now, stage="new" if shop.own else "written")
             entry = entry.but(movements=(*entry.movements, movement))
-            words = f"Counted {self.count:f} × {item.name} at {shop.name}"
-        yield EntrySet(shop_id=shop.id, item=item, entry=entry, words=words)
+            words = f"Counted {item.name} at {shop.name}"
+        yield EntrySet(shop_id=shop.id, item=item, entry=entry, words=words, count=self.count)
 
     def undo(self, before: Record[Network], after: Record[Network]) -> Command[Network]:
         entries = after.state.entries[self.shop_id]
@@ -186,7 +188,7 @@ class AddRequest(Command[Network]):
             need_by=self.need_by and self.need_by.astimezone(UTC),  # a form gives the local time
             note=self.note,
         )
-        words = f"A customer at {shop.name} wants {self.quantity:,} × {item.name}"
+        words = f"A customer at {shop.name} wants {self.quantity} × {item.name}"
         yield RequestSet(request_id=request.id, request=request, words=words)
 
     def undo(self, before: Record[Network], after: Record[Network]) -> Command[Network]:

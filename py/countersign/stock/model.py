@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field, StringConstraints
 
+from ..formats.shown import number
 from ..kernel.errors import Refusal
 from ..kernel.models import Frozen
 
@@ -145,8 +146,12 @@ class Terms(Frozen):
     def total(self) -> Decimal | None:
         return None if self.price is None else self.price * self.quantity
 
+    @property
+    def route(self) -> str:
+        return f"{self.item.name} from {self.source_name} to {self.destination_name}"
+
     def __str__(self) -> str:
-        return f"{self.quantity:,} × {self.item.name} from {self.source_name} to {self.destination_name}"
+        return f"{number(self.quantity)} × {self.route}"
 
 
 class Supply(Frozen):

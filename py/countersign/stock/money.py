@@ -1,9 +1,33 @@
-"""Amounts in words, where the amount or its currency may not be known."""
+"""Amounts in words, where the amount, a part of it or its currency may not be known."""
 
+from dataclasses import dataclass
 from decimal import Decimal
 
+from ..formats.shown import money
 from ..formats.spelling import format_money
 
 
 def priced(amount: Decimal | None, currency: str) -> str:
-    return "unknown" if amount is None else format_money(amount, currency)
+    return "unknown" if amount is None else money(amount, currency)
+
+
+def plain_amount(amount: Decimal, currency: str) -> str:
+    """`1250.50`, for a tool's result or a number field."""
+    return format_money(amount, currency).partition(" ")[0].replace(",", "")
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    """It holds nothing that was assumed."""
+
+    at_least: Decimal | None
+    """The sum of the known parts. None if no goods have a price, since the rest would say little."""
+    unknown: tuple[str, ...]
+    currency: str
+
+    @property
+    def exact(self) -> Decimal | None:
+        return None if self.unknown else self.at_least
+
+    def __str__(self) -> str:
+        return "at least " * (self.at_least is not None and bool(self.unknown)) + priced(self.at_least, self.currency)

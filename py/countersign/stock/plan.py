@@ -1,28 +1,34 @@
 """One plan for all shortages: which shops to visit, and what to take from each."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
-from ..kernel.digests import digest
+from ..formats.shown import number
+from ..kernel.digests import digest_text
 from ..kernel.door import Door
 from ..kernel.errors import Refusal
 from ..kernel.memo import remembered
 from ..kernel.record import Record
 from . import allocation
-from .allocation import Demand, Option, Problem
+from .allocation import Allocation, Demand, Option, Problem
 from .model import MOST_UNITS, Network, Shop, Terms
-from .ranking import Trip, common_currency, trips_to, unit_costs
+from .money import Cost
+from .ranking import common_currency, is_foreign, unit_cost
 from .shelves import Line, Shelves, shelves_of
 from .shortages import Need, Shortage, board
 from .transfers import terms_for
+from .trips import Trip, time_left, trips_to
 
 MOST_SHORTAGES = 120
 """Each transfer gets a card, and a record holds 200."""
 MOST_LOOKED_AT = 1000
+MOST_TRIPS = 20
 _ALL = "all"
+_PLAN_ID = re.compile(r"plan\.([^.]+)\.([0-9]{1,2})\.\w+")
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,16 @@ class Gap:
 
     def what(self, home: Shop) -> str:
         line = self.line
-        return f"{self.quantity:,} × {line.item.name}" + f" at {line.shop.name}" * (line.shop.id != home.id)
+        return f"{number(self.quantity)} × {line.item.name}" + f" at {line.shop.name}" * (line.shop.id != home.id)
+
+
+@dataclass(frozen=True)
+class Way:
+    """One way to fetch the goods, in figures."""
+
+    cost: Cost
+    trips: int
+    units: int
 
 
 @dataclass(frozen=True)
@@ -49,22 +64,15 @@ class Plan:
     gaps: list[Gap]
     left_out: int
     """Shortages beyond what one plan takes on."""
-    currency: str
-    cost: Decimal
-    one_by_one_cost: Decimal
-    one_by_one_trips: int
-    one_by_one_covers_less: bool
+    way: Way
+    one_by_one: Way | None
+    """The best source item by item, unless that takes more trips than are allowed."""
     could_save: float
-    """The share of the cost that a better plan could save at most, if the solver ran out of time."""
+    """The share by which a better plan could beat it at most, if the solver ran out of time."""
 
     @property
     def transfers(self) -> list[Terms]:
         return [terms for run in self.runs for terms in run.transfers]
-
-    @property
-    def unknown(self) -> list[str]:
-        unpriced = ["price"] * any(terms.price is None for terms in self.transfers)
-        return list(dict.fromkeys(unpriced + [name for run in self.runs for name in run.trip.unknown]))
 
 
 @dataclass(frozen=True)
@@ -97,16 +105,13 @@ def _gather(shelves: Shelves, shop_id: str | None) -> tuple[list[_Want], int]:
     return sorted(wants, key=lambda want: want.need.urgency), shortages.uncovered - looked_at
 
 
-def _obstacle(trip: Trip, need: Need, now: datetime) -> str | None:
-    if need.need_by is None:
-        return None
-    if trip.minutes_to_arrive is None:
-        return "a source's pickup time is unknown, so it may be late"
-    return (
-        "a source cannot get it here in time"
-        if trip.minutes_to_arrive * 60 > (need.need_by - now).total_seconds()
-        else None
-    )
+def _unit_costs(shelves: Shelves, lines: list[Line], trips: dict[str, Trip]) -> dict[str, Decimal]:
+    """By shop. An unknown price costs more than any known one with a trip of its own, so it is the last resort."""
+    known = {line.shop.id: cost for line in lines if (cost := unit_cost(shelves, line.price)) is not None}
+    if len(known) == len(lines):
+        return known
+    last_resort = max((cost + trips[shop_id].cautious_cost + 1 for shop_id, cost in known.items()), default=Decimal(0))
+    return {line.shop.id: known.get(line.shop.id, last_resort) for line in lines}
 
 
 def _pose(shelves: Shelves, wants: list[_Want], currency: str, now: datetime) -> tuple[Problem, list[str]]:
@@ -118,87 +123,107 @@ def _pose(shelves: Shelves, wants: list[_Want], currency: str, now: datetime) ->
     lots: dict[Hashable, int] = {}
     trip_costs: dict[Hashable, Decimal] = {}
     for want in wants:
-        line = want.shortage.line
-        trips = trips_to(shelves, line.shop.id)
-        alike = shelves.lines_like(line.item.id)
-        costs, options = unit_costs(shelves, alike, currency), []
+        line, left = want.shortage.line, time_left(want.need.need_by, now)
+        trips, alike = trips_to(shelves, line.shop), shelves.lines_like(line.item.id)
+        comparable = [source for source in want.lines if not is_foreign(source, currency)]
+        costs, options = _unit_costs(shelves, comparable, trips), []
         uncounted = any(other.count is None and other.stocked and other.shop is not line.shop for other in alike)
         obstacles = ["a shop that lists it has not counted it"] * uncounted
-        for source in want.lines:
+        obstacles += ["a source's price is in another currency"] * (len(comparable) < len(want.lines))
+        for source in comparable:
             trip, lot, route = trips[source.shop.id], (source.shop.id, source.item.id), (source.shop.id, line.shop.id)
-            if source.shop.id not in costs:
-                obstacles.append("a source's price is in another currency")
-            elif obstacle := _obstacle(trip, want.need, now):
-                obstacles.append(obstacle)
+            if obstacle := trip.obstacle(left):
+                obstacles.append(f"a source {obstacle}")
             else:
-                lots[lot], trip_costs[route] = max(source.available - proposed[lot], 0), trip.cost
+                lots[lot], trip_costs[route] = max(source.available - proposed[lot], 0), trip.cautious_cost
                 options.append(Option(lot, route, costs[source.shop.id]))
-        demands.append(Demand(want.need.quantity, options))
+        demands.append(Demand(want.need.quantity, options, want.need.for_customer))
         excuses.append("; ".join(dict.fromkeys(obstacles)) or f"no shop has any {'more ' * bool(options)}to spare")
     return Problem(demands, lots, trip_costs), excuses
 
 
+def _runs(shelves: Shelves, wants: list[_Want], chosen: Allocation) -> list[Run]:
+    takes: Counter[tuple[str, str, str]] = Counter()
+    for want, taken in zip(wants, chosen, strict=True):
+        by_lot = {option.lot: units for option, units in taken.items()}
+        for line in want.lines:
+            if units := by_lot.get((line.shop.id, line.item.id)):
+                takes[line.shop.id, want.shortage.line.shop.id, line.item.id] += units
+    runs: dict[tuple[str, str], Run] = {}
+    for (source_id, destination_id, item_id), units in takes.items():
+        trip = trips_to(shelves, shelves.state.shops[destination_id])[source_id]
+        run = runs.setdefault((source_id, destination_id), Run(trip, []))
+        run.transfers.append(terms_for(shelves, source_id, destination_id, item_id, units))
+    return list(runs.values())
+
+
+def _way(shelves: Shelves, runs: list[Run], currency: str) -> Way:
+    lines = [(unit_cost(shelves, terms.price), terms.quantity) for run in runs for terms in run.transfers]
+    goods = [each * units for each, units in lines if each is not None]
+    known = round(sum([*goods, *(run.trip.known_cost for run in runs)], Decimal(0)), 2)
+    unknown = ["price"] * (len(goods) < len(lines)) + [fact for run in runs for fact in run.trip.unknown]
+    cost = Cost(known if goods or not lines else None, tuple(dict.fromkeys(unknown)), currency)
+    return Way(cost, len(runs), sum(units for _, units in lines))
+
+
+def _gaps(wants: list[_Want], problem: Problem, best: Allocation, excuses: list[str]) -> Iterator[Gap]:
+    used: Counter[Hashable] = Counter()
+    for taken in best:
+        used.update({option.lot: units for option, units in taken.items()})
+    for want, demand, taken, excuse in zip(wants, problem.demands, best, excuses, strict=True):
+        if missing := demand.quantity - taken.total():
+            elsewhere = any(used[option.lot] < problem.lots[option.lot] for option in demand.options)
+            yield Gap(want.shortage.line, missing, "needs another trip" if elsewhere else excuse)
+
+
 @remembered(4)
-def _made(shelves: Shelves, shop_id: str | None) -> dict[str, Plan]:
-    """Holds the plan for this very state, once there is one. Solving waits, so a view can only look here."""
+def _made(shelves: Shelves) -> dict[tuple[str | None, int | None], Plan]:
+    """Holds the plans for this very state. Solving waits, so a view can only look here."""
     return {}
 
 
-def current_plan(record: Record[Network], shop_id: str | None) -> Plan | None:
-    return _made(shelves_of(record), shop_id).get("plan")
+def current_plan(record: Record[Network], shop_id: str | None, most_trips: int | None) -> Plan | None:
+    return _made(shelves_of(record)).get((shop_id, most_trips))
 
 
-async def make_plan(door: Door[Network], shop_id: str | None) -> Plan:
+async def make_plan(door: Door[Network], shop_id: str | None, most_trips: int | None) -> Plan:
     shelves = shelves_of(door.record)
     home = shelves.state.shop(shop_id) if shop_id else shelves.state.home()
     if home is None:
         raise Refusal("NOT_FOUND", "There is no shop yet. The merchant must import a stock file or add a shop.")
+    ages = any(request.need_by for request in shelves.state.requests.values())
+    if not ages and (plan := current_plan(door.record, shop_id, most_trips)):
+        return plan
     wants, left_out = _gather(shelves, shop_id)
     currency = common_currency(shelves, home, (line for want in wants for line in want.lines))
     problem, excuses = _pose(shelves, wants, currency, door.host.now())
-    if not (_last_solved and _last_solved[0][0] == problem):
-        _last_solved[:] = [(problem, *await allocation.cheapest(problem, door.host.solver))]
-    _, best, could_save = _last_solved[0]
-
-    takes: Counter[tuple[str, str, str]] = Counter()
-    gaps = []
-    for want, taken, excuse in zip(wants, best, excuses, strict=True):
-        sources = {(line.shop.id, line.item.id): line for line in want.lines}
-        for lot, line in sources.items():
-            if units := sum(units for option, units in taken.items() if option.lot == lot):
-                takes[line.shop.id, want.shortage.line.shop.id, line.item.id] += units
-        if missing := want.need.quantity - taken.total():
-            gaps.append(Gap(want.shortage.line, missing, excuse))
-    runs: dict[tuple[str, str], Run] = {}
-    for (source_id, destination_id, item_id), units in takes.items():
-        run = runs.setdefault((source_id, destination_id), Run(trips_to(shelves, destination_id)[source_id], []))
-        run.transfers.append(terms_for(shelves, source_id, destination_id, item_id, units))
-    by_hand = allocation.one_by_one(problem)
-    plan = _made(shelves, shop_id)["plan"] = Plan(
-        id=f"plan.{shop_id or _ALL}.{digest([run.transfers for run in runs.values()])[:10]}",
-        runs=list(runs.values()),
-        gaps=gaps,
+    solved = _last_solved.get(most_trips)
+    if solved is None or solved[0] != problem:
+        solved = _last_solved[most_trips] = problem, *await allocation.cheapest(problem, door.host.solver, most_trips)
+    _, best, could_save = solved
+    runs, by_hand = _runs(shelves, wants, best), _runs(shelves, wants, allocation.one_by_one(problem))
+    plan = _made(shelves)[shop_id, most_trips] = Plan(
+        id=f"plan.{shop_id or _ALL}.{most_trips or 0}.{digest_text(repr([run.transfers for run in runs]))[:10]}",
+        runs=runs,
+        gaps=list(_gaps(wants, problem, best, excuses)),
         left_out=left_out,
-        currency=currency,
-        cost=round(problem.cost(best), 2),
-        one_by_one_cost=round(problem.cost(by_hand), 2),
-        one_by_one_trips=len({option.trip for taken in by_hand for option in taken}),
-        one_by_one_covers_less=sum(map(Counter.total, by_hand)) < takes.total(),
+        way=_way(shelves, runs, currency),
+        one_by_one=None if most_trips and len(by_hand) > most_trips else _way(shelves, by_hand, currency),
         could_save=could_save,
     )
     return plan
 
 
 # The solver may break ties differently each time. Keeping its last answer keeps a plan's id good until it is used.
-_last_solved: list[tuple[Problem, allocation.Allocation, float]] = []
+_last_solved: dict[int | None, tuple[Problem, Allocation, float]] = {}
 
 
 async def plan_named(door: Door[Network], plan_id: str) -> Plan:
     """The plan, if it is still the best one."""
-    scope = plan_id.removeprefix("plan.").partition(".")[0]
-    if scope != _ALL and scope not in door.state.shops:
+    named = _PLAN_ID.fullmatch(plan_id)
+    if not named or named[1] not in (_ALL, *door.state.shops):
         raise Refusal("NOT_FOUND", "There is no such plan. Search with no query for the current one.")
-    plan = await make_plan(door, None if scope == _ALL else scope)
+    plan = await make_plan(door, None if named[1] == _ALL else named[1], int(named[2]) or None)
     if plan.id != plan_id or not plan.runs:
         raise Refusal("STALE_STOCK", "This plan has been prepared already, or the stock has changed. Plan again.")
     return plan

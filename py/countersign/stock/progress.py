@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Literal
 
+from ..formats.shown import number
 from ..kernel.digests import digest
 from ..kernel.errors import Refusal, invalid
 from ..kernel.models import Id
@@ -14,8 +15,10 @@ from .shelves import shelves_of
 
 class TransferAdvanced(Event[Network]):
     transfer_id: str
-    title: str
+    quantity: int
+    route: str
     words: str
+    """Its numbers have no separators, so that they read the same in every locale."""
     supply: Supply
     intake: Intake
     arrives_as: Item | None = None
@@ -43,7 +46,7 @@ class TransferAdvanced(Event[Network]):
         return state
 
     def describe(self) -> str:
-        return f"{self.words}. Transfer of {self.title}"
+        return f"{self.words}. Transfer of {number(self.quantity)} × {self.route}"
 
 
 def advanced(
@@ -57,7 +60,8 @@ def advanced(
         arrives_as = line.item if line else terms.item
     return TransferAdvanced(
         transfer_id=transfer.id,
-        title=str(terms),
+        quantity=terms.quantity,
+        route=terms.route,
         words=words,
         supply=supply or transfer.supply,
         intake=intake,
@@ -67,7 +71,7 @@ def advanced(
 
 def _within(quantity: int, most: int, what: str) -> None:
     if quantity > most:
-        raise invalid(f"That is {quantity:,}, and only {most:,} {what}.")
+        raise invalid(f"That is {quantity}, and only {most} {what}.")
 
 
 class Step(Command[Network]):
@@ -134,7 +138,7 @@ class Dispatch(CountedStep):
         if line and line.shop.own and line.count is not None and line.count < self.quantity:
             raise Refusal("STALE_STOCK", f"The source now counts {line.count_in_words}. Send fewer, or recount it.")
         supply = transfer.supply.but(sent=transfer.sent + self.quantity)
-        yield advanced(record, transfer, f"Dispatched {self.quantity:,}", supply)
+        yield advanced(record, transfer, f"Dispatched {self.quantity}", supply)
 
 
 def receipt_in_words(before: Intake, after: Intake) -> list[str]:
@@ -170,7 +174,7 @@ class Cancel(Step):
         transfer = self.transfer(record)
         if not transfer.unsent:
             raise Refusal("NOT_AVAILABLE", "Nothing is left to cancel. What has been dispatched can be returned.")
-        words = f"Cancelled the remaining {transfer.unsent:,}" if transfer.sent else "Cancelled"
+        words = f"Cancelled the remaining {transfer.unsent}" if transfer.sent else "Cancelled"
         if transfer.side == "supplier":
             yield advanced(record, transfer, words, transfer.supply.but(closed=True, sent=transfer.sent))
         else:
@@ -187,9 +191,9 @@ class Return(CountedStep):
         if line and line.shop.own and line.count is not None:
             _within(self.quantity, max(int(line.count) - line.held - line.reserved, 0), "are free on the shelf")
         terms = transfer.terms
-        self.require_unlocked(record, context, f"Return {self.quantity:,} × {terms.item.name} to {terms.source_name}")
+        self.require_unlocked(record, context, f"Return {self.quantity} × {terms.item.name} to {terms.source_name}")
         intake = transfer.intake.but(returned=transfer.intake.returned + self.quantity)
-        yield advanced(record, transfer, f"Sent {self.quantity:,} back", intake=intake)
+        yield advanced(record, transfer, f"Sent {self.quantity} back", intake=intake)
 
 
 class ReceiveBack(CountedStep):
@@ -207,7 +211,7 @@ class ReceiveBack(CountedStep):
         _within(self.restocked + self.scrapped, transfer.going_back, "are on their way back")
         was = transfer.supply
         supply = was.but(restocked=was.restocked + self.restocked, scrapped=was.scrapped + self.scrapped)
-        words = f"Back at the source: {self.restocked:,} on the shelf, {self.scrapped:,} written off"
+        words = f"Back at the source: {self.restocked} on the shelf, {self.scrapped} written off"
         yield advanced(record, transfer, words, supply)
 
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from math import floor
 
+from ..formats import shown
 from ..formats.money import currencies_of
 from ..kernel.errors import Refusal
 from ..kernel.memo import remembered
@@ -61,7 +62,7 @@ class Line:
     def count_in_words(self) -> str:
         if self.count is None:
             return "not counted" if self.stocked else NOT_STOCKED
-        return f"{self.count.normalize():,f}"
+        return shown.number(self.count)
 
 
 def count_after(imported: str, movements: Sequence[Movement]) -> Decimal | None:

@@ -9,8 +9,9 @@ from itertools import filterfalse
 from math import ceil
 from typing import overload
 
+from ..formats.shown import number
 from ..kernel.memo import remembered
-from .model import Terms
+from .model import Shop, Terms
 from .shelves import Line, Shelves
 
 _NEVER = datetime.max.replace(tzinfo=UTC)
@@ -48,13 +49,13 @@ class Shortage:
     def cause(self) -> str:
         line, causes = self.line, []
         if line.requested:
-            causes.append(f"customers want {line.requested:,}")
+            causes.append(f"customers want {number(line.requested)}")
         if line.count is not None and line.count < 0:
             causes.append("oversold")
         if line.reorder_point and line.count is not None:
-            causes.append(f"reorder point {line.reorder_point:,}")
+            causes.append(f"reorder point {number(line.reorder_point)}")
         cause = ", ".join(causes) or "promised to another shop"
-        return f"{cause}; {line.on_order:,} on order" if line.on_order else cause
+        return f"{cause}; {number(line.on_order)} on order" if line.on_order else cause
 
 
 def _by_own_item(shelves: Shelves, coming: Iterable[tuple[Terms, int]]) -> Counter[tuple[str, str]]:
@@ -138,6 +139,18 @@ class Board(Sequence[Shortage]):
                 return found
             at -= len(item_ids)
         return self._covered[at]
+
+
+def has_reorder_points(shelves: Shelves, shop: Shop) -> bool:
+    """Without any, an empty board does not mean that the shelves are full."""
+    listing, entries = shelves.listings.get(shop.id), shelves.state.entries.get(shop.id, {})
+    typed = shop.reorder_point is not None or any(entry.reorder_point is not None for entry in entries.values())
+    return typed or bool(listing and _any_filled(listing.columns.reorder_points))
+
+
+@remembered(8)
+def _any_filled(column: Sequence[str]) -> bool:
+    return any(column)
 
 
 @remembered(2)

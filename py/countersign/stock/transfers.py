@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
+from ..formats.shown import number
 from ..kernel.approval import MOST_LIVE_PROPOSALS, propose
 from ..kernel.errors import Denied, Refusal, invalid
 from ..kernel.models import Id
@@ -48,8 +49,9 @@ def too_few(line: Line, quantity: int) -> str:
     if line.count is None:
         return f"The source has no count for this: it is {line.count_in_words}."
     spoken_for = {"kept back": line.keep_back, "for customers": line.requested, "reserved": line.held + line.reserved}
-    reasons = "".join(f", {units:,} {reason}" for reason, units in spoken_for.items() if units)
-    return f"The source can spare {line.available:,}, not {quantity:,}: it counts {line.count_in_words}{reasons}."
+    reasons = "".join(f", {number(units)} {reason}" for reason, units in spoken_for.items() if units)
+    spare = f"The source can spare {number(line.available)}, not {number(quantity)}"
+    return f"{spare}: it counts {line.count_in_words}{reasons}."
 
 
 class BusinessIdMade(Event[Network]):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ...formats.shown import number
 from ...kernel.approval import MOST_LIVE_PROPOSALS, propose
 from ...kernel.errors import Denied
 from ...kernel.models import Id
@@ -23,7 +24,7 @@ class SupplyNeighbour(Action[Network]):
     terms: Terms
 
     def describe(self) -> str:
-        return f"Supply {self.terms.quantity:,} × {self.terms.item.name} to {self.terms.destination_name}"
+        return f"Supply {number(self.terms.quantity)} × {self.terms.item.name} to {self.terms.destination_name}"
 
     def basis(self, record: Record[Network]) -> object:
         # Not the stock: a request that cannot be met must stay on the page, to be declined or met after a recount.

@@ -80,7 +80,7 @@ def _sheet(record: Record[Network], envelope: Envelope[Body], sheet: StockSheet,
         version=version,
     )
     replacing = ", which replaces their last" * (shop.id in state.files)
-    words = f"A stock sheet of {file.size:,} item{'s' * (file.size != 1)} from {shop.name}{replacing}"
+    words = f"A stock sheet of {file.size} item{'s' * (file.size != 1)} from {shop.name}{replacing}"
     imported = CountsImported(shops=[shop.but(**stated, currency=sheet.currency)], files={shop.id: file}, words=words)
     return Effect(f"{words}.", [payload, imported], shows)
 
@@ -107,10 +107,10 @@ def _news(before: Transfer, after: Transfer) -> str:
     was, now = before.supply, after.supply
     said = [
         now.answer != was.answer and now.answer,
-        now.sent > was.sent and f"dispatched {now.sent - was.sent:,}",
+        now.sent > was.sent and f"dispatched {now.sent - was.sent}",
         now.closed and not was.closed and "cancelled what was not sent",
-        now.restocked > was.restocked and f"restocked {now.restocked - was.restocked:,}",
-        now.scrapped > was.scrapped and f"wrote off {now.scrapped - was.scrapped:,}",
+        now.restocked > was.restocked and f"restocked {now.restocked - was.restocked}",
+        now.scrapped > was.scrapped and f"wrote off {now.scrapped - was.scrapped}",
         (got := receipt_in_words(before.intake, after.intake)) and f"reports {', '.join(got)}",
         after.intake.ended != before.intake.ended and "no longer wants what was not sent",
     ]
@@ -127,7 +127,7 @@ def _advance(record: Record[Network], before: Transfer, word: Word, sender: str)
         approved = before.sent + (before.unsent if before.supply.answer == "agreed" else 0)
         # Once the supplier has cancelled the rest, a receipt for more moves nothing: it opens a dispute.
         if after.accounted > approved and not before.supply.closed:
-            raise _does_not_fit(f"This says that {after.accounted:,} arrived, and you agreed to send {approved:,}.")
+            raise _does_not_fit(f"This says that {after.accounted} arrived, and you agreed to send {approved}.")
         if after.sent < before.sent:
             raise _does_not_fit("This takes back a receipt that was never in dispute.")
     agreed = after.supply.answer == "agreed"
@@ -183,7 +183,7 @@ def _request(record: Record[Network], business: str, request: TransferRequest, n
     )
     if transfer.but(intake=request.intake).accounted:
         raise _does_not_fit("This is a receipt for a request that you have not agreed to.")
-    words = f"{buyer.name} asks for {terms.quantity:,} × {terms.item.name}" + f", but that is {ended}" * bool(ended)
+    words = f"{buyer.name} asks for {terms.quantity} × {terms.item.name}" + f", but that is {ended}" * bool(ended)
     met = [] if buyer.id in state.shops else [ShopSaved(shop=buyer)]
     opened = TransferOpened(transfer=transfer, words=f"A request came, already {ended}" if ended else "A request came")
     return Effect(f"{words}.", [*met, opened], {"tab": "transfers", "transfer": transfer_id})

@@ -5,6 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from ...formats.money import CURRENCIES
+from ...formats.shown import number
 from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal, invalid
 from ...kernel.lifecycle import PayloadStored
@@ -12,6 +13,7 @@ from ...kernel.memo import remembered
 from ...kernel.models import Id
 from ...kernel.record import Action, Command, Context, Effects, Event, Proposal, Record, Stamp
 from ..model import MOST_OFFERS, MOST_UNITS, Amount, Network, SharedSheet, Shop
+from ..money import priced
 from ..shelves import shelves_of
 from ..transfers import signing_identity
 
@@ -31,7 +33,8 @@ class OffersChanged(Event[Network]):
         return state.but(offers={**state.offers, self.shop_id: offers}, sheets=sheets)
 
     def describe(self) -> str:
-        return self.words
+        price = next(iter(self.prices.values())) if len(self.prices) == 1 else None
+        return self.words if price is None else f"{self.words}, at {priced(price, '')}"
 
 
 class ChangingOffers(Command[Network]):
@@ -44,7 +47,9 @@ class ChangingOffers(Command[Network]):
         event = OffersChanged(shop_id=shop.id, prices=dict(prices), words=words)
         offered = {**record.state.offers.get(shop.id, {}), **prices}
         if sum(price is not None for price in offered.values()) > MOST_OFFERS:
-            raise Refusal("TOO_LARGE", f"A stock sheet holds at most {MOST_OFFERS:,} items. Choose them by searching.")
+            raise Refusal(
+                "TOO_LARGE", f"A stock sheet holds at most {number(MOST_OFFERS)} items. Choose them by searching."
+            )
         return event
 
     def undo(self, before: Record[Network], after: Record[Network]) -> Command[Network]:
@@ -65,7 +70,7 @@ class SetOffer(ChangingOffers):
 
     def decide(self, record: Record[Network], context: Context) -> Iterator[OffersChanged]:
         name = shelves_of(record).item(self.item_id).name
-        words = f"Stopped offering {name}" if self.price is None else f"Offered {name} at {self.price:f}"
+        words = f"Stopped offering {name}" if self.price is None else f"Offered {name}"
         yield self.changed(record, {self.item_id: self.price}, words)
 
 
@@ -84,7 +89,7 @@ class OfferEverything(ChangingOffers):
                     break
         if not prices:
             raise Refusal("NOT_AVAILABLE", "No other item has both a shelf price and stock to spare.")
-        yield self.changed(record, prices, f"Offered {len(prices):,} more at their shelf prices")
+        yield self.changed(record, prices, f"Offered {len(prices)} more at their shelf prices")
 
 
 class OfferNothing(ChangingOffers):
@@ -104,7 +109,7 @@ class SheetShared(Event[Network]):
         return state.but(sheets={**state.sheets, self.shop_id: sheet})
 
     def describe(self) -> str:
-        return f"Made a stock sheet of {self.size:,} item{'s' * (self.size != 1)}"
+        return f"Made a stock sheet of {number(self.size)} item{'s' * (self.size != 1)}"
 
 
 @remembered(4)
@@ -136,8 +141,8 @@ class ShareSheet(Action[Network]):
         from .messages import Offer, ShopCard, StockSheet
 
         shelves, shop = shelves_of(record), self.shop
-        priced = [(shelves.line(shop.id, key), price) for key, price in record.state.offers.get(shop.id, {}).items()]
-        lines = [(line, price) for line, price in priced if line and line.count is not None]
+        offered = [(shelves.line(shop.id, key), price) for key, price in record.state.offers.get(shop.id, {}).items()]
+        lines = [(line, price) for line, price in offered if line and line.count is not None]
         sheet = StockSheet(
             shop=ShopCard(**shop.model_dump(include=set(ShopCard.model_fields))),
             currency=shop.currency or shelves.currency,

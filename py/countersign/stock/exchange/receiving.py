@@ -8,6 +8,7 @@ from pydantic import SkipValidation
 
 from ...formats import envelopes, senders
 from ...formats.envelopes import Body, Envelope
+from ...formats.shown import number
 from ...kernel.approval import propose
 from ...kernel.door import Door
 from ...kernel.errors import Refusal
@@ -131,11 +132,14 @@ class OpenEnvelope(Task[Network]):
 
 def _offers(sheet: StockSheet) -> h.Node:
     rows = [
-        h.tr[h.td[offer.name], h.td(".num")[f"{offer.available:,}"], h.td(".num")[priced(offer.price, sheet.currency)]]
+        h.tr[h.td[offer.name], h.td(".num")[number(offer.available)], h.td(".num")[priced(offer.price, sheet.currency)]]
         for offer in sheet.items[:OFFERS_SHOWN]
     ]
     more = len(sheet.items) - len(rows)
-    return [table(["Item", "#Can spare", "#Price"], rows, label="Offers"), more > 0 and h.p[f"And {more:,} more."]]
+    return [
+        table(["Item", "#Can spare", "#Price"], rows, label="Offers"),
+        more > 0 and h.p[f"And {number(more)} more."],
+    ]
 
 
 async def preview_envelope(request: ImportRequest[Network]) -> Preview:

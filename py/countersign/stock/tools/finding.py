@@ -4,24 +4,27 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from ...formats.spelling import format_number
 from ...kernel.door import Door
 from ...kernel.errors import Refusal, invalid
 from ...kernel.models import Id
 from ...kernel.record import Record
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
 from ..model import Network, Quantity, Shop
-from ..money import priced
-from ..plan import Gap, Plan, make_plan
+from ..plan import MOST_TRIPS, Gap, Plan, make_plan
 from ..ranking import Source, reasons, sources
 from ..search import search, suggestions
-from ..shelves import Shelves, shelves_of
-from ..shortages import Shortage, board, shortage
+from ..shelves import Line, Shelves, shelves_of
+from ..shortages import Shortage, board, has_reorder_points
 from ..transfers import source_line
-from .results import MerchantId, ProductId, price_of, said
+from .results import MerchantId, ProductId, amount, cost_of, minute, price_of, said
 
 PER_PAGE = 4
 SHORTAGES_PER_PAGE = 6
 MOST_SHOPS_NAMED = 12
+MOST_MATCHES_NAMED = 3
+
+_Wanted = Annotated[Quantity | None, Field(description="Units wanted. Default: the shortage, or 1.")]
 
 
 def _destination(state: Network, shop_id: str | None) -> Shop:
@@ -31,11 +34,16 @@ def _destination(state: Network, shop_id: str | None) -> Shop:
     return shop
 
 
+def _count(line: Line) -> str:
+    return line.count_in_words if line.count is None else format_number(line.count)
+
+
 def _candidate(source: Source, rivals: list[Source], product_id: str) -> dict[str, Any]:
     line, reliability = source.line, source.trip.track_record.reliability
     return {
         "merchantId": line.shop.id,
         "merchant": line.shop.name,
+        **said(own=line.shop.own),
         "productId": product_id,
         "product": line.item.name,
         "availableQuantity": line.available,
@@ -43,7 +51,7 @@ def _candidate(source: Source, rivals: list[Source], product_id: str) -> dict[st
         "distanceKm": source.trip.km,
         "pickupMinutes": line.shop.pickup_minutes,
         "reliability": None if reliability is None else round(reliability, 2),
-        "cost": source.cost,
+        **cost_of(source.cost),
         "reasons": reasons(source, rivals),
     }
 
@@ -52,7 +60,7 @@ def _shortage(found: Shortage, destination: Shop) -> dict[str, Any]:
     line = found.line
     return {"productId": line.item.id, "product": line.item.name, "quantity": found.quantity} | said(
         merchantId=line.shop is not destination and line.shop.id,
-        needBy=found.need_by,
+        needBy=found.need_by and minute(found.need_by),
         incoming=found.incoming,
         awaitingApproval=found.proposed,
     )
@@ -68,15 +76,19 @@ def _plan(shelves: Shelves, plan: Plan, start: int, destination: Shop) -> dict[s
     page = slice(start, start + SHORTAGES_PER_PAGE)
     transfers = [str(terms).removesuffix(f" to {destination.name}") for terms in plan.transfers[page]]
     gaps = [_gap(shelves, gap, destination) for gap in plan.gaps[page]]
+    cost, by_hand = plan.way.cost, plan.one_by_one
     return {
         **said(planId=plan.runs and plan.id, transfers=transfers, uncovered=gaps),
         "transferCount": len(plan.transfers),
         "uncoveredCount": len(plan.gaps),
         "trips": len(plan.runs),
-        "cost": priced(plan.cost, plan.currency),
-        "costItemByItem": priced(plan.one_by_one_cost, plan.currency),
+        **cost_of(cost),
+        **said(
+            currency=cost.currency,
+            itemByItem=plan.runs and by_hand and {"trips": by_hand.trips, **cost_of(by_hand.cost)},
+        ),
         "optimal": not plan.could_save,
-        **said(costedCautiously=plan.unknown, shortagesLeftForNextPlan=plan.left_out),
+        **said(shortagesLeftForNextPlan=plan.left_out),
     }
 
 
@@ -84,22 +96,26 @@ class SearchNetworkStock(Tool[Network]):
     spec = Spec(
         "inventory.search_network_stock",
         "Search the network's stock",
-        "Finds shops that can spare a product, best first, with reasons. cost adds goods, trip, distance, waiting and "
-        "risk by the merchant's weights. null means unknown, which is costed cautiously. With no query: the "
-        "shortages, and the cheapest plan for all of them, whose planId inventory.prepare_transfer takes.",
+        "Finds shops that can spare a product, best first, with reasons. own marks the merchant's other locations. "
+        "cost adds goods, trip, distance, waiting and risk by the merchant's weights; it is not a bill. null means "
+        "unknown, and costAtLeast then adds the known parts. With no query: the shortages, and the cheapest plan for "
+        "all of them, whose planId inventory.prepare_transfer takes.",
         read_only=True,
     )
     query: Annotated[str, Field(max_length=200, description="A name, SKU, barcode or productId.")] = ""
-    quantity: Annotated[Quantity | None, Field(description="Units wanted. Default: the shortage, or 1.")] = None
+    quantity: _Wanted = None
     destination_merchant_id: Annotated[
         Id | None, Field(description="The shop that needs it. Default: the main shop, or all own shops for a plan.")
+    ] = None
+    max_trips: Annotated[
+        Annotated[int, Field(ge=1, le=MOST_TRIPS)] | None,
+        Field(description="For a plan: cover as much as this many trips can. A trip is a pickup at one shop."),
     ] = None
     cursor: Cursor = None
 
     async def run(self, door: Door[Network]) -> Data:
-        shelves = shelves_of(door.record)
         destination = _destination(door.state, self.destination_merchant_id)
-        found = self._search(shelves, destination) if self.query.strip() else await self._shortages(door, destination)
+        found = self._search(door, destination) if self.query.strip() else await self._shortages(door, destination)
         named = {destination.id, *(candidate["merchantId"] for candidate in found["candidates"])}
         others = {shop.id: shop.name for shop in door.state.own_shops()[:MOST_SHOPS_NAMED] if shop.id not in named}
         return {
@@ -109,16 +125,15 @@ class SearchNetworkStock(Tool[Network]):
             **said(otherOwnShops=not self.cursor and others),
         }
 
-    def _search(self, shelves: Shelves, destination: Shop) -> dict[str, Any]:
+    def _search(self, door: Door[Network], destination: Shop) -> dict[str, Any]:
+        shelves, now = shelves_of(door.record), door.host.now()
         found = search(shelves, self.query, destination)
         ranked: dict[tuple[str, str], tuple[Source, list[Source], str]] = {}
         without = []
         for item in found.items:
             if len(ranked) > int(self.cursor or 0) + PER_PAGE:
                 break
-            short = shortage(shelves, destination.id, item.id)
-            quantity = self.quantity or (short.quantity if short else 0) or 1
-            rivals = [source for source in sources(shelves, item.id, destination, quantity) if source.line.available]
+            rivals = sources(shelves, item.id, destination, self.quantity, now)
             for source in rivals:  # one line can serve two of ours that share a barcode
                 ranked.setdefault((source.line.shop.id, source.line.item.id), (source, rivals, item.id))
             without += [] if rivals else [item]
@@ -128,11 +143,16 @@ class SearchNetworkStock(Tool[Network]):
             | said(lookAlikesForTheMerchantToConfirm=len(suggestions(shelves, item)))
             for item in ([] if self.cursor else without[:PER_PAGE])
         ]
+        here = shelves.line_like(destination.id, found.items[0].id) if len(found.items) == 1 else None
+        named = {item_id for _, _, item_id in shown} | {item.id for item in without}
+        unnamed = [] if self.cursor else [item.name for item in found.items if item.id not in named]
+        quantities = {source.wanted for source, _, _ in shown}
         return {
-            **said(quantity=shown and shown[0][0].quantity),
-            "candidates": [_candidate(*each) for each in shown],
+            **said(quantity=len(quantities) == 1 and min(quantities), countAtDestination=here and _count(here)),
+            "candidates": [_candidate(*each) | said(quantity=len(quantities) > 1 and each[0].wanted) for each in shown],
             **more,
             **said(
+                alsoMatching=unnamed[:MOST_MATCHES_NAMED],
                 noOtherShopCanSpare=lacking,
                 typoForgiven=found.forgave_typo,
                 note="Nothing matches. Try fewer words, a SKU or a barcode." * (not found.items)
@@ -143,8 +163,11 @@ class SearchNetworkStock(Tool[Network]):
     async def _shortages(self, door: Door[Network], destination: Shop) -> dict[str, Any]:
         if not destination.own:
             raise invalid("Shortages are kept for the merchant's own shops only. Give a query, or one of those.")
-        shortages = board(shelves_of(door.record), self.destination_merchant_id)
-        plan = await make_plan(door, self.destination_merchant_id)
+        shelves, shop_id = shelves_of(door.record), self.destination_merchant_id
+        shortages, plan = board(shelves, shop_id), await make_plan(door, shop_id, self.max_trips)
+        watched = any(
+            has_reorder_points(shelves, shop) for shop in ([destination] if shop_id else door.state.own_shops())
+        )
         longest = max(len(shortages), len(plan.transfers), len(plan.gaps))
         _, more = page_of(range(longest), self.cursor, SHORTAGES_PER_PAGE)
         start = int(self.cursor or 0)
@@ -152,7 +175,8 @@ class SearchNetworkStock(Tool[Network]):
             "candidates": [],
             "shortageCount": shortages.uncovered,
             "shortages": [_shortage(found, destination) for found in shortages[start : start + SHORTAGES_PER_PAGE]],
-            "plan": _plan(shelves_of(door.record), plan, start, destination),
+            "plan": _plan(shelves, plan, start, destination),
+            **said(note=not watched and "No reorder point is set, so low stock is not listed. The merchant sets them."),
             **more,
         }
 
@@ -165,21 +189,29 @@ def _consent(record: Record[Network], shop: Shop) -> str:
     return "a sample neighbour, who agrees at once" if record.sample else "the merchant agrees it by phone"
 
 
+def _breakdown(source: Source) -> dict[str, Any]:
+    parts = {name: amount(part, source.currency) for name, part in source.parts.items()}
+    return {"quantity": source.units, **cost_of(source.cost), "costParts": parts}
+
+
 class GetSourceDetails(Tool[Network]):
     spec = Spec(
         "inventory.get_source_details",
         "Look at one source",
-        "One shop's stock of one product: what it can spare and why, price, distance from the main shop, pickup time, "
-        "reliability from past transfers, the count's age, and the parts of its cost. null means unknown.",
+        "One shop's stock of one product: what it can spare and why, price, distance, pickup time, reliability from "
+        "past transfers, the count's age, and the parts of its cost, which explain its rank. null means unknown.",
         read_only=True,
     )
     merchant_id: MerchantId
     product_id: ProductId
+    quantity: _Wanted = None
+    destination_merchant_id: Annotated[Id | None, Field(description="Default: the main shop.")] = None
 
     async def run(self, door: Door[Network]) -> Data:
-        shelves, home = shelves_of(door.record), _destination(door.state, None)
+        shelves, destination = shelves_of(door.record), _destination(door.state, self.destination_merchant_id)
         line = source_line(shelves, self.merchant_id, self.product_id)
-        source = next((found for found in sources(shelves, line.item.id, home, 1) if found.line is line), None)
+        listing = sources(shelves, line.item.id, destination, self.quantity, door.host.now(), all_of_them=True)
+        source = next((found for found in listing if found.line is line), None)
         record = shelves.flows.track_records.get(line.shop.id)
         age = door.host.now() - line.counted_at if line.counted_at else None
         return {
@@ -189,7 +221,7 @@ class GetSourceDetails(Tool[Network]):
             "product": line.item.name,
             **said(sku=line.item.sku, barcode=line.item.barcode),
             "availableQuantity": line.available,
-            "count": line.count_in_words,
+            "count": _count(line),
             **said(keptBack=line.keep_back, reserved=line.held + line.reserved, forCustomers=line.requested),
             "countAgeHours": None if age is None else round(max(age.total_seconds(), 0) / 3600, 1),
             **price_of(line),
@@ -197,6 +229,6 @@ class GetSourceDetails(Tool[Network]):
             "pickupMinutes": line.shop.pickup_minutes,
             "reliability": round(record.delivered / record.asked, 2) if record else None,
             "pastTransfers": record.transfers if record else 0,
-            **said(costOfOneUnit=source and source.parts, costedCautiously=source and source.unknown),
+            **(_breakdown(source) if source else {}),
             "consent": _consent(door.record, line.shop),
         }

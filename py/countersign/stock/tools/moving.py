@@ -11,13 +11,14 @@ from ...kernel.errors import Refusal, invalid
 from ...kernel.models import Id
 from ...kernel.record import Proposal, Record
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
+from ..lateness import by_due_time, due
 from ..model import Network, Quantity, Terms, Transfer
 from ..plan import plan_named
-from ..shelves import shelves_of
+from ..shelves import Shelves, shelves_of
 from ..transfers import MoveStock, PrepareTransfer, PrepareTransfers
-from .results import MerchantId, ProductId, price_of, said
+from .results import MerchantId, ProductId, amount, minute, price_of, said
 
-TRANSFERS_PER_PAGE = 8
+TRANSFERS_PER_PAGE = 6
 LONGEST_HISTORY = 8
 
 _TransferId = Annotated[Id, Field(description="From inventory.prepare_transfer or inventory.get_transfer_status.")]
@@ -30,7 +31,7 @@ def _terms(terms: Terms) -> dict[str, Any]:
         "source": terms.source_name,
         "destination": terms.destination_name,
         **price_of(terms),
-        "total": terms.total,
+        "total": amount(terms.total, terms.currency),
     }
 
 
@@ -121,16 +122,28 @@ class CommitTransfer(Tool[Network]):
         }
 
 
-def _minute(at: datetime) -> str:
-    return f"{at:%Y-%m-%dT%H:%MZ}"
+def _timing(shelves: Shelves, transfer: Transfer, now: datetime) -> dict[str, Any]:
+    if not (transfer.unsent or transfer.in_transit):
+        return {}
+    when = due(shelves, transfer)
+    return {"dueBy": when and minute(when.at), "late": when and when.at < now} | said(
+        forCustomer=when and when.for_customer
+    )
 
 
-def _progress(transfer: Transfer) -> dict[str, Any]:
+def _progress(door: Door[Network], transfer: Transfer) -> dict[str, Any]:
     intake = transfer.intake
     units = {"sent": transfer.sent, "accepted": intake.accepted, "rejected": intake.rejected, "lost": intake.lost}
     units |= {"inTransit": transfer.in_transit, "notYetSent": transfer.unsent}
     units |= said(returned=intake.returned, goingBack=transfer.going_back, disputed=transfer.disputed)
-    return {"stage": transfer.stage, "open": transfer.is_open, "units": units, **said(next=_next_step(transfer))}
+    timing = _timing(shelves_of(door.record), transfer, door.host.now())
+    return {
+        "stage": transfer.stage,
+        "open": transfer.is_open,
+        "units": units,
+        **timing,
+        **said(next=_next_step(transfer)),
+    }
 
 
 class GetTransferStatus(Tool[Network]):
@@ -139,7 +152,8 @@ class GetTransferStatus(Tool[Network]):
         "Check transfers",
         "One transfer's status (pending, approved, committed, rejected, withdrawn, stale or expired), history and "
         "receipt; once committed, also its stage (requested, accepted, dispatched, received and so on) and where every "
-        "unit is. With no transferId: the open transfers.",
+        "unit is. With no transferId: the open transfers, first those approved and ready to commit, then those on "
+        "their way, the most overdue first. late is null where the time is unknown.",
         read_only=True,
     )
     transfer_id: _TransferId | None = None
@@ -148,32 +162,49 @@ class GetTransferStatus(Tool[Network]):
     async def run(self, door: Door[Network]) -> Data:
         record = door.record
         if self.transfer_id is None:
-            return self._open(record)
+            return self._open(record, door.host.now())
         transfer = record.state.transfers.get(self.transfer_id)
-        later = [{"at": _minute(note.at), "event": note.text} for note in transfer.history] if transfer else []
+        later = [{"at": minute(note.at), "event": note.text} for note in transfer.history] if transfer else []
         if transfer and transfer.id not in record.proposals:  # a neighbour's request, which was committed on their side
             found = {"status": "committed", "transactionId": transfer.reference, "history": later[-LONGEST_HISTORY:]}
-            return {"transferId": transfer.id, **_terms(transfer.terms), **found, **_progress(transfer)}
+            return {"transferId": transfer.id, **_terms(transfer.terms), **found, **_progress(door, transfer)}
         proposal, terms = _proposal(record, self.transfer_id)
-        steps = [{"at": _minute(step.at), "status": step.status, "actor": step.actor} for step in proposal.history]
+        steps = [{"at": minute(step.at), "status": step.status, "actor": step.actor} for step in proposal.history]
         return {
             "transferId": proposal.id,
             "status": proposal.status,
             **_terms(terms),
-            **(_progress(transfer) if transfer else {}),
-            **said(approvedUntil=proposal.status == "approved" and proposal.expires_at),
+            **(_progress(door, transfer) if transfer else {}),
+            **said(approvedUntil=proposal.status == "approved" and proposal.expires_at and minute(proposal.expires_at)),
             **said(transactionId=transfer and transfer.reference),
             "history": [*steps, *later[-LONGEST_HISTORY:]],
             "receipt": proposal.receipt,
         }
 
-    def _open(self, record: Record[Network]) -> Data:
-        waiting: list[tuple[str, Terms, dict[str, str]]] = [
-            (p.id, action.terms, {"status": p.status}) for p, action in record.live_of(MoveStock)
-        ]
-        moving = [
-            (t.id, t.terms, {"status": "committed", "stage": str(t.stage)}) for t in shelves_of(record).flows.open
-        ]
-        shown, more = page_of([*waiting, *moving], self.cursor, TRANSFERS_PER_PAGE)
-        transfers = [{"transferId": key, **status, "what": str(terms)} for key, terms, status in shown]
-        return {"openCount": len(waiting) + len(moving), "transfers": transfers, **more}
+    def _open(self, record: Record[Network], now: datetime) -> Data:
+        shelves, waiting = shelves_of(record), [proposal for proposal, _ in record.live_of(MoveStock)]
+        approved, pending = ([p for p in waiting if p.status == status] for status in ("approved", "pending"))
+        moving = by_due_time(shelves)
+        everything: list[Proposal | Transfer] = [*approved, *(transfer for transfer, _ in moving), *pending]
+        shown, more = page_of(everything, self.cursor, TRANSFERS_PER_PAGE)
+
+        def listed(one: Proposal | Transfer) -> dict[str, Any]:
+            if isinstance(one, Proposal):
+                return {"transferId": one.id, "status": one.status, "what": str(_proposal(record, one.id)[1])}
+            return {
+                "transferId": one.id,
+                "status": "committed",
+                "stage": one.stage,
+                "what": str(one.terms),
+                **said(inTransit=one.in_transit),
+                "since": minute(one.history[-1].at),
+                **_timing(shelves, one, now),
+            }
+
+        late = sum(when.at < now for _, when in moving if when)
+        return {
+            "openCount": len(everything),
+            **said(approvedCount=len(approved), pendingCount=len(pending), lateCount=late),
+            "transfers": [listed(one) for one in shown],
+            **more,
+        }

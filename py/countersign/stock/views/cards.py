@@ -2,6 +2,7 @@
 
 import htpy as h
 
+from ...formats.shown import number
 from ...kernel.record import Proposal
 from ...ui.parts import callout, facts
 from ..exchange.deciding import SupplyNeighbour, TrustKey
@@ -17,10 +18,10 @@ def terms_facts(terms: Terms) -> h.Node:
     codes = " · ".join(filter(None, (terms.item.sku, terms.item.barcode)))
     stated = [
         ("Item", [terms.item.name, codes and h.div(".muted")[codes]]),
-        ("Quantity", f"{terms.quantity:,}"),
-        ("Price each", priced(terms.price, terms.currency)),
-        ("Total", priced(terms.total, terms.currency)),
+        ("Quantity", number(terms.quantity)),
     ]
+    if terms.between_owners or terms.price is not None:
+        stated += [("Price each", priced(terms.price, terms.currency)), ("Total", priced(terms.total, terms.currency))]
     return h.div(".stock-terms")[route(terms), facts(stated)]
 
 
@@ -58,7 +59,7 @@ def _supply(screen: View, terms: Terms) -> h.Node:
         and (offered, currency) != (terms.price, terms.currency)
         and f"Your price is {priced(offered, currency)}, not the one that they name.",
     ]
-    spare = f"By your own counts you can spare {line.available:,}. " if line else ""
+    spare = f"By your own counts you can spare {number(line.available)}. " if line else ""
     return [
         terms_facts(terms),
         [callout(warning, "bad") for warning in warnings if warning],

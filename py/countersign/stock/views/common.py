@@ -6,6 +6,7 @@ from datetime import datetime
 import htpy as h
 
 from ...formats.money import CURRENCIES, currencies_of
+from ...formats.shown import number
 from ...kernel.door import Door
 from ...kernel.record import PERSON_OR_AGENT
 from ...ui import controls
@@ -18,7 +19,22 @@ from ..shop_edits import ChooseCurrency
 
 View = Screen[Network]
 
-DETAILS = ("page", "item", "to", "qty", "sources", "counts", "paper", "of", "transfer", "edit", "qr", "shop", "q")
+DETAILS = (
+    "page",
+    "item",
+    "to",
+    "qty",
+    "sources",
+    "counts",
+    "paper",
+    "of",
+    "transfer",
+    "edit",
+    "qr",
+    "shop",
+    "q",
+    "trips",
+)
 """The parameters that belong to one tab, and go when it is left."""
 
 
@@ -74,18 +90,22 @@ def age(at: datetime | None, now: datetime) -> str:
         return "never counted"
     hours = int((now - at).total_seconds() // 3600)
     return "counted " + (
-        "within the hour" if hours < 1 else f"{count(hours, 'hour')} ago" if hours < 48 else f"{hours // 24:,} days ago"
+        "within the hour"
+        if hours < 1
+        else f"{count(hours, 'hour')} ago"
+        if hours < 48
+        else f"{number(hours // 24)} days ago"
     )
 
 
 def kilometres(km: float | None) -> str:
-    return "distance unknown" if km is None else f"{km:g} km"
+    return "distance unknown" if km is None else f"{number(km, 1)} km"
 
 
 def pickup(minutes: int | None) -> str:
     if minutes is None:
         return "pickup time unknown"
-    return f"ready in {minutes} min" if minutes < 120 else f"ready in {round(minutes / 60, 1):g} h"
+    return f"ready in {minutes} min" if minutes < 120 else f"ready in {number(minutes / 60, 1)} h"
 
 
 def reliable(share: float | None, transfers: int) -> str:
@@ -94,6 +114,11 @@ def reliable(share: float | None, transfers: int) -> str:
 
 def dotted(*parts: h.Node) -> h.Element:
     return h.p(".muted.dotted")[[h.span[part] for part in parts if part]]
+
+
+def beside(main: h.Node, drawing: h.Node) -> h.Element:
+    stacked = h.div(".stack")[main]
+    return h.div(".stock-beside")[stacked, drawing] if drawing else stacked
 
 
 def currency_question(sign: str, why: str) -> h.Element:

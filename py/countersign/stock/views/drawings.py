@@ -1,12 +1,13 @@
 """Bars and routes. Each is drawn beside the figures that it shows, so none is the only way to read them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 
 import htpy as h
 
-from ...formats.spelling import format_money
+from ...formats.shown import number
 from ..model import Terms, Transfer
+from ..money import priced
 
 _STEPS = ("Requested", "Agreed", "Dispatched", "Received")
 
@@ -32,15 +33,17 @@ def legend(parts: Mapping[str, str]) -> h.Element:
     return h.ul(".stock-legend")[[h.li(class_=_class(name))[text] for name, text in parts.items()]]
 
 
-def cost_breakdown(parts: Mapping[str, Decimal], whole: Decimal, assumed: Collection[str]) -> h.Node:
-    said = {name: f"{name} {format_money(cost, '')}{' (assumed)' * (name in assumed)}" for name, cost in parts.items()}
-    return [bar(parts, whole), legend(said)]
+def cost_breakdown(parts: Mapping[str, Decimal | None], whole: Decimal) -> h.Node:
+    known = {name: cost for name, cost in parts.items() if cost is not None}
+    said = {name: f"{name} {priced(cost, '')}" for name, cost in known.items()}
+    unknown = ", ".join(name for name in parts if name not in known)
+    return [bar(known, whole), legend(said | ({"unknown": f"unknown: {unknown}"} if unknown else {}))]
 
 
 def route(terms: Terms) -> h.Element:
     return h.div(".stock-route")[
         h.div[h.span(".muted")["From"], h.strong[terms.source_name]],
-        h.span(".stock-arrow", aria_hidden="true")[f"{terms.quantity:,}"],
+        h.span(".stock-arrow", aria_hidden="true")[number(terms.quantity)],
         h.div[h.span(".muted")["To"], h.strong[terms.destination_name]],
     ]
 
@@ -68,5 +71,5 @@ def whereabouts(transfer: Transfer) -> h.Node:
         "not yet sent": transfer.unsent,
         "never sent": transfer.terms.quantity - transfer.sent - transfer.disputed - transfer.unsent,
     }
-    said = {name: f"{units:,} {name}" for name, units in places.items() if units}
+    said = {name: f"{number(units)} {name}" for name, units in places.items() if units}
     return [bar(places, transfer.terms.quantity), legend(said)]

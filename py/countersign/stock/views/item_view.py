@@ -4,13 +4,14 @@ from decimal import Decimal
 
 import htpy as h
 
+from ...formats.shown import number
 from ...ui import controls
-from ...ui.parts import badge, callout, empty, moment, panel
+from ...ui.parts import Tone, badge, callout, empty, moment, panel
 from .. import barcodes
 from ..item_edits import AddRequest, CloseRequest, DecideMatch, RemoveLine, SaveLine, is_removable
-from ..model import MOST_UNITS, CustomerRequest, Item, Shop
+from ..model import CustomerRequest, Item, Shop
 from ..money import priced
-from ..ranking import Source, reasons, sources
+from ..ranking import Source, drawbacks, reasons, sources
 from ..search import Suggestion, suggestions
 from ..shelves import Line, Shelves, shelves_of
 from ..shortages import incoming, shortage
@@ -18,6 +19,7 @@ from ..transfers import PrepareTransfer
 from .common import (
     View,
     age,
+    beside,
     chosen_shop,
     decimal_field,
     dotted,
@@ -37,29 +39,30 @@ MOST_SUGGESTIONS = 8
 
 def _source(screen: View, source: Source, rivals: list[Source], item: Item) -> h.Element:
     line, trip = source.line, source.trip
-    quantity, is_best = min(source.quantity, line.available), source is rivals[0] and source.cost is not None
+    cost, warnings = source.cost, list(drawbacks(source))
+    is_best = source is rivals[0] and not warnings
     prepare = PrepareTransfer(
-        source_id=line.shop.id, destination_id=trip.destination.id, item_id=line.item.id, quantity=quantity
+        source_id=line.shop.id, destination_id=trip.destination.id, item_id=line.item.id, quantity=source.units
     )
-    return h.li(class_={"best": is_best})[
+    tone: Tone = "good" if is_best and cost.at_least is not None else "plain"
+    return h.li(class_={"best": tone == "good"})[
         h.div(".row.spread")[
             h.h3[line.shop.name, " ", line.shop.own and badge("Yours")],
-            source.cost is not None
-            and h.span(".num")[h.span(".muted")["overall "], h.strong[priced(source.cost, source.currency)]],
+            cost.at_least is not None and h.span(".num")[h.span(".muted")["overall "], h.strong[str(cost)]],
         ],
         dotted(
             line.item.name != item.name and f"as “{line.item.name}”",
-            h.strong[f"{line.available:,} to spare"],
+            h.strong[f"{number(line.available)} to spare"],
             "price unknown" if line.price is None else f"{priced(line.price, line.currency)} each",
             kilometres(trip.km),
             pickup(line.shop.pickup_minutes),
             reliable(trip.track_record.reliability, trip.track_record.transfers),
             age(line.counted_at, screen.now),
         ),
-        source.cost is not None
-        and cost_breakdown(source.parts, max(rival.cost or Decimal(0) for rival in rivals), source.assumed_parts),
+        cost.at_least is not None
+        and cost_breakdown(source.parts, max(rival.cost.at_least or Decimal(0) for rival in rivals)),
         h.div(".row.spread")[
-            h.div(".row")[[badge(why, "good" if is_best else "plain") for why in reasons(source, rivals)]],
+            h.div(".row")[[badge(why, "warn" if why in warnings else tone) for why in reasons(source, rivals)]],
             controls.button(
                 "Prepare transfer",
                 prepare,
@@ -71,9 +74,9 @@ def _source(screen: View, source: Source, rivals: list[Source], item: Item) -> h
 
 
 def _sources(screen: View, shelves: Shelves, item: Item, destination: Shop) -> h.Element:
-    short = shortage(shelves, destination.id, item.id)
-    quantity = min(controls.number_param(screen.params, "qty") or (short.quantity if short else 0) or 1, MOST_UNITS)
-    rivals = [source for source in sources(shelves, item.id, destination, quantity) if source.line.available]
+    typed = controls.number_param(screen.params, "qty")
+    rivals = sources(shelves, item.id, destination, typed, screen.now)
+    quantity = rivals[0].wanted if rivals else typed or 1
     shown, pager = controls.paged(rivals, screen.params, param="sources", size=SOURCES_PER_PAGE)
     asked = h.div(".fields.stock-wanted")[
         number_field("Quantity", "qty", quantity, least=1, id="wanted", data_param="qty", data_resets="sources"),
@@ -88,14 +91,13 @@ def _sources(screen: View, shelves: Shelves, item: Item, destination: Shop) -> h
         return panel("Sources", [asked, empty("No other shop can spare this", "The counts below say why.")])
     explained = h.p(".muted")[
         "The cost adds the goods to what the trip, distance, waiting and risk are worth to you. ",
-        any(source.unknown for source in shown) and "What is unknown is costed cautiously, never as zero. ",
+        any(source.cost.unknown for source in shown)
+        and "What is unknown is left out of it, and counts against the shop in the order. ",
         controls.show_button("Set weights and distances", go("shops"), look="link"),
     ]
     listed = h.ol(".stock-sources")[[_source(screen, source, rivals, item) for source in shown]]
     drawn = network_map(screen.state, destination, [(rivals[0].line.shop.id, destination.id)])
-    return panel(
-        "Sources", [asked, h.div(".stock-beside")[h.div(".stack")[listed, pager], h.div(".stack")[drawn, explained]]]
-    )
+    return panel("Sources", [asked, beside([listed, pager, explained], drawn)])
 
 
 def _suggestion(item: Item, found: Suggestion) -> h.Element:
@@ -107,7 +109,7 @@ def _suggestion(item: Item, found: Suggestion) -> h.Element:
         return controls.button(text, decision, look="small", aria_label=f"{text}: {label}")
 
     return h.li[
-        h.div[label, dotted(found.because, other.sku, f"{found.line.available:,} to spare")],
+        h.div[label, dotted(found.because, other.sku, f"{number(found.line.available)} to spare")],
         h.div(".row")[decide("Same item", True), decide("Different", False)],
     ]
 
@@ -138,8 +140,8 @@ def _holding(screen: View, shelves: Shelves, line: Line, item: Item) -> h.Elemen
             f"{shop.name}: ",
             h.strong[line.count_in_words],
             dotted(
-                *(f"{units:,} {why}" for why, units in spoken_for.items() if units),
-                bool(line.reorder_point) and f"reorder point {line.reorder_point:,}",
+                *(f"{number(units)} {why}" for why, units in spoken_for.items() if units),
+                bool(line.reorder_point) and f"reorder point {number(line.reorder_point or 0)}",
                 line.count is not None and age(line.counted_at, screen.now),
             ),
         ],
@@ -177,7 +179,7 @@ def _requests(shelves: Shelves, item: Item, shop: Shop) -> h.Element:
     def row(request: CustomerRequest) -> h.Element:
         return h.li[
             h.div[
-                f"{request.quantity:,} wanted",
+                f"{number(request.quantity)} wanted",
                 dotted(request.note, request.need_by is not None and ["by ", moment(request.need_by)]),
             ],
             controls.button("Close request", CloseRequest(request_id=request.id), look="small"),
@@ -205,7 +207,7 @@ def view(screen: View, home: Shop, item: Item) -> h.Node:
             controls.show_button("← Back", {"item": "", "qty": "", "edit": "", "to": "", "sources": ""}, look="small"),
             h.h2[item.name],
             short is not None
-            and (badge(f"Short {short.quantity:,}", "bad") if short.needs else badge("Covered", "good")),
+            and (badge(f"Short {number(short.quantity)}", "bad") if short.needs else badge("Covered", "good")),
             dotted(item.sku, item.barcode),
         ],
         remark and callout(f"About its barcode: {remark}."),

@@ -5,8 +5,9 @@ from math import cos, floor, hypot, log10, pi, radians, sin
 
 import htpy as h
 
+from ...formats.shown import number
 from ..model import Network, Shop
-from ..ranking import EARTH_RADIUS_KM, distance_km
+from ..trips import EARTH_RADIUS_KM, distance_km
 
 WIDTH, HEIGHT, MARGIN = 360, 260, 34
 LONGEST_LABEL = 22
@@ -31,7 +32,7 @@ def _lay_out(state: Network, centre: Shop) -> tuple[dict[str, Point], set[str], 
     """Where each shop is drawn, which of those places are made up, and the pixels in a kilometre."""
     others = [shop for shop in state.shops.values() if shop.active and shop is not centre]
     spots = {centre.id: (0.0, 0.0)} | {shop.id: spot for shop in others if (spot := _offset(shop, centre))}
-    guessed = {shop.id: distance_km(state, shop, centre) for shop in others if shop.id not in spots}
+    guessed = {shop.id: distance_km(state.distances, shop, centre) for shop in others if shop.id not in spots}
     farthest = max([hypot(*spot) for spot in spots.values()] + [km or 0 for km in guessed.values()]) or 1
     for turn, (shop_id, km) in enumerate(guessed.items()):
         far = 1.2 * farthest if km is None else km
@@ -77,16 +78,15 @@ def _scale_bar(scale: float) -> h.Node:
     end = f"{10 + km * scale:.0f}"
     return [
         line(".scale", x1=10, x2=end, y1=HEIGHT - 9, y2=HEIGHT - 9),
-        text(".scale", x=10, y=HEIGHT - 14)[f"{km:g} km"],
+        text(".scale", x=10, y=HEIGHT - 14)[f"{number(km, 3)} km"],
     ]
 
 
 def network_map(state: Network, centre: Shop, routes: Collection[tuple[str, str]] = ()) -> h.Node:
     spots, guessed, scale = _lay_out(state, centre)
-    if len(spots) < 2:
-        return None
     shops, ends = state.shops, {centre.id, *(shop_id for route in routes for shop_id in route)}
-    measured = any(distance_km(state, shops[key], centre) for key in spots if key != centre.id)
+    if not any(distance_km(state.distances, shops[key], centre) for key in spots if key != centre.id):
+        return None  # every place on it would be made up
 
     def road(start: Point, end: Point) -> h.Element:
         return line(".road", x1=f"{start[0]:.0f}", y1=f"{start[1]:.0f}", x2=f"{end[0]:.0f}", y2=f"{end[1]:.0f}")
@@ -102,7 +102,7 @@ def network_map(state: Network, centre: Shop, routes: Collection[tuple[str, str]
             [road(*each) for each in roads],
             [dot(key, *spot) for key, spot in spots.items()],
             list(_labels({key: shops[key].name for key in spots}, spots, ends, roads)),
-            measured and _scale_bar(scale),
+            _scale_bar(scale),
         ],
         bool(guessed) and h.figcaption(".muted")["A hollow dot has no coordinates, so it is not in its true place."],
     ]

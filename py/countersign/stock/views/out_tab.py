@@ -2,6 +2,7 @@
 
 import htpy as h
 
+from ...formats.shown import number
 from ...kernel.lifecycle import ErasePayload
 from ...ui import controls
 from ...ui.parts import badge, callout, count, moment, panel
@@ -15,10 +16,10 @@ from .papers import balance, changes_table
 ROWS_PER_PAGE = 8
 
 
-def _batch(screen: View, batch: Batch, number: int) -> h.Element:
+def _batch(screen: View, batch: Batch, place: int) -> h.Element:
     names = ", ".join(screen.state.shops[shop_id].name for shop_id in batch.shop_ids)
     file = screen.state.files.get(batch.shop_ids[0])
-    shown, pager = controls.paged(batch.changes, screen.params, param=f"changes{number}", size=ROWS_PER_PAGE)
+    shown, pager = controls.paged(batch.changes, screen.params, param=f"changes{place}", size=ROWS_PER_PAGE)
     taken_out = any(movement.stage == "downloaded" for change in batch.changes for movement in change.movements)
     by_hand = f"{count(len(batch.by_hand), 'line')} cannot go in the file, being uncounted or not in the till."
     confirming = h.div(".row.spread")[
@@ -53,7 +54,7 @@ def _account(account: Account) -> h.Element:
                 shop.id,
                 aria_label=f"Statement for {shop.name}",
             ),
-            controls.button("Settled", Settle(shop_id=shop.id), look="small", aria_label=f"Settled with {shop.name}"),
+            controls.button("Mark paid", Settle(shop_id=shop.id), look="small", aria_label=f"Mark paid: {shop.name}"),
         ],
     ]
 
@@ -65,7 +66,8 @@ def _kept_files(screen: View) -> h.Node:
     rows = [
         h.li[
             h.div[
-                stored.label[0].upper() + stored.label[1:], dotted(moment(stored.at), f"{stored.size // 1000 + 1:,} kB")
+                stored.label[0].upper() + stored.label[1:],
+                dotted(moment(stored.at), f"{number(stored.size // 1000 + 1)} kB"),
             ],
             badge("In use")
             if key in record.payloads
@@ -84,7 +86,7 @@ def view(screen: View) -> h.Node:
         "Your tills are up to date. Transfers and typed counts will appear here to be written back."
     ]
     return [
-        [_batch(screen, batch, number) for number, batch in enumerate(found)] or panel("For your till", up_to_date),
+        [_batch(screen, batch, place) for place, batch in enumerate(found)] or panel("For your till", up_to_date),
         panel(
             "Who owes what",
             h.ul(".stock-rows")[[_account(account) for account in owing.values()]]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import htpy as h
 
+from ...formats.shown import number
 from ...ui import controls
 from ...ui.parts import count, day, facts, table
 from ...ui.tasks import PrintView
@@ -23,7 +24,7 @@ def changes_table(changes: Sequence[Change], *, name_shop: bool, to_tick: bool =
                 change.line.item.name,
                 dotted(name_shop and change.line.shop.name, change.line.item.sku, change.line.item.barcode),
             ],
-            h.td(".num")[h.strong[f"{change.amount.normalize():+,f}"]],
+            h.td(".num")[h.strong["+" * (change.amount >= 0) + number(change.amount)]],
             h.td(".num")[change.line.count_in_words],
             to_tick and h.td["☐"],
         ]
@@ -58,7 +59,7 @@ def _note(transfer: Transfer) -> h.Node:
     units = {"Asked": terms.quantity, "Sent": transfer.sent, "Accepted": intake.accepted, "Rejected": intake.rejected}
     units |= {"Lost": intake.lost, "Returned": intake.returned}
     # What is not known yet is left blank, to be filled in by hand.
-    cells = [h.td(".num")[f"{number:,}" if number or not transfer.is_open else ""] for number in units.values()]
+    cells = [h.td(".num")[number(many) if many or not transfer.is_open else ""] for many in units.values()]
     return [
         h.h2[f"Transfer note {transfer.reference}"],
         route(terms),
@@ -78,10 +79,10 @@ def _statement(account: Account, our_name: str) -> h.Node:
             day(transfer.history[0].at.astimezone()),
             transfer.reference,
             f"to {terms.destination_name}",
-            transfer.disputed > 0 and f"{transfer.disputed:,} in dispute",
+            transfer.disputed > 0 and f"{number(transfer.disputed)} in dispute",
         )
         figures = (
-            f"{transfer.kept - transfer.paid:,}",
+            number(transfer.kept - transfer.paid),
             priced(terms.price, terms.currency),
             amount * theirs,
             amount * (not theirs),

@@ -4,13 +4,14 @@ import htpy as h
 
 from ...formats import jws
 from ...formats.money import CURRENCIES
+from ...formats.shown import number
 from ...kernel.memo import remembered
 from ...ui import controls
 from ...ui.parts import badge, callout, count, empty, moment, panel
 from ...ui.sharing import hand_over, signature_note
 from ..exchange.offers import OfferEverything, OfferNothing, SetOffer, ShareSheet
 from ..model import Shop
-from ..money import priced
+from ..money import plain_amount, priced
 from ..search import search
 from ..shelves import Line, Shelves, shelves_of
 from .common import View, chosen_shop, currency_question, decimal_field, dotted, shop_chooser
@@ -28,7 +29,7 @@ def _offered(screen: View, line: Line, currency: str) -> h.Element:
     price = priced(screen.state.offers[shop.id][item.id], currency)
     stop = SetOffer(shop_id=shop.id, item_id=item.id)
     return h.li[
-        h.div[item.name, dotted(f"{line.available:,} to spare", f"{price} each", item.sku, item.barcode)],
+        h.div[item.name, dotted(f"{number(line.available)} to spare", f"{price} each", item.sku, item.barcode)],
         controls.button("Remove", stop, look="small", aria_label=f"Stop offering {item.name}"),
     ]
 
@@ -84,10 +85,17 @@ def _choice(screen: View, line: Line, currency: str) -> h.Element:
             item.name,
             " ",
             offered is not None and badge("On offer", "good"),
-            dotted(line.count_in_words if line.count is None else f"{line.available:,} to spare", item.sku),
+            dotted(line.count_in_words if line.count is None else f"{number(line.available)} to spare", item.sku),
         ],
         controls.form(SetOffer, {"shop_id": shop.id, "item_id": item.id}, class_="stock-inline")[
-            decimal_field("Price", "price", suggested, min=0, required=True, aria_label=f"Price of {item.name}"),
+            decimal_field(
+                "Price",
+                "price",
+                suggested and plain_amount(suggested, currency),
+                min=0,
+                required=True,
+                aria_label=f"Price of {item.name}",
+            ),
             controls.submit("Offer", look="", aria_label=f"Offer {item.name}"),
         ],
     ]

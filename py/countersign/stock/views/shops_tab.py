@@ -6,10 +6,10 @@ from ...ui import controls
 from ...ui.parts import badge, count, panel
 from ..flows import TrackRecord
 from ..model import Shop
-from ..ranking import ASSUMED_KM, ASSUMED_MINUTES, ASSUMED_RELIABILITY, distance_km
 from ..shelves import shelves_of
 from ..shop_edits import ChooseHome, RemoveShop, SaveShop, SetWeights
-from .common import View, age, decimal_field, dotted, kilometres, number_field, pickup, reliable
+from ..trips import distance_km
+from .common import View, age, beside, decimal_field, dotted, kilometres, number_field, pickup, reliable
 from .network_map import network_map
 
 SHOPS_PER_PAGE = 12
@@ -65,7 +65,7 @@ def _shop(screen: View, shop: Shop, home: Shop | None) -> h.Element:
     shelves, file = shelves_of(screen.record), screen.state.files.get(shop.id)
     record, editing = shelves.flows.track_records.get(shop.id, TrackRecord()), screen.params.get("edit") == shop.id
     as_source = [
-        kilometres(distance_km(screen.state, shop, home) if home else None),
+        kilometres(distance_km(screen.state.distances, shop, home) if home else None),
         pickup(shop.pickup_minutes),
         reliable(record.reliability, record.transfers),
     ]
@@ -92,10 +92,9 @@ def _weights(screen: View) -> h.Node:
     weights, money = screen.state.weights, shelves_of(screen.record).currency or "your currency"
     return [
         h.p(".muted")[
-            f"Say what each is worth to you, in {money}. The risk is a failed pickup times the share that the shop has "
-            f"not delivered. An unknown price, distance or pickup time counts as a quarter more than the worst that is "
-            f"known, and at least {ASSUMED_KM} km or {ASSUMED_MINUTES} minutes. A shop with no past transfers counts "
-            f"as {ASSUMED_RELIABILITY:.0%} reliable."
+            f"Say what each is worth to you, in {money}. They are added to the goods to rank sources, and nobody is "
+            "charged them. Risk is a failed pickup times the share that a shop has not delivered. What is unknown is "
+            "left out of a cost, and counts against the shop in the ranking."
         ],
         controls.form(SetWeights)[
             number_field("Price, %", "weights.price_percent", weights.price_percent, max=1000, required=True),
@@ -110,10 +109,10 @@ def _weights(screen: View) -> h.Node:
 
 def view(screen: View, home: Shop | None) -> h.Node:
     shown, pager = controls.paged(list(screen.state.shops.values()), screen.params, size=SHOPS_PER_PAGE)
-    listed = h.div(".stack")[h.ul(".stock-rows")[[_shop(screen, shop, home) for shop in shown]], pager]
+    listed = [h.ul(".stock-rows")[[_shop(screen, shop, home) for shop in shown]], pager]
     drawn = home and not screen.params.get("edit") and network_map(screen.state, home)
     return [
-        panel("Shops", h.div(".stock-beside")[listed, drawn] if drawn else listed),
+        panel("Shops", beside(listed, drawn)),
         panel("Add a shop", add_shop(home)),
         panel("Weights", _weights(screen)),
     ]

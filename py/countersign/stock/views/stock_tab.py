@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import htpy as h
 
+from ...formats.shown import number
 from ...ui import controls
 from ...ui.parts import badge, count, empty, panel, table
 from ..item_edits import SaveLine
@@ -25,7 +26,9 @@ def _found(screen: View, shelves: Shelves, query: str, home: Shop) -> h.Node:
     def row(item: Item) -> h.Element:
         here = shelves.line_like(home.id, item.id)
         spare = [line for line in shelves.lines_like(item.id) if line.available and line.shop is not home]
-        elsewhere = f"{sum(line.available for line in spare):,} at {count(len(spare), 'shop')}" if spare else "none"
+        elsewhere = (
+            f"{number(sum(line.available for line in spare))} at {count(len(spare), 'shop')}" if spare else "none"
+        )
         return h.tr[_name(item), h.td(".num")[here.count_in_words if here else "not listed"], h.td(".num")[elsewhere]]
 
     found = search(shelves, query, home)
@@ -38,15 +41,16 @@ def _found(screen: View, shelves: Shelves, query: str, home: Shop) -> h.Node:
     ]
 
 
-def _line(line: Line) -> h.Element:
+def _line(line: Line, with_price: bool) -> h.Element:
+    spare = line.count is not None and line.count > line.available and f"{number(line.available)} to spare"
     return h.tr[
         _name(line.item),
         h.td(".num")[
             badge(line.count_in_words)
             if line.count is None
-            else [h.strong[line.count_in_words], dotted(f"{line.available:,} to spare")]
+            else [h.strong[line.count_in_words], spare and dotted(spare)]
         ],
-        h.td(".num")[priced(line.price, line.currency)],
+        with_price and h.td(".num")[priced(line.price, line.currency)],
     ]
 
 
@@ -61,11 +65,13 @@ def _shelf(screen: View, shelves: Shelves, shop: Shop) -> h.Node:
     if not item_ids:
         return empty(f"{shop.name} has no items yet", "Import its till's export, or add an item below.")
     shown, pager = controls.paged(item_ids, screen.params, size=LINES_PER_PAGE)
-    lines = filter(None, (shelves.line(shop.id, item_id) for item_id in shown))
+    lines = list(filter(None, (shelves.line(shop.id, item_id) for item_id in shown)))
+    with_price = any(line.price is not None for line in lines)
+    headings = ["Item", "#Count", *["#Price"] * with_price]
     return [
         file and dotted(shop.name, TILLS[file.layout].title, file.name, age(file.counted_at, screen.now)),
         shop.peer and _signature_means(),
-        table(["Item", "#Count", "#Price"], [_line(line) for line in lines], label=f"Stock of {shop.name}"),
+        table(headings, [_line(line, with_price) for line in lines], label=f"Stock of {shop.name}"),
         pager,
     ]
 

@@ -2,9 +2,11 @@
 
 import htpy as h
 
+from ...formats.shown import number
 from ...ui import controls
 from ...ui.parts import Tone, badge, callout, empty, moment, panel
 from ..exchange.posting import MarkSent
+from ..lateness import due
 from ..model import Transfer
 from ..money import priced
 from ..progress import Cancel, ConfirmSent, CorrectReceipt, Dispatch, Receive, ReceiveBack, RecordAnswer, Return
@@ -92,8 +94,8 @@ def _dispute(transfer: Transfer) -> h.Node:
         ],
     ]
     said = (
-        f"{terms.source_name} sent {transfer.sent:,} and cancelled the rest, "
-        f"but {terms.destination_name} recorded {transfer.accounted:,}."
+        f"{terms.source_name} sent {number(transfer.sent)} and cancelled the rest, "
+        f"but {terms.destination_name} recorded {number(transfer.accounted)}."
     )
     return callout(h.div(".stack.stock-dispute")[h.strong[said], confirming, correcting], "bad")
 
@@ -121,6 +123,11 @@ def _next_steps(transfer: Transfer) -> h.Node:
             number_field("Lost", "lost", max=to_come),
             controls.submit("Receive", look="primary" if transfer.in_transit else ""),
         ],
+        agreed
+        and receives
+        and transfer.unsent > 0
+        and not transfer.in_transit
+        and h.p(".muted.wide")["Collected in person? Receive it straight away: it needs no dispatch."],
         sends
         and transfer.going_back > 0
         and controls.form(ReceiveBack, bound)[
@@ -138,14 +145,20 @@ def _transfer(screen: View, transfer: Transfer) -> h.Element:
         controls.submit("Return", look=""),
     ]
     history = h.ol(".plain")[[h.li[moment(note.at), " ", note.text] for note in transfer.history[-30:]]]
+    when = due(shelves_of(screen.record), transfer)
     can_cancel = transfer.unsent > 0 and (transfer.side, transfer.stage) != ("supplier", "requested")
     return h.section(".panel.stock-transfer", id=f"transfer-{transfer.id}", aria_labelledby=heading_id, tabindex="-1")[
         h.header[
             h.div[
-                h.h2(id=heading_id)[f"{terms.quantity:,} × {terms.item.name}"],
-                dotted(transfer.reference, f"total {priced(terms.total, terms.currency)}"),
+                h.h2(id=heading_id)[f"{number(terms.quantity)} × {terms.item.name}"],
+                dotted(
+                    transfer.reference,
+                    terms.between_owners and f"total {priced(terms.total, terms.currency)}",
+                    when is not None
+                    and ["a customer needs it by " if when.for_customer else "due by ", moment(when.at)],
+                ),
             ],
-            _stage(transfer),
+            h.div(".row")[when is not None and when.at < screen.now and badge("Late", "bad"), _stage(transfer)],
         ],
         h.div(".grid")[route(terms), steps(transfer)],
         h.div[whereabouts(transfer)],
@@ -172,10 +185,10 @@ def _closed(transfer: Transfer) -> h.Element:
     look = Look(params={"transfer": transfer.id, "page": ""}, element_id=f"transfer-{transfer.id}")
     return h.li[
         h.div[
-            controls.button(f"{terms.quantity:,} × {terms.item.name}", look, look="link"),
+            controls.button(f"{number(terms.quantity)} × {terms.item.name}", look, look="link"),
             dotted(
                 f"{terms.source_name} → {terms.destination_name}",
-                0 < transfer.kept < terms.quantity and f"{transfer.kept:,} kept",
+                0 < transfer.kept < terms.quantity and f"{number(transfer.kept)} kept",
                 transfer.reference,
                 moment(transfer.history[-1].at),
             ),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import htpy as h
 
 from ...formats.money import CURRENCIES
+from ...formats.shown import number
 from ...kernel.door import Door
 from ...kernel.models import Id
 from ...kernel.record import PERSON_OR_AGENT
@@ -91,7 +92,7 @@ class CommitApproved(Task[Network]):
 
 def _commit_together(screen: View) -> h.Node:
     approved = [proposal.id for proposal, _ in screen.record.live_of(MoveStock) if proposal.status == "approved"]
-    label = f"Commit the {len(approved):,} approved transfers"
+    label = f"Commit the {number(len(approved))} approved transfers"
     return len(approved) > 1 and h.div[controls.careful_button(label, CommitApproved(proposal_ids=approved))]
 
 
@@ -139,7 +140,7 @@ def view(screen: View) -> h.Node:
     shortages = board(shelves, None)
     tab = screen.params["tab"] if screen.params.get("tab") in _TABS else "shortages" if shortages else "stock"
     numbers = {"shortages": shortages.uncovered, "transfers": len(shelves.flows.open)}
-    labels = {key: [name, bool(numbers.get(key)) and badge(f"{numbers[key]:,}")] for key, name in _TABS.items()}
+    labels = {key: [name, bool(numbers.get(key)) and badge(number(numbers[key]))] for key, name in _TABS.items()}
     return [
         _notices(screen, tab),
         controls.tabs("tab", labels, tab, label="Stock", resets=DETAILS),

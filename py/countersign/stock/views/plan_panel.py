@@ -1,0 +1,129 @@
+"""The one plan for all shortages: its trips, its cost beside going item by item, and what it cannot cover."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Annotated
+
+import htpy as h
+from pydantic import Field
+
+from ...formats.shown import number
+from ...kernel.door import Door
+from ...kernel.models import Id
+from ...kernel.record import PERSON_OR_AGENT
+from ...ui import controls
+from ...ui.parts import callout, count, panel
+from ...ui.replies import Reply, Reveal, Show
+from ...ui.tasks import Task
+from ..model import Network, Shop
+from ..money import priced
+from ..plan import MOST_TRIPS, Plan, Run, Way, make_plan
+from ..tools.moving import prepare_plan
+from .common import View, beside, dotted, kilometres, pickup
+from .drawings import bar
+from .network_map import network_map
+
+LINES_UNFOLDED = 6
+MOST_GAPS_SHOWN = 100
+
+
+class MakePlan(Task[Network]):
+    by = PERSON_OR_AGENT
+    shop_id: Id | None
+    most_trips: Annotated[int, Field(ge=1, le=MOST_TRIPS)] | None = None
+
+    async def run(self, door: Door[Network]) -> Sequence[Reply]:
+        await make_plan(door, self.shop_id, self.most_trips)
+        return [Show({"trips": str(self.most_trips or "")}), Reveal("stock-plan")]
+
+
+class PreparePlan(Task[Network]):
+    by = PERSON_OR_AGENT
+    plan_id: Id
+
+    async def run(self, door: Door[Network]) -> Sequence[Reply]:
+        await prepare_plan(door, self.plan_id)
+        return []
+
+
+def _folded(lines: Sequence[h.Element]) -> h.Node:
+    rest = lines[LINES_UNFOLDED:]
+    return [
+        h.ul(".plain")[lines[:LINES_UNFOLDED]],
+        bool(rest) and h.details[h.summary[f"{number(len(rest))} more"], h.ul(".plain")[rest]],
+    ]
+
+
+def _run(run: Run, name_shop: bool) -> h.Element:
+    trip = run.trip
+    lines = [
+        h.li(".stock-figure")[
+            f"{number(terms.quantity)} × {terms.item.name}",
+            h.span(".num")["price unknown" if terms.total is None else priced(terms.total, terms.currency)],
+        ]
+        for terms in run.transfers
+    ]
+    worth = not trip.unknown and f"the trip counts as {priced(trip.known_cost, '')}"
+    return h.li[
+        h.h3[trip.source.name, name_shop and f" to {trip.destination.name}"],
+        dotted(kilometres(trip.km), pickup(trip.source.pickup_minutes), worth),
+        _folded(lines),
+    ]
+
+
+def _comparison(plan: Plan) -> h.Node:
+    def row(label: str, way: Way, part: str) -> h.Element:
+        known = way.cost.at_least
+        figure = h.strong(".num")["cost unknown" if known is None else str(way.cost)]
+        drawn = known is not None and bar({part: known}, dearer)
+        return h.div[h.div(".stock-figure")[f"{label}, {count(way.trips, 'trip')}", figure], drawn]
+
+    ours, by_hand = plan.way, plan.one_by_one
+    dearer = max(way.cost.at_least or Decimal(0) for way in (ours, by_hand) if way)
+    if unknown := ours.cost.unknown:
+        standing = f"Unknown, so left out of the cost and counted against its shop: {', '.join(unknown)}."
+    else:
+        standing = "" if plan.could_save else "No plan that covers as much costs less."
+    doubt = plan.could_save > 0 and f" Another plan could be better by at most {number(100 * plan.could_save, 1)}%."
+    return [
+        row("This plan", ours, "accepted"),
+        by_hand is not None
+        and row("Best source item by item" + " (covers less)" * (by_hand.units < ours.units), by_hand, "trip"),
+        h.p(".muted")["Goods plus trips, by your weights. ", standing, doubt],
+    ]
+
+
+def _other_limits(plan: Plan, shop_id: str | None, most_trips: int | None) -> h.Node:
+    fewer = dict.fromkeys(limit for limit in (1, len(plan.runs) - 1) if 0 < limit < min(len(plan.runs), MOST_TRIPS))
+    limits = {f"In {count(limit, 'trip')}": limit for limit in fewer} | (
+        {"In any number of trips": 0} if most_trips else {}
+    )
+    return [
+        controls.button(text, MakePlan(shop_id=shop_id, most_trips=limit or None)) for text, limit in limits.items()
+    ]
+
+
+def view(screen: View, plan: Plan, shop: Shop | None, home: Shop, most_trips: int | None) -> h.Element:
+    centre, name_shop = shop or home, shop is None and len(screen.state.own_shops()) > 1
+    routes = [(run.trip.source.id, run.trip.destination.id) for run in plan.runs]
+    gaps = [h.li[h.strong[gap.what(centre)], f": {gap.why}"] for gap in plan.gaps[:MOST_GAPS_SHOWN]]
+    runs = h.ul(".stock-runs")[[_run(run, name_shop) for run in plan.runs]]
+    body = [
+        beside([_comparison(plan), runs], network_map(screen.state, centre, routes))
+        if plan.runs
+        else h.p["There is nothing more to fetch."],
+        bool(gaps)
+        and callout(
+            [h.strong[f"{count(len(plan.gaps), 'shortage')} cannot be covered in full"], _folded(gaps)], "warn"
+        ),
+        plan.left_out > 0 and h.p(".muted")[f"{count(plan.left_out, 'more shortage')} must wait for the next plan."],
+    ]
+    label = f"Prepare {count(len(plan.transfers), 'transfer')}"
+    prepare = bool(plan.runs) and controls.button(label, PreparePlan(plan_id=plan.id), look="primary")
+    return panel(
+        f"The best plan in {count(most_trips, 'trip')}" if most_trips else "The cheapest plan",
+        body,
+        actions=[prepare, _other_limits(plan, shop.id if shop else None, most_trips)],
+        id="stock-plan",
+        tabindex="-1",
+    )
