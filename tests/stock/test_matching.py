@@ -41,6 +41,7 @@ def test_barcodes_that_match_nothing_say_why(text, remark):
 @given(st.lists(st.text("0129", min_size=7, max_size=15) | st.integers(0, 99999).map(ean) | st.text(max_size=14)))
 def test_a_whole_column_reads_like_its_cells(texts):
     assert barcodes.read_all(texts) == [barcodes.read(text).gtin or "" for text in texts]
+    assert list(barcodes.remarkable(texts)) == [at for at, text in enumerate(texts) if barcodes.read(text).remark]
 
 
 async def two_tills(ours, theirs):

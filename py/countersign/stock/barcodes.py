@@ -1,15 +1,16 @@
 """Barcodes as tills and spreadsheets leave them. Two items match only on a sound GTIN."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import compress, repeat
+from functools import lru_cache, reduce
+from heapq import merge
+from itertools import compress, count
+from operator import ne, not_, or_
 
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e\+?\d+", re.IGNORECASE)
 _DECORATION = re.compile(r"""^[='"]+|"$|[.,]0+$|[\s-]""")
-_DIGIT_VALUES = bytes.maketrans(b"0123456789", bytes(range(10)))
-_LAST_DIGIT = bytes(value % 10 for value in range(256))
+_DIGIT_VALUES = bytes.maketrans(b"0123456789 ", bytes([*range(10), 0]))
 _PLACEHOLDERS = frozenset((digit * length).zfill(14) for digit in "0123456789" for length in (8, 12, 13, 14))
 _IN_STORE = ("002", "004", "02")
 """GS1 leaves these prefixes to each shop's own use, so two shops' codes agree only by chance."""
@@ -22,18 +23,13 @@ class Barcode:
     remark: str = ""
 
 
-def _remainders(gtins: Sequence[str]) -> bytes:
-    """Zero for each 14-digit code whose check digit is right.
-
-    A whole file is summed at once, a byte a code: no weighted sum passes 252, so none carries into the next.
-    """
-    digits = "".join(gtins).encode().translate(_DIGIT_VALUES)
-    total = sum(int.from_bytes(digits[place::14]) * (1 if place % 2 else 3) for place in range(14))
-    return total.to_bytes(len(gtins)).translate(_LAST_DIGIT)
+def _weighted(digits: Sequence[int]) -> int:
+    """Of fourteen digits. It ends in 0 if the check digit is right."""
+    return 3 * sum(digits[::2]) + sum(digits[1::2])
 
 
 def _checks(digits: str) -> bool:
-    return not _remainders([digits.zfill(14)])[0]
+    return _weighted(digits.zfill(14).encode().translate(_DIGIT_VALUES)) % 10 == 0
 
 
 def _expanded(upc_e: str) -> str:
@@ -72,24 +68,40 @@ def read(text: str) -> Barcode:
 
 
 def read_all(texts: Sequence[str]) -> list[str]:
-    """`read` for a whole column: each GTIN, or an empty text. Only the unusual codes are looked at one by one."""
-    together = "".join(texts)
-    if not (together.isascii() and together.encode().isdigit() and set(map(len, texts)) <= {0, 12, 13, 14}):
-        usual = [text if 11 < len(text) < 15 and text.isdigit() and text.isascii() else "" for text in texts]
-        return [
-            gtin if is_usual else read(text).gtin or ""
-            for text, is_usual, gtin in zip(texts, usual, _read_usual(usual), strict=True)
-        ]
-    return _read_usual(texts)
+    """`read` for a whole column: each GTIN, or an empty text."""
+    unusual, unsound = _screened(texts, {10, 11, 12, 13, 14})
+    gtins = [text and text.zfill(14) for text in texts]
+    for at in unsound:
+        gtins[at] = ""
+    for at in unusual:
+        gtins[at] = read(texts[at]).gtin or ""
+    return gtins
 
 
-def _read_usual(texts: Sequence[str]) -> list[str]:
-    padded = list(map(str.zfill, texts, repeat(14)))
-    placeholders = map(_PLACEHOLDERS.__contains__, padded)
-    together = " " + " ".join(padded)
-    prefixes = tuple(prefix for prefix in _IN_STORE if f" {prefix}" in together)
-    in_store = map(str.startswith, padded, repeat(prefixes)) if prefixes else ()
-    for unsound in (_remainders(padded), placeholders, in_store):
-        for at in compress(range(len(padded)), unsound):
-            padded[at] = ""
-    return padded
+def remarkable(texts: Sequence[str]) -> Iterator[int]:
+    """The positions of the codes that `read` has a remark on."""
+    return (at for at in merge(*_screened(texts, {12, 13, 14})) if read(texts[at]).remark)
+
+
+def _screened(texts: Sequence[str], lengths: set[int]) -> tuple[list[int], list[int]]:
+    """The positions of the codes that are not just so many digits, and of those that are and yet match nothing."""
+    together, unusual = "".join(texts), []
+    if not (together.isascii() and together.encode().isdigit() and set(map(len, texts)) <= {0, *lengths}):
+        usual = [text if len(text) in lengths and text.isdigit() and text.isascii() else "" for text in texts]
+        texts, unusual = usual, list(compress(count(), map(ne, texts, usual)))
+    digits = ("%14s" * len(texts) % tuple(texts)).encode().translate(_DIGIT_VALUES)
+    # Each of these numbers holds one place of every code, a byte a code. No result passes 255, so none carries.
+    places = [int.from_bytes(digits[place::14]) for place in range(14)]
+
+    def where(number: int, holds: Callable[[int], object]) -> int:
+        return int.from_bytes(number.to_bytes(len(texts)).translate(bytes(bool(holds(byte)) for byte in range(256))))
+
+    def positions(flags: int) -> Iterator[int]:
+        return (found.start() for found in re.finditer(b"\1", flags.to_bytes(len(texts))))
+
+    wrong = where(_weighted(places), lambda total: total % 10)
+    next_two = 10 * places[1] + places[2]
+    in_store = where(places[0], not_) & where(next_two, lambda two: f"0{two:02}".startswith(_IN_STORE))
+    ends_alike = where(reduce(or_, (place ^ places[-1] for place in places[6:])), not_)
+    placeholders = (at for at in positions(ends_alike) if texts[at] and texts[at].zfill(14) in _PLACEHOLDERS)
+    return unusual, sorted({*positions(wrong | in_store), *placeholders})
