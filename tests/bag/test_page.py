@@ -8,7 +8,7 @@ from countersign.bag.gear import KIND, ChooseUnits
 from countersign.bag.item_edits import SaveGear, SaveItem
 from countersign.bag.page import PAGE
 from countersign.bag.sealing import AskToSeal
-from countersign.bag.stocking import PackKit, SaveToGear
+from countersign.bag.stocking import PackKit, PrintChecklist, SaveToGear
 from countersign.bag.trip_edits import FlyOwnAirline, SaveAirline, SaveBag, SaveTrip, SetLimit
 from countersign.kernel.errors import Refusal
 from countersign.kernel.schemas import descriptor
@@ -146,3 +146,16 @@ async def test_each_sample_has_something_that_only_a_pin_saves(sample, treasure)
     assert treasure in [drop["name"] for drop in (await page.data("propose_repack"))["drops"]]
     await page.data("pin_item", itemId=named(page, treasure).id)
     assert treasure not in [drop["name"] for drop in (await page.data("propose_repack"))["drops"]]
+
+
+async def test_a_card_lists_what_is_lost_before_what_is_added(weekend):
+    await weekend.data("add_to_bag", items=[{"name": "Hat", "grams": 50}])
+    await weekend.data("propose_repack")
+    assert re.findall(r">(Leave|Add)<", await weekend.html("waiting")) == ["Leave", "Leave", "Add"]
+
+
+async def test_a_long_checklist_is_paged_and_prints_whole(trip):
+    await trip.import_file("list.txt", "\n".join(f"Thing number{number}" for number in range(130)))
+    assert (await trip.html(tab="checklist")).count('role="checkbox"') == 120
+    shown, _ = await trip.do(PrintChecklist())
+    assert (await trip.html(**shown.params)).count('role="checkbox"') == 130

@@ -7,11 +7,12 @@ from typing import Any, Literal
 
 from ..formats import shown
 from ..kernel.models import Frozen
-from .amounts import length, weight
+from .amounts import amount, length, weight
 from .changes import Change
-from .kinds import BAG_KINDS, KINDS, MEMBER_KINDS
+from .kinds import BAG_KINDS, KINDS, MEASURES, MEMBER_KINDS
 from .model import Bag, Item, Member, Packing
 from .rules.airports import airport
+from .suggestions import properties_in_words
 
 _LABELS = {
     "grams": "weight",
@@ -31,6 +32,7 @@ _LABELS = {
     "litres": "volume in L",
 }
 _UNSAID = ("id", "own_airline")
+_SAID_IN_AN_ADDITION = ("name", "quantity", "grams", "estimated", "litres", "kind", "category", *MEASURES)
 _KIND_NAMES: dict[Any, str] = {**KINDS, **BAG_KINDS, **MEMBER_KINDS}
 
 
@@ -87,9 +89,10 @@ class _Comparison:
     def addition(self, item: Item) -> Difference:
         heft = "weight unknown" if item.grams is None else "about " * item.estimated + weight(item.grams, self.imperial)
         heft += " each" * (item.grams is not None and item.quantity > 1)
-        said = ["name", "quantity", "grams", "estimated", *["bag_id"] * (len(self.after.bags) == 1)]
-        rest = self.fields(None, item, said)
-        return Difference("Add", units_of(item, item.quantity), heft + (rest and f"; {rest}"), item.id)
+        room = amount(item.litres, "L") if item.litres else ""
+        said = [*_SAID_IN_AN_ADDITION, *["bag_id"] * (len(self.after.bags) == 1)]
+        parts = [heft, room, properties_in_words(item), item.category, self.fields(None, item, said)]
+        return Difference("Add", units_of(item, item.quantity), "; ".join(filter(None, parts)), item.id)
 
     def listed(self, was: Sequence[Bag | Member], now: Sequence[Bag | Member], leaving: str) -> Iterator[Difference]:
         earlier = {thing.id: thing for thing in was}

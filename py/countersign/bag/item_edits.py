@@ -9,7 +9,7 @@ from .amounts import some, typed_grams, typed_size
 from .changes import Change, Edit
 from .everyday import is_unrecognised
 from .gear import Cupboard, CupboardCommand, Shelved
-from .kinds import KINDS, MEASURES, USUAL_VALUE, Kind, value_in_words
+from .kinds import KINDS, MEASURES, USUAL_VALUE, Kind, Measure, value_in_words
 from .model import Amount, Count, Gear, Item, Label, Packing, Percent, Price, Value, built
 from .suggestions import suggest, with_suggestions
 
@@ -103,6 +103,16 @@ class SetKind(Edit):
         measures = {key: found for key, found in suggest(item.name, item.note, self.kind).items() if key in MEASURES}
         known = item.but(kind=self.kind, vouched=self.kind == "ordinary", **measures)
         return Change(items=(known,)), f"Gave the kind of {item.name}: {KINDS[self.kind].lower()}"
+
+
+class SetMeasure(Edit):
+    item_id: Id
+    measure: Measure
+    figure: Amount
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        item = built(Item, **dict(packing.item(self.item_id)) | {self.measure: self.figure})
+        return Change(items=(item,)), f"Gave the {MEASURES[self.measure][0]} of {item.name}"
 
 
 class Vouch(Edit):

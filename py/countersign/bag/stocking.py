@@ -63,7 +63,7 @@ class EstimateWeights(Task[Packing]):
         unweighed = survey(door.state).unweighed
         likes = [(item, owned.get(item.key) or typical(item.name)) for item in unweighed]
         items = tuple(item.but(grams=like.grams, estimated=like.estimated) for item, like in likes if like)
-        summary = f"Found a weight for {len(items):,} of {count(len(unweighed), 'item')}"
+        summary = f"Found a weight for {len(items)} of {count(len(unweighed), 'item')}"
         await door.execute(MakeChange(made=Change(items=items), summary=summary))
         return [Say(f"{summary}. A typical weight is only an estimate.")]
 
@@ -117,4 +117,4 @@ class ExportList(Task[Packing]):
 
 class PrintChecklist(Task[Packing]):
     async def run(self, door: Door[Packing]) -> Sequence[Reply]:
-        return [Show({"tab": "checklist"}), Print()]
+        return [Show({"tab": "checklist", "all": "yes"}), Print()]

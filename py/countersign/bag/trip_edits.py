@@ -10,7 +10,7 @@ from ..kernel.record import Context, Record
 from .amounts import typed_grams, typed_size
 from .changes import Change, Changed, Edit
 from .gear import Cupboard, CupboardCommand, Shelved
-from .kinds import BagKind, MemberKind
+from .kinds import BAG_KINDS, BagKind, MemberKind
 from .model import Amount, Bag, Days, Label, Member, Packing, Trip, built
 from .rules.airports import settled
 from .rules.book import Airline, Allowance, Fare, Pieces, book
@@ -132,6 +132,15 @@ class SaveBag(Edit):
             owner_id=self.owner_id,
         )
         return Change(bags=_with(packing.bags, bag)), f"{'Edited' if self.bag_id else 'Added'} {bag.name}"
+
+
+class SetBagKind(Edit):
+    bag_id: Id
+    kind: BagKind
+
+    def change(self, packing: Packing, context: Context) -> tuple[Change, str]:
+        bag = packing.bag(self.bag_id).but(kind=self.kind)
+        return Change(bags=_with(packing.bags, bag)), f"Changed the kind of {bag.name}: {BAG_KINDS[self.kind].lower()}"
 
 
 class RemoveBag(Edit):

@@ -19,6 +19,10 @@ _LITRES_A_PACK_CAN_TAKE = 4
 _TYPE_THE_LIMIT = "Type the limit from your ticket."
 
 
+def unknown_measure_code(measure: Measure) -> str:
+    return f"{measure.upper()}_UNKNOWN"
+
+
 def _doubt(code: str, message: str, way_out: str, source: str = OWN_SOURCE) -> Violation:
     return Violation(code, False, message, way_out, source)
 
@@ -135,7 +139,7 @@ def _items(seen: Survey, imperial: bool) -> Iterator[Violation]:
     for measure, items in unmeasured.items():
         name, unit = MEASURES[measure]
         opening, way_out = f"The {name} is not known, so it has not been checked", f"Enter it, in {unit}."
-        yield from _about(f"{measure.upper()}_UNKNOWN", opening, list(items.values()), way_out)
+        yield from _about(unknown_measure_code(measure), opening, list(items.values()), way_out)
 
 
 def _household(seen: Survey) -> Iterator[Violation]:

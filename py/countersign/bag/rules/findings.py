@@ -18,6 +18,7 @@ class Violation:
     amount: float | None = None
     """By how much, in `unit`."""
     unit: str = ""
+    bag_id: str = ""
 
 
 def size_allowed(terms: Allowance, imperial: bool) -> str:

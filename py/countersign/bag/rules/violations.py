@@ -46,6 +46,7 @@ def _barred_bags(seen: Survey, imperial: bool) -> Iterator[Violation]:
                 inside,
                 1,
                 "bag",
+                bag_id,
             )
         if bag.size_cm and allowed.is_too_big:
             message = f"{bag.name} is {length(bag.size_cm, imperial)}; the limit is {size_allowed(terms, imperial)}."

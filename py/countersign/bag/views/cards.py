@@ -1,9 +1,11 @@
 """The facts on Bag's three cards: a change or repack, an unpin, and the seal."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import htpy as h
 
+from ...formats import shown
 from ...kernel.record import Proposal
 from ...ui import controls
 from ...ui.page import Screen
@@ -18,7 +20,7 @@ from ..repack.plan import Repack, Step
 from ..repacking import KeepItem
 from ..rules.survey import survey
 from ..rules.violations import TO_GET, violations
-from ..sealing import Seal
+from ..sealing import Seal, respelt
 from .cupboard import track_record
 from .drawings import fill
 from .look import VERDICTS, cupboard_of, drawn_once, weight_of
@@ -57,12 +59,20 @@ def _before_and_after(before: Packing, after: Packing, imperial: bool) -> Iterat
             yield _compared(h.strong[cap.what], old, cap.used(now.contents), cap.limit, imperial)
 
 
-def _line(verb: str, subject: h.Node, detail: h.Node, grams: h.Node = None, action: h.Node = None) -> h.Element:
+class _Line(NamedTuple):
+    verb: str
+    subject: str
+    detail: str
+    grams: h.Node = None
+    action: h.Node = None
+
+
+def _drawn(line: _Line) -> h.Element:
     return h.li[
-        badge(verb, _TONES.get(verb, "plain")),
-        h.div[h.strong[subject], " ", h.span(".muted")[detail]],
-        h.span(".num")[grams],
-        h.span[action],
+        badge(line.verb, _TONES.get(line.verb, "plain")),
+        h.div[h.strong[line.subject], " ", h.span(".muted")[line.detail]],
+        h.span(".num")[line.grams],
+        h.span[line.action],
     ]
 
 
@@ -73,40 +83,39 @@ def _keep(packing: Packing, item_id: str) -> h.Node:
     return controls.careful_button("Keep", KeepItem(item_id=item_id), look="small", aria_label=f"Keep {item.name}")
 
 
-def _step(packing: Packing, after: Packing, step: Step, cupboard: Cupboard) -> Iterator[h.Element]:
+def _step(packing: Packing, after: Packing, step: Step, cupboard: Cupboard) -> Iterator[_Line]:
     item = step.item
-
     if step.dropped:
         keep = _keep(packing, item.id)
         reason = step.reason + " You kept this before." * (item.key in cupboard.treasured)
-        yield _line(
+        yield _Line(
             "Leave", units_of(item, step.dropped), reason, weight_of(item, cupboard.imperial, step.dropped), keep
         )
     for place, units in step.moves.items():
         where = "into a pocket" if place == WORN else f"to {after.bag(place).name}"
-        yield _line("Move", f"{units_of(item, units)} {where}", step.reason, weight_of(item, cupboard.imperial, units))
+        yield _Line("Move", f"{units_of(item, units)} {where}", step.reason, weight_of(item, cupboard.imperial, units))
 
 
-def _repack(packing: Packing, after: Packing, plan: Repack, cupboard: Cupboard) -> Iterator[h.Element]:
-    for step in sorted(plan.steps, key=lambda step: not step.dropped):
+def _repack(packing: Packing, after: Packing, plan: Repack, cupboard: Cupboard) -> Iterator[_Line]:
+    for step in plan.steps:
         yield from _step(packing, after, step, cupboard)
     if plan.container:
-        yield _line("Get", plan.container.name, "Water is too heavy for a pack.")
+        yield _Line("Get", plan.container.name, "Water is too heavy for a pack.")
     for item in plan.adds:
-        subject = item.name if item.quantity == 1 else f"{item.quantity} × {item.name}"
         detail = f"Missing from the go-bag; for {after.bag(item.bag_id).name}."
-        yield _line("Get", subject, detail, weight_of(item, cupboard.imperial, item.quantity))
+        yield _Line("Get", units_of(item, item.quantity), detail, weight_of(item, cupboard.imperial, item.quantity))
 
 
 def _claim(plan: Repack) -> str:
-    lost = f"Value lost: {plan.value_lost:,}."
+    lost = f"Value lost: {shown.number(plan.value_lost)}."
     if not plan.current:
         return f"{lost} It was edited after it was solved, so it may no longer be the best."
     if plan.optimal:
         return f"{lost} Proven best among the moves that a repack may make: least lost, then fewest changes."
     if not plan.gap:
         return f"{lost} No legal repack loses less; one with fewer changes may exist."
-    return f"{lost} The best found in the time: none loses less than {plan.least_loss:,}, a gap of {plan.gap:.1%}."
+    least, gap = shown.number(plan.least_loss), shown.number(100 * plan.gap, 1)
+    return f"{lost} The best found in the time: none loses less than {least}, a gap of {gap}%."
 
 
 def _afterwards(after: Packing, imperial: bool) -> h.Node:
@@ -131,24 +140,25 @@ def _amend(packing: Packing, amend: Amend, cupboard: Cupboard) -> h.Node:
     after, imperial = amend.outcome(packing), cupboard.imperial
     edits = differences(packing, amend.edits, amend.edited(packing), imperial)
     lines = [
-        _line(one.verb, one.subject, one.detail, None, one.verb == "Leave" and _keep(packing, one.item_id))
+        _Line(one.verb, one.subject, one.detail, None, one.verb == "Leave" and _keep(packing, one.item_id))
         for one in edits
     ]
     lines += _repack(packing, after, amend.repack, cupboard) if amend.repack else []
-    # The count and the outcome come first, since a long list scrolls out of the card.
+    # The outcome, the count and the losses come first, since a long list scrolls out of the card.
+    lines.sort(key=lambda line: _TONES.get(line.verb) != "bad")
     return [
         h.div(".bag-compares")[_before_and_after(packing, after, imperial)],
         _afterwards(after, imperial),
         h.p(".muted")[amend.repack and _claim(amend.repack), " ", track_record(cupboard)],
         h.h3[count(len(lines), "change")],
-        h.ul(".plain.bag-changes")[lines],
+        h.ul(".plain.bag-changes")[map(_drawn, lines)],
     ]
 
 
-def _seal(seal: Seal, imperial: bool) -> h.Node:
+def _seal(packing: Packing, seal: Seal, imperial: bool) -> h.Node:
     unknowns = [
         h.strong[f"By approving, you acknowledge that {count(len(seal.unknowns), 'thing')} could not be checked"],
-        h.ul[[h.li[text] for text in seal.unknowns]],
+        h.ul[[h.li[text] for text in respelt(seal.unknowns, packing, imperial)]],
     ]
     return [
         h.p[
@@ -165,7 +175,7 @@ def card(screen: Screen[Packing], proposal: Proposal) -> h.Node:
     if isinstance(action, Amend):
         return _amend(packing, action, cupboard)
     if isinstance(action, Seal):
-        return _seal(action, cupboard.imperial)
+        return _seal(packing, action, cupboard.imperial)
     assert isinstance(action, Unpin)
     whose = some(packing.member(member_id).name for member_id in action.member_ids)
     pinned = f"is pinned by {whose}" if len(packing.members) > 1 else "is pinned"

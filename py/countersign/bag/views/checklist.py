@@ -1,17 +1,20 @@
 """The list to tick while packing, which is also what prints."""
 
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 import htpy as h
 from markupsafe import Markup
 
+from ...formats import shown
 from ...kernel.memo import remembered
 from ...ui import controls
 from ...ui.parts import badge, empty
 from ..checklist import Tick
-from ..model import MOST_ITEMS, Item, Packing
+from ..model import MOST_ITEMS, Bag, Item, Packing
 from .items import grouped
-from .look import drawn_once
+
+_LINES_PER_PAGE = 120
 
 
 @remembered(MOST_ITEMS + 100)
@@ -28,28 +31,25 @@ def _line(item: Item, ticked: bool, pinned: bool, sealed: bool) -> Markup:
     return Markup(h.li(id=f"tick-{item.id}")[tick])
 
 
-@drawn_once
-def checklist_tab(packing: Packing) -> h.Node:
-    ordered, headings, _ = grouped(packing.items, packing.bags)
-    taken = [item for item in ordered if item.quantity]
+@remembered(2)
+def _to_tick(items: dict[str, Item], bags: tuple[Bag, ...]) -> list[Item]:
+    return [item for item in grouped(items, bags)[0] if item.quantity]
+
+
+def _section(packing: Packing, heading: str, items: Iterable[Item]) -> h.Element:
+    lines = (_line(item, item.id in packing.ticked, item.id in packing.pins, packing.sealed) for item in items)
+    return h.section[heading and h.h2[heading], h.ul(".plain")[Markup("".join(lines))]]
+
+
+def checklist_tab(packing: Packing, params: Mapping[str, str]) -> h.Node:
+    taken, headings = _to_tick(packing.items, packing.bags), grouped(packing.items, packing.bags)[1]
     if not taken:
         return empty("Nothing to tick yet", "What you add to the trip is listed here, to tick off as you pack.")
-    done = f"{len(packing.ticked):,} of {len(taken):,} packed"
+    listed, pager = controls.paged(taken, params, size=MOST_ITEMS if params.get("all") else _LINES_PER_PAGE)
+    done = f"{shown.number(len(packing.ticked))} of {shown.number(len(taken))} packed"
+    groups = groupby(listed, lambda item: headings[item.id])
     return [
         h.div(".no-print")[h.p[done], h.progress(max=len(taken), value=len(packing.ticked), aria_label=done)],
-        h.div(".bag-checklist")[
-            [
-                h.section[
-                    heading and h.h3[heading],
-                    h.ul(".plain")[
-                        Markup(
-                            "".join(
-                                _line(i, i.id in packing.ticked, i.id in packing.pins, packing.sealed) for i in items
-                            )
-                        )
-                    ],
-                ]
-                for heading, items in groupby(taken, lambda item: headings[item.id])
-            ]
-        ],
+        h.div(".bag-checklist")[[_section(packing, heading, items) for heading, items in groups]],
+        pager,
     ]

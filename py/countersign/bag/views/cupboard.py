@@ -1,14 +1,19 @@
 """What all trips share: the person's gear beside the catalogue, their kits, their airlines, what they keep."""
 
+from collections import Counter
+
 import htpy as h
 
+from ...formats.shown import number
+from ...kernel.memo import remembered
 from ...ui import controls
 from ...ui.page import Screen
 from ...ui.parts import badge, count, empty, table
-from ..catalogue import search
+from ..amounts import some
+from ..catalogue import contents, search, starter_kits
 from ..gear import Cupboard, Shelve, Shelved
 from ..item_edits import SaveGear
-from ..model import Gear, Packing
+from ..model import Gear, Item, Packing
 from ..stocking import PackGear, PackKit, SaveToGear
 from ..suggestions import properties_in_words
 from ..trip_edits import FlyOwnAirline, SaveAirline
@@ -44,13 +49,13 @@ def _gear_form(gear: Gear, imperial: bool) -> h.Element:
 def _thing(screen: Screen[Packing], cupboard: Cupboard, gear: Gear, bag_id: str, taken: dict[str, int]) -> h.Node:
     own, imperial = gear.id in cupboard.gear, cupboard.imperial
     notes = ["Yours" if own else "Catalogue", gear.category, properties_in_words(gear), gear.note[:60]]
+    packed = [" ", badge(f"{taken[gear.key]} packed", "good")] if taken.get(gear.key) else None
     pack = PackGear(things=((gear, 1),), bag_id=bag_id, what=gear.name)
     row = h.tr(id=f"gear-{gear.id}")[
-        h.th(scope="row")[gear.name, h.span(".muted")[" · ".join(filter(None, notes))]],
+        h.th(scope="row")[gear.name, packed, h.span(".muted")[" · ".join(filter(None, notes))]],
         h.td(".num")[weight_of(gear, imperial)],
         h.td[
             h.div(".bag-actions")[
-                badge(f"{taken[gear.key]} packed", "good") if taken.get(gear.key) else None,
                 not screen.state.sealed and controls.button("Pack", pack, look="small", aria_label=f"Pack {gear.name}"),
                 own
                 and controls.show_button("Edit", {"edit": gear.id}, look="quiet small", aria_label=f"Edit {gear.name}"),
@@ -61,12 +66,18 @@ def _thing(screen: Screen[Packing], cupboard: Cupboard, gear: Gear, bag_id: str,
     return [row, editing and h.tr("#editing")[h.td(colspan=len(_HEADINGS))[_gear_form(gear, imperial)]]]
 
 
+@remembered()
+def _taken(items: dict[str, Item]) -> dict[str, int]:
+    taken: Counter[str] = Counter()
+    for item in items.values():
+        taken[item.key] += item.quantity
+    return taken
+
+
 def _things(screen: Screen[Packing], cupboard: Cupboard, bag_id: str) -> h.Node:
     packing, params = screen.state, screen.params
     shown, pager = controls.paged(search(cupboard, params.get("gear", "")), params, size=_THINGS_PER_PAGE)
-    taken: dict[str, int] = {}
-    for item in packing.items.values():
-        taken[item.key] = taken.get(item.key, 0) + item.quantity
+    taken = _taken(packing.items)
     bags = [
         controls.show_button(bag.name, {"into": bag.id}, look="small", aria_pressed=str(bag.id == bag_id).lower())
         for bag in packing.bags
@@ -98,23 +109,22 @@ def _kits(packing: Packing, cupboard: Cupboard, bag_id: str) -> h.Node:
     kits = [
         h.li(".row")[
             h.strong[kit.name],
-            h.span(".muted")[count(len(kit.counts.keys() & cupboard.gear.keys()), "thing")],
+            h.span(".muted")[some(gear.name.partition(",")[0] for gear, _ in contents(cupboard, kit))],
             not packing.sealed
             and controls.button(
                 "Pack", PackKit(kit_id=kit.id, bag_id=bag_id), look="small", aria_label=f"Pack kit {kit.name}"
             ),
-            _forget("Remove", kit.name, kits={kit.id: None}),
+            kit.id in cupboard.kits and _forget("Remove", kit.name, kits={kit.id: None}),
         ]
-        for kit in cupboard.kits.values()
+        for kit in (*cupboard.kits.values(), *starter_kits().values())
     ]
     return [
         h.h2(".bag-section")["Kits"],
-        h.ul(".plain")[kits]
-        if kits
-        else h.p(".muted")["A kit is a set that you pack in one click, such as a wash bag."],
+        h.ul(".plain.bag-kits")[kits],
+        h.p(".muted")["Save this trip’s things to use on other trips. Given a name, they become a kit."],
         controls.form(SaveToGear)[
-            controls.choice("Save", "part", parts),
-            controls.field("As a kit named", "kit", placeholder="Optional", maxlength=200),
+            controls.choice("What to save", "part", parts),
+            controls.field("Kit name, if any", "kit", placeholder="Wash bag", maxlength=200),
             controls.submit("Save to my gear", look=""),
         ],
     ]
@@ -163,7 +173,7 @@ def _airlines(packing: Packing, cupboard: Cupboard) -> h.Node:
 
 def track_record(cupboard: Cupboard) -> str:
     taken, decided = sum(cupboard.verdicts.values()), len(cupboard.verdicts)
-    return f"You have taken {taken:,} of the agent’s {count(decided, 'proposal')} so far." if decided else ""
+    return f"You have taken {number(taken)} of the agent’s {count(decided, 'proposal')} so far." if decided else ""
 
 
 def _treasured(cupboard: Cupboard) -> h.Node:

@@ -7,7 +7,7 @@ import htpy as h
 from markupsafe import Markup
 
 from ...ui import controls
-from ..amounts import length
+from ..amounts import length, weight
 from ..item_edits import RemoveItem, SaveItem, SetQuantity
 from ..kinds import KINDS, USUAL_VALUE, VALUE_WORDS, value_in_words
 from ..model import Bag, Gear, Item, Packing
@@ -18,7 +18,7 @@ CLOSED = {"edit": ""}
 
 
 def name_and_weight(gear: Gear | None, imperial: bool) -> h.Node:
-    hint = "3 oz, 1 lb 2 oz" if imperial else "250 g, 1.2 kg"
+    hint = "3 oz or 1 lb 2 oz" if imperial else f"250 g or {weight(1200)}"
     return [
         h.div(".bag-name")[controls.field("Name", "name", gear and gear.name, required=True, maxlength=200)],
         weight_field("Weight of one", "weight", gear.grams if gear else None, imperial, placeholder=hint),
@@ -95,7 +95,9 @@ def item_form(packing: Packing, item: Item, imperial: bool) -> h.Element:
 
 @drawn_once
 def add_form(bags: tuple[Bag, ...], imperial: bool) -> h.Element:
-    return controls.form(SaveItem, {"imperial": imperial}, class_="fields bag-add", aria_label="New item")[
+    return controls.form(
+        SaveItem, {"imperial": imperial}, then={"only": ""}, class_="fields bag-add", aria_label="New item"
+    )[
         name_and_weight(None, imperial),
         number_field("Quantity", "quantity", 1, step="1", min="1"),
         value_choice(),

@@ -11,15 +11,17 @@ from ...ui import controls
 from ...ui.page import Screen
 from ...ui.parts import badge, empty, table
 from ..amounts import some, weight
-from ..catalogue import matching
-from ..item_edits import SetQuantity, SetValue, SetWeight
+from ..catalogue import matching, starter_kits
+from ..item_edits import SetQuantity, SetValue
 from ..kinds import value_in_words
 from ..model import Bag, Item, Member, Packing
 from ..pins import Pin, Unpin
 from ..rules.violations import violations
+from ..stocking import PackKit
 from ..suggestions import properties_in_words
 from .item_form import add_form, item_form, value_options
 from .look import weight_of
+from .questions import narrowing, question
 
 ROWS_PER_PAGE = 75
 _HEADINGS = ["Item", "#Count", "#Weight", "Value", "Actions"]
@@ -61,18 +63,12 @@ def _title(item: Item, members: tuple[Member, ...], heading: str) -> h.Node:
     return [item.name, any(notes) and h.span(".muted")[" · ".join(str(note) for note in notes if note)]]
 
 
-def _figures(item: Item, imperial: bool, weighing: bool, sealed: bool) -> h.Node:
-    heft, bound = weight_of(item, imperial, item.quantity or 1), {"item_id": item.id}
+def _figures(item: Item, imperial: bool, sealed: bool) -> h.Node:
     value: h.Node = value_in_words(item.value)
-    if weighing and not sealed:
-        hint = "oz each" if imperial else "g each"
-        heft = controls.form(SetWeight, {**bound, "imperial": imperial}, class_="bag-limit")[
-            h.input(name="weight", required=True, aria_label=f"Weight of one {item.name}", placeholder=hint),
-            controls.submit("Set", look="small", aria_label=f"Set weight of {item.name}"),
-        ]
     if not sealed:
         chooser = h.select(name="value", aria_label=f"Value of {item.name}")[value_options(item.value)]
-        value = controls.form(SetValue, bound, live=True, class_="bag-value")[chooser]
+        value = controls.form(SetValue, {"item_id": item.id}, live=True, class_="bag-value")[chooser]
+    heft = weight_of(item, imperial, item.quantity or 1)
     return [h.td(".num")[item.quantity or "–"], h.td(".num")[heft], h.td(".muted")[value]]
 
 
@@ -103,73 +99,87 @@ def _row(
     pin_as: str | None,
     heading: str,
     imperial: bool,
-    weighing: bool,
+    code: str,
     sealed: bool,
 ) -> tuple[str, str]:
     """The HTML before and after the place of the Unpin button, which alone depends on the record."""
     whose = f" for {some(one.name for one in members if one.id in pinners)}" if len(members) > 1 else ""
     may_pin = pin_as not in pinners if pin_as else not pinners
     row = h.tr(id=f"row-{item.id}", class_={"pinned": bool(pinners), "left": not item.quantity})[
-        h.th(scope="row")[_title(item, members, heading), bool(pinners) and [" ", badge(f"Pinned{whose}", "person")]],
-        _figures(item, imperial, weighing, sealed),
+        h.th(scope="row")[
+            _title(item, members, heading),
+            bool(pinners) and [" ", badge(f"Pinned{whose}", "person")],
+            question(code, item, imperial),
+        ],
+        _figures(item, imperial, sealed),
         h.td[h.div(".bag-actions")[_UNPIN, not sealed and _buttons(item, pin_as, may_pin)]],
     ]
     before, _, after = str(row).partition(_UNPIN)
     return before, after
 
 
-def _rows(screen: Screen[Packing], shown: Sequence[Item], imperial: bool) -> Iterator[h.Node]:
+def _rows(screen: Screen[Packing], shown: Sequence[Item], imperial: bool, code: str) -> Iterator[h.Node]:
     packing, params = screen.state, screen.params
     _, headings, grams = grouped(packing.items, packing.bags)
     pin_as = next((member.id for member in packing.members if member.id == params.get("as")), None)
-    doubted = params.get("only") in ("WEIGHT_UNKNOWN", "WEIGHT_ESTIMATED")
     for heading, items in groupby(shown, lambda item: headings[item.id]):
         if heading:
             subtotal = h.span(".muted")[weight(grams[heading], imperial)] if grams.get(heading) else None
             yield h.tr(".bag-group")[h.th(colspan=len(_HEADINGS), scope="colgroup")[heading, subtotal]]
         for item in items:
-            pinners, weighing = packing.pins.get(item.id, ()), doubted and (item.grams is None or item.estimated)
-            before, after = _row(item, packing.members, pinners, pin_as, heading, imperial, weighing, packing.sealed)
+            pinners = packing.pins.get(item.id, ())
+            before, after = _row(item, packing.members, pinners, pin_as, heading, imperial, code, packing.sealed)
             yield Markup(f"{before}{_unpin_button(screen, item, pin_as) if pinners else ''}{after}")
             if params.get("edit") == item.id and not packing.sealed:
                 yield h.tr("#editing")[h.td(colspan=len(_HEADINGS))[item_form(packing, item, imperial)]]
 
 
-def _filters(screen: Screen[Packing], narrowed: bool) -> h.Node:
+def _filters(screen: Screen[Packing]) -> h.Node:
     packing, params = screen.state, screen.params
     people = {"": "The owner"} | {member.id: member.name for member in packing.members}
     pinning = [
         controls.show_button(name, {"as": key}, look="small", aria_pressed=str(key == params.get("as", "")).lower())
         for key, name in people.items()
     ]
-    return h.div(".fields")[
+    return h.div(".fields.bag-filters")[
         (len(packing.items) > _FEW_ENOUGH_TO_SCAN or "find" in params)
         and controls.search_box("Find an item", "find", params),
-        narrowed and controls.show_button("Show all items", {"only": "", "page": ""}),
         len(packing.members) > 1
         and not packing.sealed
         and h.div(".row", role="group", aria_label="Whose pins")[h.span(".muted")["Pinning for"], pinning],
     ]
 
 
+def _beginning(packing: Packing) -> h.Node:
+    basics = next(iter(starter_kits().values()))
+    starts = h.span(".row.bag-starts")[
+        controls.button("Start with the basics", PackKit(kit_id=basics.id, bag_id=packing.bags[0].id)),
+        controls.show_button("Browse common things", {"tab": "gear"}),
+    ]
+    step = "Type your first item above, or use Import or Paste for a list that you have."
+    return empty("Nothing is packed yet", None if packing.sealed else [step, starts])
+
+
 def items_tab(screen: Screen[Packing], imperial: bool) -> h.Node:
     packing, params = screen.state, screen.params
     adding = not packing.sealed and add_form(packing.bags, imperial)
     if not packing.items:
-        step = "Type your first item above, pick from Gear and kits, or use Import for a file or a pasted list."
-        return [adding, empty("Nothing is packed yet", step)]
-    items = grouped(packing.items, packing.bags)[0]
-    named = {key for found in violations(packing) if found.code == params.get("only") for key in found.item_ids}
+        return [adding, _beginning(packing)]
+    items, code = grouped(packing.items, packing.bags)[0], params.get("only", "")
+    found = violations(packing, imperial) if code and not packing.sealed else []
+    named = {key for one in found if one.code == code for key in one.item_ids}
     if named:
         items = [item for item in items if item.id in named]
     if params.get("find"):
-        wanted = {found.id for found in matching(packing.items, params["find"])}
+        wanted = {one.id for one in matching(packing.items, params["find"])}
         items = [item for item in items if item.id in wanted]
     shown, pager = controls.paged(items, params, size=ROWS_PER_PAGE)
-    listing = h.div(".bag-items")[table(_HEADINGS, _rows(screen, shown, imperial), label="Items")]
+    listing = h.div(".bag-items")[
+        table(_HEADINGS, _rows(screen, shown, imperial, code if named else ""), label="Items")
+    ]
     return [
-        adding,
-        _filters(screen, bool(named)),
+        narrowing(code, shown) if named else adding,
+        _filters(screen),
         listing if items else empty("No item matches", "Try fewer words."),
         pager,
     ]

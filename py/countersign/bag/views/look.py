@@ -1,6 +1,8 @@
 """What Bag's views have in common."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import date
 from typing import Any, TypeVarTuple
 
 import htpy as h
@@ -42,7 +44,7 @@ def weight_of(gear: Gear, imperial: bool, units: int = 1) -> h.Node:
     if gear.grams is None:
         return badge("unknown", "warn")
     shown = weight(gear.grams * units, imperial)
-    return h.span(title="An estimate")[f"about {shown}"] if gear.estimated else shown
+    return [h.span(".muted.bag-about")["about "], shown] if gear.estimated else shown
 
 
 def cited(key: str) -> h.Node:
@@ -50,6 +52,8 @@ def cited(key: str) -> h.Node:
         return "your own figure"
     source = book().source(key)
     when = source.date or f"undated, collected {day(book().collected)}"
+    with suppress(ValueError):  # some give only a year or a month
+        when = day(date.fromisoformat(when))
     return [controls.outside_link(source.title, source.url), f" ({when}{'' if source.official else '; second-hand'})"]
 
 

@@ -1,11 +1,13 @@
 """What blocks, what is still to check, and a go-bag's coverage."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import htpy as h
 
+from ...formats import shown
 from ...kernel.door import Door
-from ...kernel.record import PERSON_OR_AGENT
+from ...kernel.record import PERSON_OR_AGENT, Intent
 from ...ui import controls
 from ...ui.parts import badge, callout, count, panel
 from ...ui.replies import Reply, Reveal, Show
@@ -15,15 +17,21 @@ from ..checklist import Waive
 from ..model import Packing
 from ..rules.book import OWN_SOURCE
 from ..rules.coverage import Coverage
+from ..rules.doubts import NOT_RECOGNISED
 from ..rules.findings import Violation
 from ..rules.survey import survey
 from ..rules.violations import TO_GET, violations
+from ..sealing import respelt
 from ..stocking import EstimateWeights
+from ..trip_edits import SetBagKind
 from .drawings import fill
 from .look import cited, drawn_once, folded
 
 _SHOWN_AT_ONCE = 6
 _MOST_SHOWN = 100
+_OF_THE_FLIGHT = ("AIRLINE_UNKNOWN", "AIRPORT_UNKNOWN", "FARE_UNKNOWN", "RETURN_UNKNOWN")
+_OF_A_BAG = ("BAG_TOO_BIG", "BAG_WEIGHT_UNKNOWN", "SIZE_UNKNOWN")
+_TO_THE_ITEMS = {"WEIGHT_UNKNOWN": "Weigh them", "WEIGHT_ESTIMATED": "Weigh them", NOT_RECOGNISED: "Look them over"}
 
 
 class GoToTab(Task[Packing]):
@@ -32,26 +40,36 @@ class GoToTab(Task[Packing]):
     by = PERSON_OR_AGENT
     tab: str = ""
     code: str = ""
+    part: Literal["lists", "bags"] = "lists"
 
     async def run(self, door: Door[Packing]) -> Sequence[Reply]:
-        return [Show({"tab": self.tab, "only": self.code, "find": "", "page": ""}), Reveal("lists")]
+        return [Show({"tab": self.tab, "only": self.code, "find": "", "page": "", "all": ""}), Reveal(self.part)]
 
 
 def _shortcut(found: Violation) -> h.Node:
+    """To where it is mended."""
+
+    def go(words: str, intent: Intent) -> h.Node:
+        return controls.button(words, intent, look="small")
+
     if found.code == TO_GET:
-        return controls.button("Open the checklist", GoToTab(tab="checklist"), look="small")
+        return go("Open the checklist", GoToTab(tab="checklist"))
+    if found.code == "BAG_NOT_IN_FARE":
+        small = go("It fits under the seat", SetBagKind(bag_id=found.bag_id, kind="personal"))
+        return [small, go("Edit the trip", GoToTab(tab="trip"))]
+    if found.code in _OF_THE_FLIGHT:
+        return go("Edit the trip", GoToTab(tab="trip"))
+    if found.code in _OF_A_BAG:
+        return go("Edit the bag", GoToTab(tab="trip", part="bags"))
     if found.item_ids and found.code != "OVERWEIGHT":
-        estimate = found.code == "WEIGHT_UNKNOWN" and controls.button(
-            "Use typical weights", EstimateWeights(), look="quiet small"
-        )
-        words = "Weigh them" if found.code.startswith("WEIGHT_") else "Show items"
-        return h.div(".row")[controls.button(words, GoToTab(code=found.code), look="quiet small"), estimate]
+        items = go(_TO_THE_ITEMS.get(found.code, "Show items"), GoToTab(code=found.code))
+        return [items, found.code == "WEIGHT_UNKNOWN" and go("Use typical weights", EstimateWeights())]
     return None
 
 
 def _listed(found: Sequence[Violation]) -> h.Node:
     first, rest = found[:_SHOWN_AT_ONCE], found[_SHOWN_AT_ONCE:]
-    return [_findings(first), bool(rest) and folded(f"{len(rest):,} more", _findings(rest))]
+    return [_findings(first), bool(rest) and folded(f"{shown.number(len(rest))} more", _findings(rest))]
 
 
 def _findings(found: Sequence[Violation]) -> h.Element:
@@ -62,16 +80,16 @@ def _findings(found: Sequence[Violation]) -> h.Element:
                     h.p[one.message],
                     h.p(".muted")[one.way_out, one.source != OWN_SOURCE and [" Source: ", cited(one.source)]],
                 ],
-                _shortcut(one),
+                h.div(".row")[_shortcut(one)],
             ]
             for one in found[:_MOST_SHOWN]
         ],
-        len(found) > _MOST_SHOWN and h.li(".muted")[f"And {len(found) - _MOST_SHOWN:,} more."],
+        len(found) > _MOST_SHOWN and h.li(".muted")[f"And {shown.number(len(found) - _MOST_SHOWN)} more."],
     ]
 
 
-def _sealed(packing: Packing) -> h.Element:
-    acknowledged = h.ul[[h.li[text] for text in packing.acknowledged]]
+def _sealed(packing: Packing, imperial: bool) -> h.Element:
+    acknowledged = h.ul[[h.li[text] for text in respelt(packing.acknowledged, packing, imperial)]]
     return callout(
         [
             h.p[h.strong["Sealed."], " This list is final. Duplicate the trip to use it again."],
@@ -85,7 +103,7 @@ def _sealed(packing: Packing) -> h.Element:
 @drawn_once
 def problems(packing: Packing, imperial: bool) -> h.Element:
     if packing.sealed:
-        return h.div("#problems")[_sealed(packing)]
+        return h.div("#problems")[_sealed(packing, imperial)]
     found = violations(packing, imperial) if packing.items or packing.evacuates else []
     blocks, checks = [one for one in found if one.blocks], [one for one in found if not one.blocks]
     heading = f"{count(len(blocks), 'thing')} {'blocks' if len(blocks) == 1 else 'block'} sealing"

@@ -41,9 +41,10 @@ def _bag(packing: Packing, seen: Survey, allowed: BagAllowance, imperial: bool) 
     unlimited = "No limit of its own: " if allowed.confirmed else "No limit known"
     return h.li(id=f"fill-{bag.id}")[
         h.div(".row.spread")[
-            h.span(".row")[h.strong[bag.name], badge(*VERDICTS[seen.verdicts[bag.id]])],
+            h.span(".row")[h.strong[bag.name], bool(seen.taken) and badge(*VERDICTS[seen.verdicts[bag.id]])],
             h.span(".num")[
-                reading, volume is not None and f" · {amount(volume.used(seen.contents), 'L')} of {volume.limit:g} L"
+                reading,
+                volume is not None and f" · {amount(volume.used(seen.contents), 'L')} of {amount(volume.limit, 'L')}",
             ],
         ],
         fill([("shell", empty), ("pinned", pinned), ("load", grams - empty - pinned)], allowed.grams, reading),
@@ -70,26 +71,29 @@ def _combined(seen: Survey, imperial: bool) -> Iterator[h.Element]:
             ]
 
 
+def _units(imperial: bool) -> h.Element:
+    choices = [
+        controls.button(text, ChooseUnits(imperial=one), look="small", aria_pressed=str(one == imperial).lower())
+        for text, one in (("kg", False), ("lb oz", True))
+    ]
+    return h.div(".bag-units", role="group", aria_label="Units")[choices]
+
+
 def _actions(packing: Packing, imperial: bool) -> h.Element:
-    needs_repack = bool(repackable(packing))
+    """An empty go-bag can be repacked, which lists what to get. Any other empty trip has nothing to act on."""
+    begun = bool(packing.items) or packing.evacuates
+    steps = [
+        controls.button("Repack", FindRepack(), look="primary" if repackable(packing) else ""),
+        controls.button("Seal", AskToSeal(), look="" if blocking(packing) else "primary"),
+    ]
+    copies = [
+        controls.button("Print checklist", PrintChecklist(), look="quiet"),
+        controls.button("Export CSV", ExportList(), look="quiet"),
+    ]
     return h.div(".row.bag-next.no-print")[
-        [
-            not packing.sealed
-            and [
-                controls.button("Repack", FindRepack(), look="primary" if needs_repack else ""),
-                controls.button("Seal", AskToSeal(), look="primary" if packing.items and not blocking(packing) else ""),
-            ],
-            controls.button("Print checklist", PrintChecklist(), look="quiet"),
-            controls.button("Export CSV", ExportList(), look="quiet"),
-        ],
-        h.div(".bag-units", role="group", aria_label="Units")[
-            [
-                controls.button(
-                    text, ChooseUnits(imperial=one), look="small", aria_pressed=str(one == imperial).lower()
-                )
-                for text, one in (("kg", False), ("lb oz", True))
-            ]
-        ],
+        h.div(".row")[begun and not packing.sealed and steps],
+        h.div(".row.bag-copies")[bool(packing.items) and copies],
+        _units(imperial),
     ]
 
 
@@ -101,11 +105,12 @@ def scale(packing: Packing, imperial: bool) -> h.Element:
     legend += [("pinned", "pinned")] * bool(packing.pins) + [("excess", "over the limit")] * is_over
     return h.section("#scale.panel", aria_label="The scale")[
         h.div(".bag-scale")[
-            h.div(class_=["bag-reading", {"over": is_over}])[
+            h.div(class_=["bag-reading", {"over": is_over, "unused": not seen.total_grams}])[
                 dial(seen.total_grams, total_limit(seen), imperial),
                 h.div[
                     h.p(".bag-total")[
-                        "at least " if seen.unweighed else None, h.strong[weight(seen.total_grams, imperial)]
+                        "at least " if seen.unweighed else bool(seen.estimated) and "about ",
+                        h.strong[weight(seen.total_grams, imperial)],
                     ],
                     h.p(".muted")[
                         "on the scale",

@@ -156,7 +156,7 @@ def trip_tab(packing: Packing, imperial: bool) -> h.Node:
     return [
         _airports(),
         _fares(packing),
-        h.h2(".bag-section")["Bags"],
+        h.h2("#bags.bag-section", tabindex="-1")["Bags"],
         [h.div(".bag-box.stack")[_bag_form(packing, one.bag, imperial), _terms(one, imperial)] for one in allowances],
         folded("Another bag", _bag_form(packing, None, imperial), id="another-bag"),
         h.h2(".bag-section")["Travellers"],

@@ -2,6 +2,7 @@
 
 import htpy as h
 
+from ...formats import shown
 from ...ui import controls
 from ...ui.page import Screen
 from ..changes import Change, MakeChange
@@ -15,10 +16,17 @@ from .problems import GoToTab, coverage, problems
 from .scale import scale
 from .trip import route, trip_form, trip_tab
 
+#: A phone shows only the first word.
+_TABS = {
+    "checklist": "Checklist",
+    "trip": h.span["Trip", h.span(".bag-roomy")[" and bags"]],
+    "gear": h.span["Gear", h.span(".bag-roomy")[" and kits"]],
+}
+
 
 def _open_tab(screen: Screen[Packing], tab: str, imperial: bool) -> h.Node:
     if tab == "checklist":
-        return checklist_tab(screen.state)
+        return checklist_tab(screen.state, screen.params)
     if tab == "trip":
         return trip_tab(screen.state, imperial)
     return cupboard_tab(screen) if tab == "gear" else items_tab(screen, imperial)
@@ -31,15 +39,17 @@ def _first_step(packing: Packing) -> h.Node:
     evacuate = MakeChange(made=Change(bags=go_bags), summary="Made it a go-bag")
     return h.div("#purpose.row.no-print")[
         h.span(".muted")[route(packing.trip) or "Only your own limit applies so far."],
-        controls.button("Set a flight", GoToTab(tab="trip"), look="small"),
-        controls.button("Make it a go-bag", evacuate, look="small"),
+        h.div(".row")[
+            controls.button("Set a flight", GoToTab(tab="trip"), look="small"),
+            controls.button("Make it a go-bag", evacuate, look="small"),
+        ],
     ]
 
 
 def workspace(screen: Screen[Packing]) -> h.Node:
     packing, imperial = screen.state, cupboard_of(screen).imperial
     taken = len(survey(packing).taken)
-    tabs = {"": f"Items ({taken:,})", "checklist": "Checklist", "trip": "Trip and bags", "gear": "Gear and kits"}
+    tabs: dict[str, h.Node] = {"": f"Items ({shown.number(taken)})", **_TABS}
     tab = screen.params["tab"] if screen.params.get("tab") in tabs else ""
     return [
         _first_step(packing) or h.p("#route.muted")[route(packing.trip)],
@@ -47,7 +57,7 @@ def workspace(screen: Screen[Packing]) -> h.Node:
         problems(packing, imperial),
         coverage(packing),
         h.section("#lists.panel", aria_label="The trip’s lists", tabindex="-1")[
-            controls.tabs("tab", tabs, tab, label="Bag", resets=("page", "edit", "only")),
+            controls.tabs("tab", tabs, tab, label="Bag", resets=("page", "edit", "only", "all")),
             # It is a tool as well, and a tool that came and went with the tab would spend the budget of changes.
             not packing.sealed and h.div("#trip", hidden=tab != "trip")[trip_form(packing.trip, packing.evacuates)],
             h.div(".stack", id=f"tab-{tab or 'items'}")[_open_tab(screen, tab, imperial)],
