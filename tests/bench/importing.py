@@ -3,24 +3,34 @@
 python -m tests.bench.importing [LAYOUT ...]
 
 An import runs from choosing the file, through its preview and the click on Confirm, to the committed and drawn record.
+Figures are medians, each import in a new browser profile.
 """
 
+import csv
+import io
+import random
 import sys
 import tempfile
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from statistics import median
 
+from playwright.sync_api import sync_playwright
+
 from countersign_cli.build import assemble
-from tests.support.chromium import Profile, chromium
+from tests.support.chromium import Profile, launch_options
 from tests.support.pages_server import PagesServer
 
 from . import stock_exports
 
 ROWS = 100_000
-LAYOUTS = ("square", "shopify", "plain")
+ROUNDS = 3
+ANOTHER_FILE_INPUT = """() =>
+  document.body.appendChild(Object.assign(document.createElement("input"), { type: "file", id: "chosen" }))"""
 BARE_PASSES = """
 import csv, io, js, time
-data = (await js.chosenFile.arrayBuffer()).to_bytes()
+data = (await js.chosen.files.item(0).arrayBuffer()).to_bytes()
 def bare():
     start = time.perf_counter()
     list(csv.reader(io.StringIO(data.decode(), newline="")))
@@ -37,10 +47,8 @@ WATCH = """() => {
     });
     observer.observe(document.body, { subtree: true, childList: true, attributes: true });
   });
-  const event = (name) => new Promise((resolve) => addEventListener(name, ({ target }) => {
-    window.chosenFile = target.files?.[0] ?? window.chosenFile;
-    resolve(performance.now());
-  }, { once: true, capture: true }));
+  const event = (name) =>
+    new Promise((resolve) => addEventListener(name, () => resolve(performance.now()), { once: true, capture: true }));
   const tasks = [];
   new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });
   window.previewed = (async () => -(await event("change")) + (await until(".preview .primary:enabled", true)))();
@@ -53,8 +61,61 @@ WATCH = """() => {
 IDLE = "() => new Promise((resolve) => requestIdleCallback(() => setTimeout(() => requestIdleCallback(resolve), 500)))"
 
 
-def import_file(tab, path, data):
-    path.write_bytes(data)
+def shop_list(rows, seed=1):
+    """Six columns as a spreadsheet saves them: one location, no two items alike, and as untidy as typing makes them."""
+    pick, recount, out = random.Random(1), random.Random(seed), io.StringIO()
+    words, nouns = [*stock_exports.WORDS.split() * 4, "summer", "men's", "totally"], stock_exports.NOUNS.split()
+    writer = csv.writer(out)
+    writer.writerow(["Name", "SKU", "Barcode", "Quantity", "Price", "Location"])
+    for number in range(rows):
+        size = pick.choice([f" {number % 997} mm"] * 7 + [f', {number % 48}"', f", pack of {number % 50}", " "])
+        name = f"{' '.join(pick.sample(words, 2))} {pick.choice(nouns)}{size}".capitalize()
+        code = stock_exports.barcode(number) if pick.random() < 0.85 else ""
+        price = f"{pick.lognormvariate(2, 1):.2f}"
+        count = recount.choice([recount.randrange(-1, 400)] * 49 + [""])
+        if recount.random() > 0.002:  # each export lacks a few items that the other has
+            writer.writerow([name, f"S-{number}", code, count, price, "Main Street"])
+    return out.getvalue().encode()
+
+
+LAYOUTS = {
+    "square": stock_exports.square,
+    "shopify": stock_exports.shopify,
+    "plain": stock_exports.plain,
+    "shop-list": shop_list,
+}
+
+
+class OnDisk:
+    """A browser whose every profile is a folder, as a person's is. Playwright's usual ones keep IndexedDB in memory."""
+
+    def __init__(self, playwright, folder):
+        self.chromium, self.folder = playwright.chromium, folder
+
+    def new_context(self, **options):
+        return self.chromium.launch_persistent_context(tempfile.mkdtemp(dir=self.folder), **launch_options(), **options)
+
+
+@contextmanager
+def ready_to_import(browser, server, small_file):
+    """A page that has loaded the importer's code, which takes as long for any file."""
+    profile = Profile(browser, server)
+    tab = profile.open("stock/#new")
+    tab.page.get_by_text("Works offline").wait_for()
+    tab.page.evaluate("countersign.snapshotMade")
+    tab.choose_file("small.csv", small_file)
+    tab.page.locator(".preview .primary:enabled").wait_for()
+    tab.click("Cancel")
+    yield tab
+    profile.context.close()
+
+
+def bare_seconds(tab, path):
+    tab.page.evaluate_handle(ANOTHER_FILE_INPUT).as_element().set_input_files(path)
+    return median(map(float, tab.python(BARE_PASSES).split()))
+
+
+def import_file(tab, path):
     tab.page.evaluate(IDLE)
     tab.page.evaluate(WATCH)
     tab.page.get_by_label("Import", exact=True).set_input_files(path)
@@ -63,30 +124,34 @@ def import_file(tab, path, data):
     return tab.page.evaluate("imported")
 
 
-def figures(tab, layout, path):
-    make = getattr(stock_exports, layout)
-    tab.page.get_by_text("Works offline").wait_for()
-    tab.choose_file("small.csv", make(40))  # loading the importer's code does not depend on the file
-    tab.page.locator(".preview .primary:enabled").wait_for()
-    tab.click("Cancel")
-    first = import_file(tab, path, make(ROWS))
-    megabytes = tab.python("import pyodide_js; pyodide_js._module.HEAPU8.length / 1e6")
-    again = import_file(tab, path, make(ROWS, seed=2))
-    tab.page.evaluate(IDLE)
-    bare = median(map(float, tab.python(BARE_PASSES).split()))
+def one_round(browser, server, make, path):
+    path.write_bytes(make(ROWS))
+    with ready_to_import(browser, server, make(40)) as tab:
+        first = import_file(tab, path)
+        megabytes = tab.python("import pyodide_js; pyodide_js._module.HEAPU8.length / 1e6")
+        path.write_bytes(make(ROWS, seed=2))
+        again = import_file(tab, path)
     whole, repeated = (times["preview"] + times["confirm"] for times in (first, again))
+    return whole, first["confirm"], repeated, first["pause"], megabytes
+
+
+def figures(browser, server, make, path):
+    path.write_bytes(make(ROWS))
+    with ready_to_import(browser, server, make(40)) as tab:  # a page of its own, so that neither helps the other
+        bare = bare_seconds(tab, path)
+    rounds = [one_round(browser, server, make, path) for _ in range(ROUNDS)]
+    whole, confirm, repeated, pause, megabytes = map(median, zip(*rounds, strict=True))
     return (
-        f"{layout}: bare {bare:.2f} s; import {whole:.2f} s = {whole / bare:.1f}× ({first['confirm']:.2f} s of it "
-        f"after Confirm); re-import {repeated / bare:.1f}×; longest pause {first['pause']:.2f} s; {megabytes:.0f} MB"
+        f"bare {bare:.2f} s; import {whole:.2f} s = {whole / bare:.1f}× ({confirm:.2f} s of it after Confirm); "
+        f"re-import {repeated / bare:.1f}×; longest pause {pause:.2f} s; Python's memory {megabytes:.0f} MB"
     )
 
 
 def main(*layouts):
-    with chromium() as browser, PagesServer(assemble().files) as server, tempfile.TemporaryDirectory() as folder:
+    with sync_playwright() as playwright, PagesServer(assemble().files) as server, tempfile.TemporaryDirectory() as at:
         for layout in layouts or LAYOUTS:
-            profile = Profile(browser, server)
-            print(figures(profile.open("stock/#new"), layout, Path(folder, "export.csv")), flush=True)
-            profile.context.close()
+            line = figures(OnDisk(playwright, at), server, cache(LAYOUTS[layout]), Path(at, "export.csv"))
+            print(f"{layout}: {line}", flush=True)
 
 
 if __name__ == "__main__":

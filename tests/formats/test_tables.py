@@ -15,6 +15,10 @@ async def sheets(text):
     return await read_sheets(Upload.pasted(text), make_host())
 
 
+def rows(table):
+    return [table.row(at) for at in range(table.size)]
+
+
 async def table(text):
     [sheet] = await sheets(text)
     return table_of(sheet, find_header(sheet, COLUMNS))
@@ -40,11 +44,11 @@ async def table(text):
 )
 async def test_every_way_of_saving_gives_the_same_rows(text, row_numbers):
     found = await table(text)
-    assert (found.rows, found.row_numbers, found.overlong) == (ROWS, row_numbers, [])
+    assert (rows(found), list(found.row_numbers), found.overlong) == (ROWS, row_numbers, [])
 
 
 @pytest.mark.parametrize(
-    ("text", "rows"),
+    ("text", "cells"),
     [
         (
             "Nails, steel;1,5;2,5\nTacks, brass;3,5;4,5\n",
@@ -63,13 +67,13 @@ async def test_every_way_of_saving_gives_the_same_rows(text, row_numbers):
         ("Name,Weight,Worn\nTotal,5,yes\nSubtotal food,5,g\n", [["Total", "5", "yes"]]),
     ],
 )
-async def test_cells_are_kept_as_written(text, rows):
-    assert (await table(text)).rows == rows
+async def test_cells_are_kept_as_written(text, cells):
+    assert rows(await table(text)) == cells
 
 
 async def test_a_value_that_is_also_a_heading_does_not_make_a_header():
     found = await table("Hat,Clothes,,1,50,gram,,0,Worn,\nTent,Shelter,,1,900,gram,,0,,\n")
-    assert (found.header_row, found.row_numbers, found.names[:2]) == (NO_HEADER, [1, 2], ["Column A", "Column B"])
+    assert (found.header_row, list(found.row_numbers), found.names[:2]) == (NO_HEADER, [1, 2], ["Column A", "Column B"])
 
 
 async def test_rows_longer_than_the_header_are_found():
@@ -102,7 +106,7 @@ async def test_a_refusal_names_the_cause(text, cause):
 
 
 async def test_empty_rows_at_the_end_do_not_count_towards_the_limit():
-    assert (await table("Name,Weight\nTent,\n" + ",\n" * MOST_ROWS)).rows == [["Tent", ""]]
+    assert rows(await table("Name,Weight\nTent,\n" + ",\n" * MOST_ROWS)) == [["Tent", ""]]
 
 
 async def test_a_long_file_is_read_in_slices():

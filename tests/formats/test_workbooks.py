@@ -28,7 +28,10 @@ def edited(data, old, new):
 async def test_cells_are_exact():
     row = ["00123", 4006381333931, (36000291452, "000000000000"), 0.1 + 0.2, 1e-7, True, date(2026, 2, 1)]
     [sheet] = await sheets(workbook(Stock=[[], row]))
-    assert sheet.rows == [[], ["00123", "4006381333931", "036000291452", "0.3", "0.0000001", "TRUE", "2026-02-01"]]
+    assert list(sheet.rows) == [
+        [],
+        ["00123", "4006381333931", "036000291452", "0.3", "0.0000001", "TRUE", "2026-02-01"],
+    ]
 
 
 async def test_a_stored_number_is_never_ambiguous():
@@ -48,7 +51,7 @@ async def test_empty_sheets_are_passed_over():
 
 async def test_a_wrong_declared_size_loses_no_rows():
     [sheet] = await sheets(edited(workbook(Stock=[["a", "b"], ["c", "d"]]), b'ref="A1:B2"', b'ref="A1:A1"'))
-    assert sheet.rows == [["a", "b"], ["c", "d"]]
+    assert list(sheet.rows) == [["a", "b"], ["c", "d"]]
 
 
 async def test_a_zip_bomb_is_refused_unopened(monkeypatch):

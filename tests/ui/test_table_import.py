@@ -10,8 +10,8 @@ from countersign.kernel.errors import Refusal
 from countersign.kernel.record import Actor, Command
 from countersign.ui import parts
 from countersign.ui.importing import Importer, ImportRequest
+from countersign.ui.table_cells import MOST_PROBLEMS_PER_COLUMN
 from countersign.ui.table_import import TableImport
-from countersign.ui.table_values import MOST_PROBLEMS_PER_COLUMN
 from tests.support import pantry
 from tests.support.hosts import make_host
 from tests.support.visit import visit

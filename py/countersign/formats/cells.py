@@ -11,7 +11,7 @@ _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _CELL_START = r"(?<![^;\t\r\n])"
 _FORMULA = r"""(?=(?:['"]|[^\S\t\r\n])*+[=+\-@＝＋－＠])"""
 _UNGUARDED = re.compile(_CELL_START + _FORMULA)
-_GUARDED = re.compile(f"{_CELL_START}'{_FORMULA}")
+_GUARDED = re.compile(rf"'(?<![^;\t\r\n]'){_FORMULA}")
 
 
 class BadCell(ValueError):

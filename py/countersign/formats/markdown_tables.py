@@ -2,7 +2,8 @@
 
 import re
 
-from .sheets import Sheet, check_size
+from .grids import Grid
+from .sheets import Sheet, check_cells, check_size
 
 RULE = re.compile(r"^(?=[^|\n]*\|)(?=[^-\n]*-)[-|: \t]+\r?$", re.MULTILINE)
 """The line under a table's header."""
@@ -28,7 +29,8 @@ def read_markdown(text: str) -> list[Sheet]:
             if rows is not None:
                 rows += [[]] * (at - len(rows))
                 rows.append(cells)
-    return [Sheet(rows, "markdown", f"Table {number}") for number, rows in enumerate(tables.values(), 1)]
+    check_cells(sum(len(rows) * max(map(len, rows), default=0) for rows in tables.values()))
+    return [Sheet(Grid(rows), "markdown", f"Table {number}") for number, rows in enumerate(tables.values(), 1)]
 
 
 def _cells(line: str) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from .file_kinds import too_large
+from .grids import Grid
 
 MOST_ROWS = 250_000
 MOST_COLUMNS = 1_000
@@ -27,7 +28,7 @@ class StoredNumber(str):
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    rows: list[list[str]]
+    rows: Grid
     """`rows[0]` is the spreadsheet's row 1. Blank rows are kept, and rows may differ in length."""
     kind: Literal["csv", "markdown", "xlsx"]
     name: str = ""
@@ -36,7 +37,7 @@ class Sheet:
     encoding: str = "utf_8"
     bom: bool = False
     text: str = field(default="", repr=False)
-    """Of a CSV: what `delimited.slices` makes these rows from."""
+    """Of a CSV: what `csv_rows.blocks` makes these rows from."""
     padded: bool = False
     """Whether a space follows each separator."""
 

@@ -1,36 +1,38 @@
 """A table: the header and the data rows of a sheet, without titles, blank rows, repeated headers and totals."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, islice, takewhile
-from operator import itemgetter
+from itertools import compress, count, filterfalse, islice, takewhile
+from operator import not_
 
 from ..kernel.host import Host
 from .columns import Column, distinct_names, fold, match_columns
 from .delimited import read_delimited
 from .file_kinds import is_workbook, too_large, unreadable
+from .grids import Grid, picker
 from .measures import is_unit
 from .money import currencies_in, is_currency_sign
 from .sheets import Progress, Sheet, unwatched
 from .text import decode
+from .text_columns import containing
 from .uploads import LARGEST_UPLOAD, Upload
 from .workbooks import read_workbook
 
 HEADER_WITHIN = 30
 NO_HEADER = 0
 
+_FEW_ROWS = 20
 _FIGURE = re.compile(r"[^\w]{0,4}(?:[A-Z]{3} ?)?\d[\d\s.,'/:-]*[^\d]{0,8}")
 _TOTAL_WORDS = r"(?:grand |sub[ -]?)?total[se]?|totaal|sum|summe|gesamt(?:summe)?|suma|razem|ukupno|итого|всего|合計"
-_TOTAL = (
-    rf"\W{{0,4}}+(?:(?:{_TOTAL_WORDS})(?: (?:weight|price|cost|value|items|stock|quantity|qty|amount))?"
-    r"|sub-?total\b.{0,40}|\S++ sub-?total)(?: ?\(.{0,20}\))?\W{0,4}"
+_TOTAL = re.compile(
+    rf"\s*+\W{{0,4}}+(?:(?:{_TOTAL_WORDS})(?: (?:weight|price|cost|value|items|stock|quantity|qty|amount))?"
+    r"|sub-?total\b.{0,40}|\S++ sub-?total)(?: ?\(.{0,20}\))?\W{0,4}",
+    re.IGNORECASE,
 )
-_BLANK_OR_TOTAL = re.compile(rf"\s*+(?:{_TOTAL})?", re.IGNORECASE)
-_TOTAL_STEMS = ("tota", "sum", "gesamt", "razem", "ukupno", "итого", "всего", "合計")
+_TOTAL_STEMS = ("tota", "sum", "gesamt", "razem", "ukupno", "того", "ТОГО", "сего", "СЕГО", "合計")
 """Every label that `_TOTAL` matches has one of these in it."""
-_ROWS_PER_GLANCE = 250
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +42,8 @@ class Table:
     """As a spreadsheet numbers it, or `NO_HEADER`."""
     header: list[str]
     """As exported. Without a header row, every heading is empty."""
-    rows: list[list[str]]
-    """As exported, with short rows padded to the header's length."""
-    row_numbers: list[int]
+    row_numbers: Sequence[int]
+    """Those of the sheet's rows that hold data."""
     totals: list[int]
     """The numbers of the rows that look like totals."""
     overlong: list[int]
@@ -65,17 +66,22 @@ class Table:
     def has(self, *headings: str) -> bool:
         return all(fold(heading) in self._places for heading in headings)
 
-    def column(self, place: int) -> list[str]:
-        return list(map(itemgetter(place), self.rows))
+    @property
+    def size(self) -> int:
+        return len(self.row_numbers)
 
-    def columns(self, places: Iterable[int]) -> dict[int, list[str]]:
-        """Quicker than one by one, since a few rows at a time stay in the processor's cache."""
-        found: dict[int, list[str]] = {place: [] for place in places}
-        for start in range(0, len(self.rows), _ROWS_PER_GLANCE):
-            rows = self.rows[start : start + _ROWS_PER_GLANCE]
-            for place, column in found.items():
-                column += [row[place] for row in rows]
-        return found
+    @cached_property
+    def _pick(self) -> Callable[[list[str]], list[str]]:
+        numbers = self.row_numbers
+        in_one_run = numbers and numbers[-1] - numbers[0] < len(numbers)
+        return picker(range(numbers[0] - 1, numbers[-1]) if in_one_run else [n - 1 for n in numbers])
+
+    def column(self, place: int) -> list[str]:
+        """As exported, with an empty cell where a row is too short."""
+        return self._pick(self.sheet.rows.column(place))
+
+    def row(self, at: int) -> list[str]:
+        return (self.sheet.rows[self.row_numbers[at] - 1] + [""] * len(self.header))[: len(self.header)]
 
 
 async def read_sheets(
@@ -131,7 +137,7 @@ def _is_unit(text: str) -> bool:
 
 def _is_total(row: Sequence[str]) -> bool:
     label, *others = _filled(row)
-    return bool(_BLANK_OR_TOTAL.fullmatch(label)) and all(_figures([cell]) or _is_unit(cell) for cell in others)
+    return bool(_TOTAL.fullmatch(label)) and all(_figures([cell]) or _is_unit(cell) for cell in others)
 
 
 def _is_units_row(row: Sequence[str]) -> bool:
@@ -141,43 +147,43 @@ def _is_units_row(row: Sequence[str]) -> bool:
     return bool(signs) and all(is_unit(sign) or (is_currency_sign(sign) and currencies_in(sign)) for sign in signs)
 
 
-def _suspects(rows: Sequence[list[str]], first_heading: str) -> Iterator[int]:
-    """The rows whose first text may show a blank, a total or the header again. Others are passed in bulk."""
-    for start in range(0, len(rows), _ROWS_PER_GLANCE):
-        firsts = [(row and row[0]) or next(filter(None, row), "") for row in rows[start : start + _ROWS_PER_GLANCE]]
-        together = " ".join(firsts).casefold()
-        if first_heading in firsts or not all(map(str.strip, firsts)) or any(s in together for s in _TOTAL_STEMS):
-            yield from (
-                at
-                for at, first in enumerate(firsts, start)
-                if first == first_heading or _BLANK_OR_TOTAL.fullmatch(first)
-            )
+def _suspects(rows: Grid, first_heading: str) -> Iterator[int]:
+    """The positions of the rows whose first text may show a blank, a total or the header again."""
+    unstarted: Sequence[int] = range(len(rows))
+    for place in range(rows.width):
+        if len(unstarted) <= _FEW_ROWS and place:
+            break
+        cells = picker(unstarted)(rows.column(place))
+        if any(cells):
+            found = containing(cells, [*_TOTAL_STEMS, *filter(None, [first_heading])])
+            if any(map(str.isspace, cells)):
+                yield from compress(unstarted, map(str.isspace, cells))
+            yield from (unstarted[at] for at in found if cells[at] == first_heading or _TOTAL.fullmatch(cells[at]))
+            unstarted = [] if all(cells) else list(compress(unstarted, map(not_, cells)))
+            yield from (at for at in unstarted if not rows.lengths[at])
+            unstarted = [at for at in unstarted if rows.lengths[at]]
+    yield from unstarted
 
 
 def table_of(sheet: Sheet, header_row: int, *, keep_totals: bool = False) -> Table:
-    header = sheet.rows[header_row - 1] if header_row else []
-    rows = sheet.rows[header_row:]
-    units = rows.pop(0) if header_row and rows and _is_units_row(rows[0]) else []
-    numbers = range(len(sheet.rows) - len(rows) + 1, len(sheet.rows) + 1)
-    lengths = set(map(len, rows))
+    rows = sheet.rows
+    header = rows[header_row - 1] if header_row else []
+    units = rows[header_row] if 0 < header_row < len(rows) and _is_units_row(rows[header_row]) else []
     if not header_row or sheet.kind == "xlsx":
-        header = header + [""] * (max(lengths, default=0) - len(header))
-    width, headings = len(header), _filled(header)
+        header += [""] * (max(rows.lengths[header_row:], default=0) - len(header))
+    headings, first = _filled(header), header_row + bool(units) + 1
 
-    wanted = [True] * len(rows)
-    totals = []
-    for at in _suspects(rows, next(filter(None, header), "")):
-        if _filled(rows[at]) in ([], headings):
-            wanted[at] = False
-        elif _is_total(rows[at]):
-            totals.append(numbers[at])
-            wanted[at] = keep_totals
-    row_numbers = list(numbers)
-    if False in wanted:
-        rows, row_numbers = list(compress(rows, wanted)), list(compress(numbers, wanted))
-
-    overlong = []
-    if lengths - {width, 0}:
-        overlong = [n for n, row in zip(row_numbers, rows, strict=True) if len(row) > width and _filled(row[width:])]
-        rows = [row if len(row) >= width else row + [""] * (width - len(row)) for row in rows]
-    return Table(sheet, header_row, header, rows, row_numbers, totals, overlong, units)
+    left_out, totals = set(), []
+    for number in sorted({at + 1 for at in _suspects(rows, next(filter(None, header), "")) if at + 1 >= first}):
+        if _filled(rows[number - 1]) in ([], headings):
+            left_out.add(number)
+        elif _is_total(rows[number - 1]):
+            totals.append(number)
+    left_out.update(() if keep_totals else totals)
+    numbers: Sequence[int] = range(first, len(rows) + 1)
+    if left_out:
+        numbers = list(filterfalse(left_out.__contains__, numbers))
+    extra = map(rows.column, range(len(header), rows.width))
+    beyond = {number for column in extra for number in compress(count(1), map(str.strip, column))}
+    overlong = sorted(number for number in beyond - left_out if number >= first)
+    return Table(sheet, header_row, header, numbers, totals, overlong, units)

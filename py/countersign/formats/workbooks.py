@@ -13,6 +13,7 @@ from typing import IO, Any
 from ..kernel.errors import Refusal
 from ..kernel.host import Host
 from .file_kinds import too_large, unreadable
+from .grids import Grid
 from .sheets import Progress, Sheet, StoredNumber, check_cells, check_size, unwatched
 
 LARGEST_UNPACKED = 150_000_000
@@ -111,7 +112,7 @@ async def _sheet(source: Any, tally: _Tally) -> Sheet:
             rows += [[] for _ in range(number - 1 - len(rows))]
             rows.append(row)
         await tally.add(len(cells) or 1, number)
-    return Sheet(rows, "xlsx", source.title)
+    return Sheet(Grid(rows), "xlsx", source.title)
 
 
 def _text(cell: Any) -> str:

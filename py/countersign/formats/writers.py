@@ -11,7 +11,7 @@ from ..kernel.host import Host
 from .cells import guard
 from .file_kinds import too_large
 from .flags import format_flag
-from .sheets import Progress, Sheet, unwatched
+from .sheets import Progress, unwatched
 from .spelling import format_number
 
 Cell = str | int | float | Decimal | bool | date | None
@@ -54,18 +54,12 @@ def write_csv(rows: Iterable[Sequence[Cell]], *, bom: bool = True, line_ending: 
     Excel needs the byte order mark to read UTF-8; leave it out for a program that does not expect one.
     """
     safe = ([guard(cell) if isinstance(cell, str) else _text(cell) for cell in row] for row in rows)
-    return csv_text(safe, ",", line_ending).encode("utf-8-sig" if bom else "utf-8", errors="replace")
+    return write_verbatim(safe, ",", line_ending, bom=bom)
 
 
-def write_verbatim(
-    rows: Iterable[Sequence[str]], like: Sheet | None = None, *, separator: str = ",", line_ending: str = "\r\n"
-) -> bytes:
+def write_verbatim(rows: Iterable[Sequence[str]], separator: str, line_ending: str, *, bom: bool) -> bytes:
     """UTF-8 for the till that exported these very cells. Nothing is guarded, so never pass it anyone else's text."""
-    if like is not None:
-        separator, line_ending = like.separator, like.line_ending
-    return csv_text(rows, separator, line_ending).encode(
-        "utf-8-sig" if like and like.bom else "utf-8", errors="replace"
-    )
+    return csv_text(rows, separator, line_ending).encode("utf-8-sig" if bom else "utf-8", errors="replace")
 
 
 async def write_xlsx(

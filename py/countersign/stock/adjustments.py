@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain, islice
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from ..formats.shown import number
 from ..kernel.door import Door
 from ..kernel.errors import Refusal
-from ..kernel.lifecycle import PayloadStored
 from ..kernel.memo import remembered
 from ..kernel.models import Id
 from ..kernel.record import Command, Context, Event, Record, Stamp
@@ -20,21 +19,11 @@ from .counts import NO_ROW, cell
 from .model import Entry, Movement, Network, WriteBack
 from .shelves import Line, Shelves, count_after, shelves_of
 
-if TYPE_CHECKING:
-    from ..formats.sheets import Sheet
-
-
-def export_payload(sheet: "Sheet", name: str) -> PayloadStored:
-    """Every cell as exported: the file's own text, unless it was not CSV."""
-    from ..formats.writers import csv_text
-
-    return PayloadStored.of(sheet.text or csv_text(sheet.rows, sheet.separator, "\n"), f"{name}, as exported")
-
 
 def _exported_rows(text: str, how: WriteBack, numbers: Collection[int]) -> dict[int, list[str]]:
-    from ..formats.delimited import slices
+    from ..formats.csv_rows import blocks
 
-    rows = islice(chain.from_iterable(slices(text, how.separator, how.padded)), max(numbers))
+    rows = islice(chain.from_iterable(blocks(text, how.separator, how.padded)), max(numbers))
     return {number: row + [""] * (how.width - len(row)) for number, row in enumerate(rows, 1) if number in numbers}
 
 
@@ -196,7 +185,6 @@ class DownloadAdjustments(Task[Network]):
 
     async def run(self, door: Door[Network]) -> Sequence[Reply]:
         from ..formats import writers
-        from ..formats.sheets import Sheet
 
         batch = _batch(door.record, self.key)
         if not batch.in_file:
@@ -206,7 +194,7 @@ class DownloadAdjustments(Task[Network]):
         if how.is_workbook:
             download = Download(f"{name}.xlsx", writers.XLSX_TYPE, await writers.write_xlsx(rows, door.host, "Items"))
         else:
-            data = writers.write_verbatim(rows, Sheet([], "csv", "", how.separator, how.line_ending, bom=how.bom))
+            data = writers.write_verbatim(rows, how.separator, how.line_ending, bom=how.bom)
             download = Download(f"{name}.csv", writers.CSV_TYPE, data)
         await door.execute(NoteTakenOut.of(batch.in_file))
         return [download]

@@ -1,6 +1,6 @@
 """One shop's imported counts, stored column by column, and the indexes that are kept for each."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import compress, islice, repeat
@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from pydantic_core import from_json, to_json
 
+from ..formats.grids import looked_up
 from ..kernel.errors import invalid
 from ..kernel.lifecycle import PayloadStored
 from ..kernel.memo import remembered
@@ -114,10 +115,10 @@ class Listing:
             columns = self.columns
             counts = {count: inf if count in ("", NOT_STOCKED) else float(count) for count in set(columns.counts)}
             points = {point: float(point or default_point) for point in set(columns.reorder_points)}
-            levels = map(points.__getitem__, columns.reorder_points) if points else repeat(default_point)
-            expected = map(counts.__getitem__, columns.counts)
+            levels = looked_up(points, columns.reorder_points) if points else repeat(default_point)
+            expected: Iterable[float] = looked_up(counts, columns.counts)
             if orders := {order: int(order or 0) for order in set(columns.on_orders)}:
-                expected = map(add, expected, map(orders.__getitem__, columns.on_orders))
+                expected = map(add, expected, looked_up(orders, columns.on_orders))
             self._low[default_point] = list(compress(columns.ids, map(lt, expected, levels)))
         return self._low[default_point]
 
@@ -135,6 +136,10 @@ def listing(payload_hash: str, counts: Counts | str) -> Listing:
 
 
 def stored(counts: Counts, label: str) -> PayloadStored:
+    return PayloadStored.of(as_text(counts), label)
+
+
+def as_text(counts: Counts) -> str:
     """The rows and each column's length in JSON, then every cell after a NUL. Joining is much quicker than JSON."""
     columns = {name: column for name, column in counts if column and name != "rows"}
     sizes = {name: len(column) for name, column in columns.items()}
@@ -142,7 +147,7 @@ def stored(counts: Counts, label: str) -> PayloadStored:
     text = _BEFORE_CELL.join([head, *map(_BEFORE_CELL.join, columns.values())])
     if text.count(_BEFORE_CELL) != sum(sizes.values()):
         raise invalid("An item's name or code holds an invisible control character (U+0000). Remove it.")
-    return PayloadStored.of(text, label)
+    return text
 
 
 def loaded(text: str) -> Counts:

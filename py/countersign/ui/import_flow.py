@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 PROBLEMS_PER_PAGE = 10
 SECONDS_BETWEEN_BREATHS = 0.05
 SECONDS_BETWEEN_REPORTS = 0.4
-MANY_OBJECTS = 50_000
+LARGE_UPLOAD = 1_000_000
 
 
 @dataclass
@@ -74,13 +74,13 @@ def _progress(app: App[Any], draft: Draft) -> Progress:
 
 
 @contextmanager
-def _without_collecting() -> Iterator[None]:
-    """A file's rows hold no cycles, and the garbage collector would look through them again and again."""
+def _without_collecting(upload: Upload) -> Iterator[None]:
+    """A file's columns hold no cycles, and the garbage collector would look through them again and again."""
     gc.disable()
     try:
         yield
     finally:
-        if gc.get_count()[0] > MANY_OBJECTS:  # the two calls move them to the oldest generation, unexamined
+        if len(upload.data) > LARGE_UPLOAD:  # the two calls move them to the oldest generation, unexamined
             gc.freeze()
             gc.unfreeze()
         gc.enable()
@@ -98,7 +98,7 @@ async def _preview(app: App[Any], draft: Draft) -> None:
 
             preview = await restore_preview.preview(request)
         else:
-            with _without_collecting():
+            with _without_collecting(upload):
                 preview = await app.page.importer.preview(request)
     except Refusal as refusal:
         preview = Preview("This cannot be imported.", problems=[Problem(refusal.message)])

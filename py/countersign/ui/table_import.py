@@ -20,13 +20,14 @@
         items = [Item(name=name, quantity=quantity, grams=grams) for name, quantity, grams in rows if name]
         return reading.preview(count(len(items), "item"), ImportItems(items=items), body=draw(items))
 
-Each reader (see `table_values.py`) gives one value per row of `reading.table.rows`, and takes a column's key
+Each reader (see `table_values.py`) gives one value per row of `reading.table`, and takes a column's key
 or its place in the header. A blank cell, a bad cell and a column that is not there all give None
 ("" from `texts`). A bad cell, an empty text in a required column and an open question each add a problem, which
 withholds the confirm button.
 """
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import compress
 from typing import Any
@@ -34,11 +35,13 @@ from typing import Any
 from htpy import Node
 
 from ..formats.columns import Column, match_columns
+from ..formats.grids import picker
 from ..kernel.record import Intent
 from .importing import ImportRequest, Preview, Problem, Question
+from .table_cells import Key
 from .table_opening import open_table
 from .table_questions import Interview
-from .table_values import Key, TableValues
+from .table_values import TableValues
 
 NOT_IN_FILE = "(none)"
 
@@ -89,8 +92,13 @@ class TableImport(TableValues):
 
     def keep(self, wanted: Sequence[object]) -> None:
         """Drops each row whose value in `wanted` is false, such as a till's image-only rows. Call it before reading."""
-        rows, numbers = compress(self.table.rows, wanted), compress(self.table.row_numbers, wanted)
-        self.table, self._prepared = replace(self.table, rows=list(rows), row_numbers=list(numbers)), {}
+        self.table = replace(self.table, row_numbers=list(compress(self.table.row_numbers, wanted)))
+
+    def of_rows(self, positions: Sequence[int]) -> "TableImport":
+        """A reading of only these rows, whose questions and problems join this one's."""
+        part = copy(self)
+        part.table = replace(self.table, row_numbers=picker(positions)(list(self.table.row_numbers)))
+        return part
 
     @property
     def missing(self) -> list[Column]:

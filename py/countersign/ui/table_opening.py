@@ -6,6 +6,7 @@ from typing import Any
 
 from ..formats.cells import quoted
 from ..formats.columns import Column, match_columns
+from ..formats.grids import Grid
 from ..formats.origins import meant_for_another
 from ..formats.sheets import Sheet
 from ..formats.tables import NO_HEADER, Table, find_header, opening_rows, read_sheets, table_of
@@ -29,7 +30,7 @@ async def open_table(request: ImportRequest[Any], columns: Sequence[Column], int
         except UnknownEncoding:
             interview.questions["encoding"] = encoding_choice.question("", _GROUP)
             interview.problems.append(encoding_choice.UNCLEAR)
-            return table_of(Sheet([], "csv"), NO_HEADER)
+            return table_of(Sheet(Grid(), "csv"), NO_HEADER)
         kept.clear()
         kept["sheets", encoding] = {sheet: find_header(sheet, columns) for sheet in read}
     headers: dict[Sheet, int] = kept["sheets", encoding]
@@ -42,8 +43,8 @@ async def open_table(request: ImportRequest[Any], columns: Sequence[Column], int
     if (sheet, header_row, keep_totals) not in kept:
         kept[sheet, header_row, keep_totals] = table_of(sheet, header_row, keep_totals=keep_totals)
     table: Table = kept[sheet, header_row, keep_totals]
-    if len(table.rows) > _MANY_ROWS:
-        await request.progress(f"Checking {len(table.rows):,} rows…")
+    if table.size > _MANY_ROWS:
+        await request.progress(f"Checking {table.size:,} rows…")
     _report_origin(table, request.door.record.rules.kind, interview)
     _report_odd_rows(table, interview)
     return table
@@ -94,5 +95,5 @@ def _report_odd_rows(table: Table, interview: Interview) -> None:
             if table.sheet.kind == "csv":
                 message += f" Put quotes around any value that contains “{table.sheet.separator}”."
             problems += [Problem(message, row) for row in table.overlong]
-    if not table.rows:
+    if not table.size:
         problems.append(Problem("There are no rows below the header."))

@@ -1,96 +1,35 @@
 """A table's columns as values. A question is put only when a cell needs it and its column does not settle it."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from datetime import date
 from decimal import Decimal
 from functools import cache, partial
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
-from ..formats.cells import Ambiguous, BadCell, bare, quoted, unguard
-from ..formats.columns import Column, split_heading
+from ..formats.cells import Ambiguous, BadCell, bare, quoted
 from ..formats.dates import Order, date_order, parse_date
 from ..formats.flags import parse_flag
 from ..formats.measures import VOLUME, WEIGHT, Measure, UnknownUnit
 from ..formats.money import CURRENCIES, Money, UnknownCurrency, currencies_in, currencies_of, parse_amount, parse_money
 from ..formats.numbers import Mark, decimal_mark, parse_integer, parse_number
-from ..formats.tables import Table
-from .importing import Problem
-from .table_questions import Interview
-
-T = TypeVar("T")
-Key = str | int
-"""A declared column's key, or a place in the header."""
-
-MOST_PROBLEMS_PER_COLUMN = 200
+from .table_cells import Key, T, TableCells
 
 _MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 _ORDERS = {"day": "Day first: 31/01/2026", "month": "Month first: 01/31/2026"}
-_PRINTABLE_ASCII = bytes(range(ord(" "), ord("~") + 1))
-_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
 
 
-class TableValues:
-    def __init__(self, table: Table, columns: Sequence[Column], interview: Interview) -> None:
-        self.table = table
-        self.columns = {column.key: column for column in columns}
-        self.places: dict[str, int] = {}
-        """Where each column that the file has is, by key."""
-        self._interview = interview
-        self._prepared: dict[int, list[str]] = {}
-
-    def heading(self, key: Key) -> str:
-        place = self._place(key)
-        return "" if place is None else self.table.names[place]
-
-    def heading_unit(self, key: Key) -> str:
-        """The `g` of "Weight (g)", or the `RSD` of "Cena (RSD)"."""
-        place, units = self._place(key), self.table.units
-        below = units[place].strip("()[] -–") if place is not None and place < len(units) else ""
-        return below or split_heading(self.heading(key))[1]
-
-    def prepare(self, places: Iterable[int] = ()) -> None:
-        """For a long table: takes the matched columns and these out of the rows together, for their first reading."""
-        self._prepared = self.table.columns({*self.places.values(), *places})
-
-    def cells(self, key: Key) -> list[str]:
-        """Exactly as exported."""
-        place = self._place(key)
-        if place is None:
-            return [""] * len(self.table.rows)
-        return self._prepared.pop(place, None) or self.table.column(place)
-
-    def texts(self, key: Key, *, longest: int | None = None, may_be_empty: bool = False) -> list[str]:
-        """Trimmed, without control characters, and without the apostrophe that guards a formula in our own exports."""
-        texts = self.cells(key)
-        together = " ".join(texts)
-        if not _is_printable(together):
-            texts = [text if text.isprintable() else _INVISIBLE.sub("", text).replace("\xa0", " ") for text in texts]
-        if "'" in together:
-            texts = [unguard(text) if "'" in text else text for text in texts]
-        texts = list(map(str.strip, texts)) if any(texts) else texts
-        required = isinstance(key, str) and key in self.places and self.columns[key].required
-        if required and not may_be_empty and "" in texts:
-            self._report(key, [(at, "this is empty.") for at, text in enumerate(texts) if not text])
-        if longest is not None and max(map(len, texts), default=0) > longest:
-            message = f"this is longer than {longest:,} characters."
-            self._report(key, [(at, message) for at, text in enumerate(texts) if len(text) > longest])
-            return [text[:longest] for text in texts]
-        return texts
-
-    def parsed(
-        self, key: Key, parse: Callable[[str], T | None], *, blank: Collection[str] = (), blocks: bool = True
-    ) -> list[T | None]:
-        """Calls `parse` once for each distinct cell; it raises `BadCell`. `blank` lists words that mean no value."""
-        return self._read(key, self.cells(key), parse, blank, blocks)
-
+class TableValues(TableCells):
     def marked(self, key: Key, parse: Callable[[str, Mark | None], T | None], *, blocks: bool = True) -> list[T | None]:
         """Like `parsed`, for a parser of the workspace's own that needs the column's decimal mark."""
         return self.parsed(key, self._with_mark(key, None, parse), blocks=blocks)
 
-    def rewritten(self, key: Key, write: Callable[[str, Mark | None], str]) -> list[str]:
-        """Like `marked`, for a workspace that keeps its values as text. A bad cell gives an empty one."""
-        return cast(list[str], self._read(key, self.cells(key), self._with_mark(key, None, write), (), True, ""))
+    def rewritten(
+        self, key: Key, write: Callable[[str, Mark | None], str], as_written: re.Pattern[str] | None = None
+    ) -> list[str]:
+        """Like `marked`, for values kept as text. A bad cell becomes empty; one that fits the pattern stays."""
+        parse = self._with_mark(key, None, write)
+        return cast(list[str], self._read(key, self.cells(key), parse, unread="", as_written=as_written))
 
     def numbers(
         self,
@@ -193,49 +132,6 @@ class TableValues:
         names = [self.heading(key), key] if isinstance(key, str) else [self.heading(key)]
         return self.parsed(key, partial(parse_flag, yes=[*yes, *names]), blocks=blocks)
 
-    def problem(self, at: int | None, message: str, *, blocks: bool = True) -> None:
-        """`at` is an index into `table.rows`, or None for the whole file."""
-        self._interview.problems.append(Problem(message, None if at is None else self.table.row_numbers[at], blocks))
-
-    def _place(self, key: Key) -> int | None:
-        return key if isinstance(key, int) else self.places.get(key)
-
-    def _report(self, key: Key, faults: Sequence[tuple[int, str]], blocks: bool = True) -> None:
-        for at, message in faults[:MOST_PROBLEMS_PER_COLUMN]:
-            self.problem(at, f"{self.heading(key)}: {message}", blocks=blocks)
-        if (more := len(faults) - MOST_PROBLEMS_PER_COLUMN) > 0:
-            self.problem(None, f"{self.heading(key)}: {more:,} more rows have problems than are listed.", blocks=blocks)
-
-    def _read(
-        self,
-        key: Key,
-        cells: Sequence[Any],
-        parse: Callable[[Any], T | None],
-        blank: Collection[str],
-        blocks: bool,
-        unread: T | None = None,
-    ) -> list[T | None]:
-        """A cell is its text, or a tuple that starts with its text."""
-        if self._place(key) is None:
-            return [unread] * len(cells)
-        blanks = {word.casefold() for word in blank}
-        values: dict[Any, T | None] = dict.fromkeys(cells, unread)
-        faults: dict[Any, str] = {}
-        waiting = False
-        for cell in values:
-            try:
-                if not blanks or (cell if isinstance(cell, str) else cell[0]).strip().casefold() not in blanks:
-                    values[cell] = parse(cell)
-            except Ambiguous as error:
-                if not waiting:
-                    self.problem(cells.index(cell), f"{self.heading(key)}: {error} Answer the question above.")
-                waiting = True
-            except BadCell as error:
-                faults[cell] = str(error)
-        if faults:
-            self._report(key, [(at, faults[cell]) for at, cell in enumerate(cells) if cell in faults], blocks)
-        return list(map(values.__getitem__, cells))
-
     def _read_with_units(
         self,
         key: Key,
@@ -286,16 +182,6 @@ class TableValues:
                 return measure.parse(text, asked(), mark)
 
         return self._read_with_units(key, unit_column, measure.unit, self._with_mark(key, mark, read))
-
-
-def _is_printable(text: str) -> bool:
-    """`isprintable` looks each character up, so it is given only those outside ASCII's printable range."""
-    return (
-        text.encode(errors="surrogatepass")
-        .translate(None, _PRINTABLE_ASCII)
-        .decode(errors="surrogatepass")
-        .isprintable()
-    )
 
 
 def within(parse: Callable[..., Any], least: int | None, most: int | None) -> Callable[..., Any]:

@@ -165,8 +165,8 @@ async def _read(request: ImportRequest[Packing], assembly: _Assembly) -> tuple[l
         if piped:
             request = replace(request, upload=replace(upload, typed=piped))
     reading = await TableImport.open(request, USUAL + FURTHER)
-    if len(reading.table.rows) > MOST_ITEMS:
-        raise too_large(f"This has {len(reading.table.rows):,} rows, and a trip holds {MOST_ITEMS:,} at most.")
+    if reading.table.size > MOST_ITEMS:
+        raise too_large(f"This has {reading.table.size:,} rows, and a trip holds {MOST_ITEMS:,} at most.")
     return read_table(reading), reading.preview
 
 

@@ -12,8 +12,8 @@ from ...formats.columns import fold, match_columns
 from ...formats.flags import parse_flag
 from ...formats.measures import WEIGHT
 from ...formats.numbers import Mark, parse_integer
+from ...ui.table_cells import Key
 from ...ui.table_import import TableImport
-from ...ui.table_values import Key
 from ..amounts import read_size, some
 from ..kinds import BAG_KINDS, HIGHEST_VALUE, KINDS, MEMBER_KINDS, VALUE_WORDS
 from ..model import MOST_UNITS

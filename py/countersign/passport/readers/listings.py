@@ -44,7 +44,7 @@ def read_listing(table: TableImport) -> Reading:
         table.problem(None, "Choose the row that is your business.")
         return reading
     at = int(chosen)
-    row = table.table.rows[at]
+    row = table.table.row(at)
     for column in COLUMNS:
         written = table.texts(column.key)[at]
         if written and not reading.line(table.heading(column.key), column.key, written):

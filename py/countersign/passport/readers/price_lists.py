@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from ...formats.cells import BadCell, bare, quoted
 from ...formats.columns import Column, heading_per
@@ -186,15 +187,15 @@ def _write_row(reading: Reading, headings: Sequence[str], row: Sequence[str]) ->
 def read_price_list(table: TableImport, known: Names) -> Reading:
     reading = Reading()
     sheet = table.table
-    above = [squeezed(" ".join(row)) for row in sheet.sheet.rows[: max(sheet.header_row - 1, 0)]]
+    above = [squeezed(" ".join(row)) for row in islice(sheet.sheet.rows, max(sheet.header_row - 1, 0))]
     if any(above):
         prose.read_prose(reading, "\n".join(above), known, wrapped=False)
     if table.missing:
         return reading
     names, columns = _names(table), [column for column in _columns(table) if any(column[-1])]
     listed = table.parsed("destinations", _places, blocks=False)
-    for at, (name, row) in enumerate(zip(names, table.table.rows, strict=True)):
-        spans = _write_row(reading, sheet.names, row)
+    for at, name in enumerate(names):
+        spans = _write_row(reading, sheet.names, sheet.row(at))
         stated = [(place, key, code, value) for place, key, code, values in columns if (value := values[at])]
         stated += [(table.places["destinations"], "destination", code, value) for code, value in listed[at] or ()]
         product = slug(name)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from ...formats.grids import looked_up
 from .. import barcodes, names
 from ..counts import Counts, Listing, cell
 from ..model import Item
@@ -11,9 +12,11 @@ from ..shelves import Shelves
 
 def ids_by_key(import_number: int, files: Sequence[Counts], earlier: Iterable[Counts]) -> dict[str, str]:
     """One id for each key, whichever location it is at. A key that the same till has sent before keeps its id."""
-    keys = dict.fromkeys(chain(*(counts.keys for counts in files))) if len(files) > 1 else files[0].keys
+    keys = files[0].keys
+    if others := [counts.keys for counts in files if counts.keys is not keys]:
+        keys = list(dict.fromkeys(chain(keys, *others)))
     prefix = f"i{import_number}-"
-    ids = dict(zip(keys, [f"{prefix}{number}" for number in range(1, len(keys) + 1)], strict=True))
+    ids = {key: f"{prefix}{number}" for number, key in enumerate(keys, 1)}
     for counts in earlier:
         ids.update(zip(counts.keys, counts.ids, strict=True))
     return ids
@@ -43,7 +46,7 @@ def _successor(item: Item, lines: Listing, is_new: Sequence[bool]) -> int | None
 def identified(shelves: Shelves, shop_id: str, lines: Counts, shared: dict[str, str]) -> Counts:
     state, before = shelves.state, shelves.listings.get(shop_id)
     had = dict(zip(before.columns.keys, before.columns.ids, strict=True)) if before else {}
-    ids = list(map((shared | had if had else shared).__getitem__, lines.keys))
+    ids = looked_up(shared | had if had else shared, lines.keys)
     if not (had or shop_id in state.entries):
         return lines.but(ids=ids)
     present = set(ids)

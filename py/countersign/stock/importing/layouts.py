@@ -85,13 +85,6 @@ class Layout:
     ask: bool = False
     """Whether the merchant is shown the columns, to change them."""
 
-    @property
-    def columns(self) -> list[int]:
-        """Those that are read besides the matched ones."""
-        at_places = [at for p in self.places for at in (p.count, p.price, p.reorder_point, p.alerts, p.enabled)]
-        wanted = (*self.key, *self.options, self.second_barcode, self.on_hand, self.on_order, self.tracked, *at_places)
-        return [at for at in wanted if at is not None]
-
 
 def _first(table: Table, *headings: str) -> int | None:
     return next((place for heading in headings if (place := table.place(heading)) is not None), None)
@@ -170,7 +163,7 @@ _WOO_TYPES = ("simple", "variable", "variation", "grouped", "external")
 
 def _woocommerce(table: Table) -> Layout | None:
     # Its headings are translated, but ID and the words in the second column are not.
-    typed = len(table.header) > 2 and table.rows and table.rows[0][1].strip().lower().startswith(_WOO_TYPES)
+    typed = len(table.header) > 2 and table.size and table.row(0)[1].strip().lower().startswith(_WOO_TYPES)
     if not (table.has("ID") and (typed or _all(table, "In stock?", "Regular price", "Low stock amount"))):
         return None
     known: dict[str, int | None] = {"location": None, "variant": None}

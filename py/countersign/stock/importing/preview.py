@@ -7,12 +7,12 @@ from datetime import UTC, date, datetime, time
 
 import htpy as h
 
+from ...formats.writers import csv_text
 from ...kernel.lifecycle import PayloadStored
 from ...ui.importing import ImportRequest, Preview
 from ...ui.parts import count
 from ...ui.table_import import TableImport
-from ..adjustments import export_payload
-from ..counts import Counts, Listing, listing, loaded, stored
+from ..counts import Counts, Listing, as_text, listing, loaded, stored
 from ..imports import CountsImported, ImportCounts
 from ..model import MOST_SHOPS, CountFile, Movement, Network, Shop, WriteBack
 from ..shelves import Shelves, count_after, shelves_of
@@ -42,6 +42,9 @@ class _Job:
         asked, problems = self.asking.questions, self.asking.problems
         return self.reading.preview(summary, confirm, body=body, questions=asked, problems=problems)
 
+    async def payload(self, text: str, label: str) -> PayloadStored:
+        return await PayloadStored.of_long(text, label, self.request.door.host.vault)
+
 
 async def preview_table(request: ImportRequest[Network]) -> Preview:
     reading = await TableImport.open(request, [*COLUMNS, *LANDMARKS])
@@ -50,7 +53,7 @@ async def preview_table(request: ImportRequest[Network]) -> Preview:
     job = _Job(request, reading, layout, shelves_of(request.door.record), Asking(request.answers))
     if not reading.places.keys() & {"name", "sku", "barcode"}:
         reading.problem(None, "Choose the column that holds each item's name.")
-        return job.preview(f"{count(len(reading.table.rows), 'row')}.")
+        return job.preview(f"{count(reading.table.size, 'row')}.")
     locations = await read_locations(reading, layout, request.progress)
     has_counts = "quantity" in reading.places or bool(layout.places)
     if len(locations) > MOST_SHOPS:
@@ -66,7 +69,7 @@ async def preview_table(request: ImportRequest[Network]) -> Preview:
         if not job.asking.ask("no-counts", "No column of counts", options, "", "Shops"):
             reading.problem(None, "No column of counts was found. Choose it under Quantity, or import without counts.")
     if reading.blocked:
-        return job.preview(f"{count(len(reading.table.rows), 'row')}.")
+        return job.preview(f"{count(reading.table.size, 'row')}.")
     return await _preview_counts(job, locations)
 
 
@@ -212,7 +215,8 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
     export = None
     if any(shop.own and location.write is not None for shop, location in zip(shops, locations, strict=True)):
         await progress("Keeping the file as exported…")
-        export = export_payload(job.reading.table.sheet, name)
+        sheet = job.reading.table.sheet
+        export = await job.payload(sheet.text or csv_text(sheet.rows, sheet.separator, "\n"), f"{name}, as exported")
     payloads = [export] if export else []
     listings: dict[str, Listing] = {}
     records: dict[str, CountFile] = {}
@@ -222,7 +226,7 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
         lines, dropped = carrying.keep_unwritten(shelves, shop.id, lines)
         for item in dropped:
             job.asking.note(f"{item.name} is no longer in the file. It stays, uncounted, for its transfer's sake.")
-        payloads.append(stored(lines, f"the counts of {shop.name} from {name}"))
+        payloads.append(await job.payload(as_text(lines), f"the counts of {shop.name} from {name}"))
         listings[shop.id] = listing(payloads[-1].hash, lines)
         records[shop.id] = CountFile(
             lines=payloads[-1].hash,

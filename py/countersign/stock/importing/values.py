@@ -8,26 +8,35 @@ from math import ceil
 from typing import TypeVar
 
 from ...formats.cells import BadCell, quoted
+from ...formats.grids import looked_up
 from ...formats.money import currencies_of, parse_amount
 from ...formats.numbers import Mark, parse_number
 from ...formats.spelling import format_number
+from ...ui.table_cells import Key
 from ...ui.table_import import TableImport
-from ...ui.table_values import Key, within
+from ...ui.table_values import within
 from ..counts import NOT_STOCKED
 
 H = TypeVar("H", bound=Hashable)
 
 LARGEST_COUNT = 10**9
+MOST_ROWS_NAMED = 200
 SHARED_POOL = "parent"
 """WooCommerce's word for a variation whose stock is counted on its parent."""
 
+_USUAL_COUNT = re.compile(r"0|-?[1-9][0-9]{0,8}")
+_USUAL_PRICE = re.compile(r"(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,2})?")
 _NOT_A_SIGN = re.compile(r"""[\d\s.,'’"=()+\-−–]+""")
 _TEXT_MARKS = re.compile(r"""^'|^="(.*)"$|^(\d+)\.0$""")
 _NO = frozenset({"n", "no", "false", "0"})
 
 
+def either(first: list[str], second: list[str]) -> list[str]:
+    return [one or other for one, other in zip(first, second, strict=True)] if first and second else first or second
+
+
 def each(convert: Callable[[H], str], values: Sequence[H]) -> list[str]:
-    return list(map({value: convert(value) for value in set(values)}.__getitem__, values))
+    return looked_up({value: convert(value) for value in set(values)}, values)
 
 
 def _text(number: Decimal | None) -> str:
@@ -52,8 +61,8 @@ def codes(reading: TableImport, key: Key | None) -> list[str]:
 def switched_off(reading: TableImport, place: int) -> list[int]:
     """The rows that say no."""
     cells = reading.cells(place)
-    noes = {cell for cell in set(cells) if cell.strip().lower() in _NO}
-    return list(compress(range(len(cells)), map(noes.__contains__, cells))) if noes else []
+    is_no = {cell: cell.strip().lower() in _NO for cell in set(cells)}
+    return list(compress(range(len(cells)), looked_up(is_no, cells))) if any(is_no.values()) else []
 
 
 def counts(reading: TableImport, key: Key) -> list[str]:
@@ -68,7 +77,7 @@ def counts(reading: TableImport, key: Key) -> list[str]:
             uncounted.setdefault(word, cell)
         return count
 
-    found = reading.rewritten(key, write)
+    found = reading.rewritten(key, write, _USUAL_COUNT)
     for word, cell in () if reading.blocked else uncounted.items():
         meaning = "is counted on its parent product" if word == SHARED_POOL else "is not a number"
         message = f"{reading.heading(key)}: {quoted(cell)} {meaning}, so every such line stays uncounted."
@@ -104,18 +113,18 @@ def prices(reading: TableImport, key: Key | None) -> list[str]:
     """Each with the currency that its cell, its row or its heading gives, if any does."""
     if key is None or not is_there(reading, key):
         return []
-    distinct = []
+    unusual = []
 
     def write(cell: str, mark: Mark | None) -> str:
-        distinct.append(cell)
+        unusual.append(cell)
         found = None if cell.strip().lower() == "variable" else parse_amount(cell, mark)
         if found and found[0] < 0:
             raise BadCell(f"{quoted(cell)} is less than nothing.")
         return _text(found[0]) if found else ""
 
-    amounts = reading.rewritten(key, write)
+    amounts = reading.rewritten(key, write, _USUAL_PRICE)
     heading, by_row = _currency(reading.heading_unit(key)), is_there(reading, "currency")
-    if not (heading or by_row or _NOT_A_SIGN.sub("", "".join(distinct))):
+    if not (heading or by_row or _NOT_A_SIGN.sub("", "".join(unusual))):
         return amounts
     rows = reading.texts("currency")
     for code in set(rows):

@@ -1,0 +1,93 @@
+"""CSV text as rows, a block at a time. The `csv` module is the authority; regular blocks take a shorter way."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from ..kernel.errors import Refusal
+from .file_kinds import too_large, unreadable
+from .grids import CELL_END, Block
+from .sheets import check_size
+
+LONGEST_CELL = 1_000_000
+CHARACTERS_PER_BLOCK = 50_000
+LINE_END = re.compile(r"\r\n?|\n")
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_ROW_END = "\1"
+
+
+def blocks(text: str, separator: str, padded: bool) -> Iterator[Block]:
+    """`padded` says that a space follows each separator."""
+    start = count = 0
+    while start < len(text):
+        line_end = LINE_END.search(text, start + CHARACTERS_PER_BLOCK)
+        end = line_end.end() if line_end else len(text)
+        block = None if padded else _split(text[start:end], separator)
+        if block is None:
+            rows, end = _parse(text, start, end, separator, padded, count)
+            check_size(len(rows), max(map(len, rows)))
+            block = Block.of(rows)
+        start, count = end, count + len(block.lengths)
+        yield block
+
+
+def _split(block: str, separator: str) -> Block | None:
+    """The whole block in one `split`, which makes no list for each row and is about three times as quick.
+
+    None unless every row is as long as the first, and every quote is around a whole cell or doubled within one.
+    """
+    if len(block) > LONGEST_CELL or CELL_END in block or _ROW_END in block or block.endswith("\r"):
+        return None
+    line_end = "\r\n" if block.endswith("\r\n") else "\n"
+    pieces = f"{line_end}{block.removesuffix(line_end)}{line_end}".split('"')
+    outside = '"'.join(pieces[::2])  # one quote now stands for each quoted piece
+    marked = outside.replace(separator, CELL_END).replace(line_end, CELL_END + _ROW_END + CELL_END)
+    between = marked.split('"')
+    if len(pieces) % 2 == 0 or "\r" in marked or "\n" in marked:
+        return None
+    if not all(piece[0] == CELL_END == piece[-1] for piece in between if piece):
+        return None
+    pieces[::2] = [piece or '"' for piece in between]
+    cells = "".join(pieces).split(CELL_END)  # "", a row end, the first row's cells, a row end, and so on
+    width = cells.index(_ROW_END, 2) - 2
+    row_ends = (len(marked) - len(outside)) // (3 - len(line_end))
+    if width < 2 or cells[1 :: width + 1] != [_ROW_END] * row_ends:
+        return None
+    columns = [CELL_END.join(cells[2 + place : -1 : width + 1]) for place in range(width)]
+    return Block(columns, [width] * (row_ends - 1))
+
+
+def _parse(text: str, start: int, end: int, separator: str, padded: bool, above: int) -> tuple[list[list[str]], int]:
+    """The rows that begin before `end`, and where the last of them ends."""
+    lines = io.StringIO(text[start:end], newline="").readlines()
+    own = len(lines)
+
+    def further_lines() -> Iterator[str]:
+        for line in _LINE.finditer(text, end):
+            lines.append(line[0])
+            yield line[0]
+
+    csv.field_size_limit(LONGEST_CELL)
+    reader = csv.reader(chain(lines[:], further_lines()), delimiter=separator, skipinitialspace=padded, strict=True)
+    rows: list[list[str]] = []
+    while (first := reader.line_num) < own:
+        try:
+            rows.append(next(reader))
+        except csv.Error as error:
+            # A cell typed as `"Big" bag` is not valid CSV, but it is clear as long as its quotes close on the line.
+            if reader.line_num > first + 1 or "expected after" not in str(error):
+                raise _broken(above + len(rows) + 1, error) from None
+            lenient = list(csv.reader([lines[first], ""], delimiter=separator, skipinitialspace=padded))
+            if len(lenient) == 1:
+                raise _broken(above + len(rows) + 1, error) from None
+            rows.append(lenient[0])
+    return rows, end + sum(map(len, lines[own:]))
+
+
+def _broken(row: int, error: csv.Error) -> Refusal:
+    if "field limit" in str(error):
+        return too_large(f"Row {row} has a quote that is never closed, or a cell of over {LONGEST_CELL:,} characters.")
+    return unreadable(f'Row {row} opens a quote (") that is not closed at the end of its cell. Close or delete it.')

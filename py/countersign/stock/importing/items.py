@@ -1,0 +1,110 @@
+"""What each row of a table is about: its name, its codes, and the key that finds it again in the next export."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from itertools import islice
+from operator import add
+
+from ...formats.cells import quoted
+from ...formats.grids import looked_up
+from ...formats.sheets import Progress
+from ...ui.table_import import TableImport
+from .. import barcodes
+from ..counts import Counts
+from ..names import SOLD_BY_THE_PACK
+from . import values
+from .layouts import Layout
+from .values import MOST_ROWS_NAMED, either
+
+LONGEST_NAME = 250
+_DESCRIBING = ("name", "variant", "sku", "barcode", "unit")
+_NO_VARIANT = frozenset({"", "default title", "regular", "default"})
+_SINGLE = frozenset({"", "each", "ea", "unit", "units", "item", "piece", "pieces", "pc", "pcs"})
+_PRECISION = re.compile(r"\((?:1|[.,]0+)\)")
+_IN_PACKS = re.compile(rf"\W*(?:in )?{SOLD_BY_THE_PACK}\b", re.IGNORECASE)
+
+
+def item_places(reading: TableImport, layout: Layout) -> set[int]:
+    """The columns that `read_items` reads."""
+    places = (*map(reading.places.get, _DESCRIBING), *layout.key, *layout.options, layout.second_barcode)
+    return {place for place in places if place is not None}
+
+
+async def read_items(reading: TableImport, layout: Layout, progress: Progress) -> Counts:
+    """Without counts as yet. Keys may repeat."""
+    skus = values.codes(reading, "sku")
+    codes = either(values.codes(reading, "barcode"), values.codes(reading, layout.second_barcode))
+    texts = {place: reading.texts(place) for place in {*layout.key, *layout.options}}
+    await progress("Checking the names…")
+    names = _names(reading, layout, texts, skus, codes)
+    keys = _keys([texts[place] for place in layout.key], [names, skus, codes])
+    await progress("Checking the barcodes…")
+    _note_barcodes(reading, codes)
+    return Counts.model_construct(ids=[], keys=keys, names=names, skus=skus, barcodes=codes, counts=[])
+
+
+def _names(reading: TableImport, layout: Layout, texts: Mapping[int, list[str]], *fallbacks: list[str]) -> list[str]:
+    names = reading.texts("name")
+    if not all(names) and layout.till.startswith("shopify"):  # a product's title is only on its first row
+        handles = texts[layout.key[0]]
+        titles = {handle: name for handle, name in zip(handles, names, strict=True) if name}
+        names = [titles.get(handle, handle) for handle in handles]
+    unnamed = [] if all(names) else [at for at, name in enumerate(names) if not name]
+    names = reduce(either, fallbacks, names) if unnamed else names
+    options = [texts[place] for place in layout.options] or [reading.texts("variant")] * ("variant" in reading.places)
+    for option in filter(any, options):
+        endings = {text: "" if text.lower() in _NO_VARIANT else f", {text}" for text in set(option)}
+        if any(endings.values()):
+            names = list(map(add, names, looked_up(endings, option)))
+    for at in unnamed:
+        names[at] = names[at].removeprefix(", ")
+    for at in [at for at in unnamed if not names[at]][:MOST_ROWS_NAMED]:
+        reading.problem(at, "This row has no name, SKU or barcode.")
+    if "unit" in reading.places:
+        names = list(map(add, names, values.each(_per, reading.texts("unit"))))
+    elif _IN_PACKS.match(counted_in := reading.heading_unit("quantity")):  # as in "Qty (cases)"
+        names = [name + _per(counted_in) for name in names]
+    return [name[:LONGEST_NAME] for name in names] if max(map(len, names), default=0) > LONGEST_NAME else names
+
+
+def _per(unit: str) -> str:
+    """Boxes are not units, so the name says what is counted."""
+    unit = _PRECISION.sub("", unit).strip().lower().removeprefix("per ")
+    return "" if unit in _SINGLE else f" (per {unit})"
+
+
+def _keys(own: list[list[str]], described: Sequence[list[str]]) -> list[str]:
+    columns = [column for column in (own if own and all(own[0]) else [*own, *described]) if column]
+    # A file may or may not have the columns of options that nothing uses, so empty endings count for nothing.
+    while len(columns) > 1 and not any(columns[-1]):
+        columns.pop()
+    if len(columns) < 2:
+        return columns[0] if columns else []
+    keys = map("\t".join, zip(*columns, strict=True))
+    return list(keys) if all(columns[-1]) else [key.rstrip() for key in keys]
+
+
+def told_apart(reading: TableImport, lines: Counts, rows: Sequence[int]) -> Counts:
+    keys = lines.keys
+    if len(set(keys)) == len(keys):
+        return lines
+    seen: Counter[str] = Counter()
+    distinct = []
+    for key, row in zip(keys, rows, strict=True):
+        seen[key] += 1
+        distinct.append(key if seen[key] == 1 else f"{key}\t{seen[key]}")
+        if len(distinct) - len(seen) == 1 and seen[key] == 2:
+            reading.problem(row, "This item is listed more than once. Each row stays a line of its own.", blocks=False)
+    return lines.but(keys=distinct)
+
+
+def _note_barcodes(reading: TableImport, codes: list[str]) -> None:
+    odd = list(islice(barcodes.remarkable(codes), MOST_ROWS_NAMED + 1))
+    for at in odd[:MOST_ROWS_NAMED]:
+        barcode = barcodes.read(codes[at])
+        outcome = "It matches as usual" if barcode.gtin else "It matches nothing in other shops"
+        reading.problem(at, f"Barcode {quoted(codes[at])}: {barcode.remark}. {outcome}.", blocks=False)
+    if len(odd) > MOST_ROWS_NAMED:
+        reading.problem(None, "More barcodes are unusual than are listed.", blocks=False)
