@@ -79,7 +79,7 @@ def test_a_browser_that_keeps_no_data(profile):
 
 def test_a_deploy_during_a_visit_that_is_not_yet_saved(new_profile, server):
     tab = new_profile(service_workers="block").open("bag/#new")
-    server.files = {name: data for name, data in server.files.items() if "charset_normalizer" not in name}
+    server.files = {name: data for name, data in server.files.items() if "chardet" not in name}
     tab.choose_file("list.csv", "name,weight (g)\nTent,900\n")
     expect(tab.page.locator("#import")).to_contain_text("reload, and try again")
 

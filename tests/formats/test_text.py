@@ -10,6 +10,7 @@ from tests.support.hosts import make_host
 
 WESTERN = ["Café,1", "Men’s socks,2", "£5 hat,1", "Quilt -9°C,1", "Müsli,2 €", "Søren Åberg,1", "Bolt 5×20,1"]
 RUSSIAN = "Наименование;Количество\r\nХлеб белый;3\r\nМолоко;5\r\n"
+POLISH = "Nazwa;Ilość\r\nŻółty ręcznik;3\r\nŚpiwór puchowy;5\r\n"
 JAPANESE = "商品名,数量\r\nテント,1\r\n寝袋,2\r\n"
 
 
@@ -32,15 +33,17 @@ async def test_one_accent_is_enough(encoding, rows_above):
         assert await read(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize(("text", "encoding"), [(RUSSIAN, "cp1251"), (RUSSIAN, "utf-8"), (JAPANESE, "utf-8")])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(RUSSIAN, "cp1251"), (RUSSIAN, "utf-8"), (JAPANESE, "cp932"), (JAPANESE, "utf-8"), (POLISH, "cp1250")],
+)
 async def test_other_scripts(text, encoding):
     assert await read(text.encode(encoding)) == text
 
 
-async def test_shift_jis_is_read_when_named_and_never_garbled():
+async def test_an_encoding_that_does_not_fit_is_refused_and_garbles_nothing():
     with pytest.raises(UnknownEncoding):
-        await read(JAPANESE.encode("cp932"))
-    assert await read(JAPANESE.encode("cp932"), "cp932") == JAPANESE
+        await read(JAPANESE.encode("cp932"), "utf-8")
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)

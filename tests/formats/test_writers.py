@@ -40,7 +40,10 @@ def test_numbers_stay_numbers_and_are_never_ambiguous():
 @pytest.mark.parametrize("text", ['SKU;Title;Count\n\'007;"a;b";-1\n', '\ufeffSKU,Title\r\n=1,"Café\nnoir"\r\n'])
 async def test_a_till_gets_its_own_cells_back(text):
     [sheet] = await read_sheets(Upload("export.csv", text.encode()), make_host())
-    assert write_verbatim(sheet.rows, sheet.separator, sheet.line_ending, bom=sheet.bom) == text.encode()
+    assert (
+        write_verbatim(sheet.rows, sheet.separator, sheet.line_ending, bom=sheet.encoding == "utf-8-sig")
+        == text.encode()
+    )
 
 
 async def test_a_workbook_holds_only_text():

@@ -126,7 +126,7 @@ async def test_the_upload_is_read_once():
 
     page = await visit(PAGE, host=make_host(load=load))
     await page.preview("jars", "A,B\njam,1\n", {"column:name": "A", "column:count": "B"})
-    assert loaded.count("charset_normalizer") == 1
+    assert loaded.count("chardet") == 1
 
 
 async def test_the_person_can_choose_the_sheet_and_header(page):

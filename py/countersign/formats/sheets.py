@@ -34,8 +34,7 @@ class Sheet:
     name: str = ""
     separator: str = ","
     line_ending: str = "\r\n"
-    encoding: str = "utf_8"
-    bom: bool = False
+    encoding: str = "utf-8"
     text: str = field(default="", repr=False)
     """Of a CSV: what `csv_rows.blocks` makes these rows from."""
     padded: bool = False

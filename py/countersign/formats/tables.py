@@ -95,7 +95,7 @@ async def read_sheets(
     else:
         decoded = await decode(upload, host, encoding)
         read = await read_delimited(decoded.text, progress)
-        sheets = [replace(sheet, encoding=decoded.encoding, bom=decoded.bom) for sheet in read]
+        sheets = [replace(sheet, encoding=decoded.encoding) for sheet in read]
     if filled := [sheet for sheet in sheets if any(map(_filled, sheet.rows))]:
         return filled
     raise unreadable("There is nothing in it. Choose a file that has rows, or paste them.")

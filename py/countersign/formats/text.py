@@ -8,7 +8,7 @@ from .file_kinds import refuse_unless_text
 from .uploads import Upload
 
 ENCODINGS = {
-    "utf_8": "Unicode (UTF-8)",
+    "utf-8": "Unicode (UTF-8)",
     "cp1252": "Western European",
     "cp1250": "Central European",
     "cp1251": "Cyrillic",
@@ -22,12 +22,15 @@ ENCODINGS = {
     "gb18030": "Simplified Chinese",
     "cp950": "Traditional Chinese",
     "cp949": "Korean",
-    "mac_roman": "Western European (Mac)",
+    "mac-roman": "Western European (Mac)",
 }
 """What a person can choose."""
 
-# Any more, and ordinary Western files are misread: in Shift-JIS a curly apostrophe and an s make one character.
-_RECOGNISED = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "cp1251"]
+# With more, a Western file that has a single accent is sometimes misread.
+_RECOGNISED = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp949"),
+)
 
 
 class UnknownEncoding(Refusal):
@@ -38,24 +41,28 @@ class UnknownEncoding(Refusal):
 @dataclass(frozen=True)
 class Decoded:
     text: str
-    encoding: str = "utf_8"
-    bom: bool = False
+    encoding: str = "utf-8"
 
 
 async def decode(upload: Upload, host: Host, encoding: str | None = None) -> Decoded:
     if upload.typed is not None:
         return Decoded(upload.typed)
     refuse_unless_text(upload.data)
-    await host.load("charset_normalizer")
-    from charset_normalizer import from_bytes
+    encoding = encoding or await _detected(upload.data, host)
+    try:
+        return Decoded(upload.data.decode(encoding), encoding)
+    except UnicodeError:
+        raise UnknownEncoding from None
 
-    among, most_mess = ([encoding], float("inf")) if encoding else (_RECOGNISED, 0.4)
-    matches = from_bytes(upload.data, cp_isolation=among, threshold=most_mess)
-    # Other text is hardly ever valid UTF-8 by chance, but rare Chinese words can score better as Cyrillic.
-    match = next((match for match in matches if match.encoding == "utf_8"), matches.best())
-    if match is None:
+
+async def _detected(data: bytes, host: Host) -> str:
+    await host.load("chardet")
+    from chardet import detect
+
+    found = detect(data, max_bytes=len(data) + 1, include_encodings=_RECOGNISED, compat_names=False)["encoding"]
+    if found is None:
         raise UnknownEncoding
-    return Decoded(str(match), match.encoding, match.bom)
+    return found
 
 
 async def read_text(upload: Upload, host: Host, encoding: str | None = None) -> str:

@@ -195,7 +195,7 @@ def _write_back(job: _Job, location: Location, export: PayloadStored | None) -> 
         separator=sheet.separator,
         padded=sheet.padded,
         line_ending=sheet.line_ending,
-        bom=sheet.bom or sheet.encoding not in ("ascii", "utf_8"),  # or a spreadsheet would misread the UTF-8
+        bom=sheet.encoding not in ("ascii", "utf-8"),  # or a spreadsheet would misread the UTF-8
         is_workbook=sheet.kind == "xlsx",
     )
 
