@@ -141,10 +141,10 @@ async def test_an_answer_that_was_not_offered_is_ignored(page):
 
 
 async def test_an_unclear_encoding_is_asked(page):
-    data = "Jar,Count\nいちごジャム,2\n梅干し,1\n".encode("cp932")
+    data = "Jar,Count\nmüsli\0,2\n".encode("cp1252")
     assert unanswered(await page.preview("jars", data)) == ["encoding"]
-    await page.import_file("jars", data, {"encoding": "cp932"})
-    assert page.state.jars == {"いちごジャム": 2, "梅干し": 1}
+    await page.import_file("jars", data, {"encoding": "cp1252"})
+    assert page.state.jars == {"müsli": 2}
 
 
 async def test_a_total_is_left_out_with_a_note_unless_it_is_wanted(page):
