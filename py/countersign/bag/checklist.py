@@ -16,8 +16,10 @@ class Ticked(Event[Packing]):
     done: bool
 
     def apply(self, state: Packing, stamp: Stamp) -> Packing:
-        others = {key: True for key in state.ticked if key != self.item_id}
-        return state.but(ticked=others | {self.item_id: True} if self.done else others)
+        ticked = state.ticked | {self.item_id: True}
+        if not self.done:
+            del ticked[self.item_id]
+        return state.but(ticked=ticked)
 
     def describe(self) -> str:
         return f"{'Ticked' if self.done else 'Unticked'} {self.name}"

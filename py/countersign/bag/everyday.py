@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from .model import Gear
+from .model import MOST_ITEMS, Gear
 
 #: What a name ends in. Bags, kits, bottles and lamps are left out: it is what they hold that matters.
 _NOUNS = """
@@ -48,7 +48,7 @@ def _is_everyday_part(part: str) -> bool | None:
     return any(ending[start:] in _ENDINGS for start in range(len(ending))) if words else None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2 * MOST_ITEMS)
 def is_everyday(name: str) -> bool:
     """Each thing that it names must be: "socks and underwear" are, and "socks and sparklers" are not."""
     text = name.casefold()

@@ -78,7 +78,7 @@ class RepackProgram:
 
     def limit(self, cap: Cap) -> float:
         """An unconfirmed limit blocks nothing, yet a repack does not go further past it."""
-        return cap.limit if cap.confirmed else max(cap.limit, cap.used(self.seen.contents))
+        return cap.limit if cap.confirmed else max(cap.limit, self.seen.used[cap])
 
     def stretch_caps(self) -> Program:
         """Go over the caps by as little as can be, which shows what makes a repack impossible."""

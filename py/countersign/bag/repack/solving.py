@@ -33,7 +33,7 @@ def _reason(seen: Survey, over: Sequence[Cap], item: Item, places: dict[str, int
 
 def _read(model: RepackProgram, solution: Solution) -> Repack:
     seen = model.seen
-    over = [cap for cap in seen.caps if cap.confirmed and cap.used(seen.contents) > cap.limit]
+    over = [cap for cap in seen.caps if cap.confirmed and seen.used[cap] > cap.limit]
     placed = [(item, model.places(item, solution)) for item in seen.taken]
     steps = [
         Step(item=item, places=places, reason=_reason(seen, over, item, places))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..kinds import MEASURES
 from ..model import WORN, Bag, Item, Packing
 from .allowances import BagAllowance, carried_by, fare_of
-from .book import OWN_SOURCE, Quota, book
+from .book import OWN_SOURCE, Quota
 from .screening import Screening, reaches
 
 _LIGHTEN = "Repack, wear the heaviest clothes, or raise the limit if you may."
@@ -33,13 +33,10 @@ class Cap:
         """How much each item adds, given the count of each item in each place."""
         shares: dict[str, float] = {}
         for place in sorted(self.places):
-            for item_id, count in contents.get(place, {}).items():
-                if each := self.per_unit.get(item_id):
-                    shares[item_id] = shares.get(item_id, 0) + each * count
+            if counts := contents.get(place):
+                here = {key: each * counts[key] for key, each in self.per_unit.items() if each and key in counts}
+                shares |= here | {key: shares[key] + here[key] for key in shares.keys() & here.keys()}
         return shares
-
-    def used(self, contents: Mapping[str, Mapping[str, int]]) -> float:
-        return round(self.base + sum(self.shares(contents).values()), 3)
 
 
 def _weighed(
@@ -73,22 +70,6 @@ def _combined(packing: Packing, grams: Mapping[str, float]) -> Iterator[Cap]:
             yield raised if typed > cap.limit else cap
 
 
-def quotas(packing: Packing, screening: Screening) -> list[Quota]:
-    """Those in force. Where both airports have the same one, it is given once, from the first."""
-    airline = packing.trip.airline
-    own = airline.power_banks if airline else None
-    found: dict[tuple[str, float], Quota] = {}
-    for leg in screening.legs:
-        for quota in book().quotas:
-            if own and quota.kinds == {"power-bank"} and own.most < quota.most:
-                quota = quota.but(most=own.most, source=own.source)
-            if leg in screening.legs_of(quota):
-                first = found.setdefault((quota.what, quota.most), quota)
-                if first.regions and quota.regions:
-                    found[quota.what, quota.most] = first.but(regions=first.regions | quota.regions)
-    return list(found.values())
-
-
 def _per_person(packing: Packing, quota: Quota, items: Sequence[Item], screening: Screening) -> Iterator[Cap]:
     """What someone owns counts against their own quota. Shared things fill whatever room the party has left."""
     people = [one for one in packing.ticket_holders if one.kind == "adult" or not quota.adults_only]
@@ -109,7 +90,9 @@ def _per_person(packing: Packing, quota: Quota, items: Sequence[Item], screening
             )
 
 
-def caps(packing: Packing, allowed: Mapping[str, BagAllowance], screening: Screening) -> Iterator[Cap]:
+def caps(
+    packing: Packing, allowed: Mapping[str, BagAllowance], screening: Screening, screened: Sequence[Item]
+) -> Iterator[Cap]:
     items = packing.items.values()
     grams = {item.id: item.grams for item in items if item.grams}
     for bag in packing.bags:
@@ -121,7 +104,7 @@ def caps(packing: Packing, allowed: Mapping[str, BagAllowance], screening: Scree
             what, way_out = f"The volume in {bag.name}", "Repack, or take a larger bag."
             yield Cap("BAG_FULL", what, frozenset({bag.id}), litres, bag.litres, "L", OWN_SOURCE, way_out)
     yield from _combined(packing, grams)
-    special = [item for item in items if item.kind != "ordinary" and item.quantity and screening.zones[item.bag_id]]
-    for quota in quotas(packing, screening):
-        counted = [item for item in special if item.kind in quota.kinds and reaches(item, quota)]
-        yield from _per_person(packing, quota, counted, screening)
+    for quota in screening.quotas:
+        kinds = quota.kinds
+        if counted := [item for item in screened if item.kind in kinds and reaches(item, quota)]:
+            yield from _per_person(packing, quota, counted, screening)

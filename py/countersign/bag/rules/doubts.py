@@ -6,12 +6,10 @@ from ..amounts import amount, length, some, weight
 from ..everyday import is_unrecognised
 from ..kinds import MEASURES, Measure
 from ..model import Item
-from ..suggestions import highest_rating
 from .allowances import BagAllowance, exceeds
 from .book import OTHER_REGION, OWN_SOURCE, Allowance
-from .caps import quotas
 from .findings import Violation, size_allowed
-from .screening import reaches
+from .inspection import inspections
 from .survey import Survey
 
 NOT_RECOGNISED = "NOT_RECOGNISED"
@@ -29,7 +27,7 @@ def _doubt(code: str, message: str, way_out: str, source: str = OWN_SOURCE) -> V
 
 def _about(code: str, opening: str, items: Sequence[Item], way_out: str) -> Iterator[Violation]:
     if items:
-        message = f"{opening}: {some(item.name for item in items)}."
+        message = f"{opening}: {some([item.name for item in items])}."
         yield Violation(code, False, message, way_out, OWN_SOURCE, [item.id for item in items], len(items), "items")
 
 
@@ -96,50 +94,29 @@ def _outsize(seen: Survey, item: Item, imperial: bool) -> Iterator[Violation]:
     yield Violation("ASK_THE_AIRLINE", False, message, way_out, terms.source, [item.id])
 
 
-def _near_a_rating(seen: Survey, item: Item) -> Iterator[Violation]:
-    if not (item.watt_hours and (highest := highest_rating(item))):
-        return
-    for rule in (rule for place in item.places for rule in seen.screening.rules_for(item, place)):
-        if rule.measure == "watt_hours" and item.watt_hours <= rule.over < highest:
-            message = (
-                f"{item.name} is {amount(item.watt_hours, 'Wh')} with the usual cells, and may be more: {rule.says}."
-            )
-            way_out = "Read the Wh on its label, which is what security goes by."
-            yield Violation("WATT_HOURS_NEAR_LIMIT", False, message, way_out, rule.source, [item.id])
-            return
-
-
 def _items(seen: Survey, imperial: bool) -> Iterator[Violation]:
     yield from _about("WEIGHT_UNKNOWN", "Not weighed, so not in the total", seen.unweighed, "Enter each weight.")
     yield from _about("WEIGHT_ESTIMATED", "The weight is only an estimate", seen.estimated, "Enter what yours weighs.")
     if measured_bags := {bag.id for bag in seen.packing.bags if bag.litres}:
         bulky = [i for i in seen.taken if i.litres is None and i.bag_id in measured_bags and i.quantity > i.worn]
         yield from _about("VOLUME_UNKNOWN", "The packed volume is not known", bulky, "See that it all fits.")
-    flying = [item for item in seen.taken if item.kind == "ordinary" and seen.screening.zones[item.bag_id]]
-    kindless = [item for item in flying if item.ml or item.watt_hours or item.blade_cm or item.alcohol_percent]
+    ordinary = [item for item in seen.flying if item.kind == "ordinary"]
+    kindless = [item for item in ordinary if item.ml or item.watt_hours or item.blade_cm or item.alcohol_percent]
     opening = "It has a container size, battery, blade or strength but no kind, so no rule has checked it"
     yield from _about("KIND_UNKNOWN", opening, kindless, "Choose its kind, or clear that figure.")
     opening = "Not recognised, so no security rule has checked it"
     way_out = "Give the kind of each, if it is or holds a liquid, battery, blade, fuel or the like; or say it has none."
-    yield from _about(NOT_RECOGNISED, opening, list(filter(is_unrecognised, flying)), way_out)
-    unmeasured: dict[Measure, dict[str, Item]] = {}
-    in_force = quotas(seen.packing, seen.screening)
-    for item in seen.taken:
-        if (item.size_cm or item.kind != "ordinary") and seen.screening.zones[item.bag_id]:
-            yield from _outsize(seen, item, imperial)
-            yield from _near_a_rating(seen, item)
-            for rule in (rule for place in item.places for rule in seen.screening.rules_for(item, place)):
-                if rule.measure and item.measured(rule.measure) is None and not rule.only_if_measured:
-                    unmeasured.setdefault(rule.measure, {})[item.id] = item
-            zones = {seen.screening.zone(item, place) for place in item.places}
-            for quota in in_force:
-                counts = item.kind in quota.kinds and zones & quota.places and reaches(item, quota)
-                if counts and quota.sums and item.measured(quota.sums) is None:
-                    unmeasured.setdefault(quota.sums, {})[item.id] = item
+    yield from _about(NOT_RECOGNISED, opening, list(filter(is_unrecognised, ordinary)), way_out)
+    for item in [item for item in seen.flying if item.size_cm or item.kind == "instrument"]:
+        yield from _outsize(seen, item, imperial)
+    unmeasured: dict[Measure, list[Item]] = {}
+    for item, inspected in zip(seen.screened, inspections(seen), strict=True):
+        for measure in inspected.unmeasured:
+            unmeasured.setdefault(measure, []).append(item)
     for measure, items in unmeasured.items():
         name, unit = MEASURES[measure]
         opening, way_out = f"The {name} is not known, so it has not been checked", f"Enter it, in {unit}."
-        yield from _about(unknown_measure_code(measure), opening, list(items.values()), way_out)
+        yield from _about(unknown_measure_code(measure), opening, items, way_out)
 
 
 def _household(seen: Survey) -> Iterator[Violation]:
@@ -169,7 +146,7 @@ def doubts(seen: Survey, imperial: bool) -> Iterator[Violation]:
         if cap.published:
             message = f"{cap.what} may weigh {weight(cap.published, imperial)} as published; a typed limit is above it."
             yield _doubt("LIMIT_ABOVE_PUBLISHED", message, "Make sure that your ticket says so.")
-        if cap.code == "COMBINED_OVERWEIGHT" and not cap.confirmed and cap.used(seen.contents) <= cap.limit:
+        if cap.code == "COMBINED_OVERWEIGHT" and not cap.confirmed and seen.used[cap] <= cap.limit:
             message = f"{cap.what} may be limited to {weight(cap.limit, imperial)}; this is unconfirmed."
             yield _doubt("LIMIT_UNCONFIRMED", message, "Ask the airline.", cap.source)
     yield from _trip(seen)

@@ -1,12 +1,13 @@
-"""Security and dangerous-goods rules about one thing in one place. They follow each departure airport."""
+"""Security and dangerous-goods rules in force on a trip. They follow each departure airport."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..kinds import Kind
 from ..model import WORN, Item, Packing
 from .airports import airport
-from .book import OTHER_REGION, Restriction, Scope, Zone, book
+from .book import OTHER_REGION, Airline, Quota, Restriction, Scope, Zone, book
 
 _ZONES: dict[str, Zone] = {"personal": "cabin", "cabin": "cabin", "checked": "checked"}
 
@@ -18,17 +19,17 @@ class Leg:
     region: str
 
 
-def legs(packing: Packing) -> list[Leg]:
-    trip, found = packing.trip, []
+def _legs(packing: Packing) -> Iterator[Leg]:
+    trip = packing.trip
+    if not trip.departure_airport:
+        yield Leg("", OTHER_REGION)
     for direction, typed in (("outbound", trip.departure_airport), ("return", trip.return_airport)):
         if typed:
             _, name, region = airport(typed)
-            found.append(Leg(f"{direction} from {name}", region))
-    return found if trip.departure_airport else [Leg("", OTHER_REGION), *found]
+            yield Leg(f"{direction} from {name}", region)
 
 
-def _airlines_own(packing: Packing) -> Iterator[Restriction]:
-    airline = packing.trip.airline
+def _airlines_own(airline: Airline | None) -> Iterator[Restriction]:
     if airline and airline.power_banks and airline.power_banks.watt_hours:
         yield Restriction(
             code="LITHIUM_TOO_LARGE",
@@ -43,15 +44,36 @@ def _airlines_own(packing: Packing) -> Iterator[Restriction]:
 
 
 class Screening:
-    def __init__(self, packing: Packing) -> None:
-        self.legs = legs(packing) if packing.flies else []
-        self.zones = {bag.id: _ZONES.get(packing.kind_of(bag)) for bag in packing.bags}
-        has_child = any(member.kind in ("child", "infant") for member in packing.members)
+    def __init__(
+        self,
+        legs: tuple[Leg, ...],
+        bags: tuple[tuple[str, str, Zone | None], ...],
+        airline: Airline | None,
+        has_child: bool,
+    ) -> None:
+        self.legs = legs
+        self.zones = {bag_id: zone for bag_id, _, zone in bags}
+        self.bag_names = {bag_id: name for bag_id, name, _ in bags}
+        self.quotas = self._quotas(airline)
         self._rules: dict[Kind, list[Restriction]] = {}
-        for rule in (*book().restrictions, *_airlines_own(packing)):
+        for rule in (*book().restrictions, *_airlines_own(airline)):
             if self.legs_of(rule) and not (rule.without_child and has_child):
                 for kind in rule.kinds:
                     self._rules.setdefault(kind, []).append(rule)
+
+    def _quotas(self, airline: Airline | None) -> list[Quota]:
+        """Where both airports have the same one, it is given once, from the first."""
+        own = airline.power_banks if airline else None
+        found: dict[tuple[str, float], Quota] = {}
+        for leg in self.legs:
+            for quota in book().quotas:
+                if own and quota.kinds == {"power-bank"} and own.most < quota.most:
+                    quota = quota.but(most=own.most, source=own.source)
+                if leg in self.legs_of(quota):
+                    first = found.setdefault((quota.what, quota.most), quota)
+                    if first.regions and quota.regions:
+                        found[quota.what, quota.most] = first.but(regions=first.regions | quota.regions)
+        return list(found.values())
 
     def legs_of(self, rule: Scope) -> list[Leg]:
         return [leg for leg in self.legs if rule.regions is None or leg.region in rule.regions]
@@ -75,3 +97,16 @@ class Screening:
 
 def reaches(item: Item, rule: Scope) -> bool:
     return rule.measure is None or (item.measured(rule.measure) or 0) > rule.over
+
+
+_screening = lru_cache(maxsize=8)(Screening)
+
+
+def screening(packing: Packing) -> Screening:
+    """The same object for as long as the same rules apply, so that what was found of each item can be remembered."""
+    return _screening(
+        tuple(_legs(packing)) if packing.flies else (),
+        tuple((bag.id, bag.name, _ZONES.get(packing.kind_of(bag))) for bag in packing.bags),
+        packing.trip.airline,
+        any(member.kind in ("child", "infant") for member in packing.members),
+    )

@@ -3,11 +3,11 @@
 from functools import cached_property
 
 from ...kernel.memo import remembered
-from ..model import Bag, Item, Member, Packing, Trip
+from ..model import WORN, Bag, Item, Member, Packing, Trip
 from .allowances import allowances
 from .caps import caps
 from .coverage import coverage
-from .screening import Screening
+from .screening import screening
 
 
 class Survey:
@@ -16,22 +16,35 @@ class Survey:
         """Without its pins, ticks and seal, on which no limit depends."""
         self.taken = [item for item in packing.items.values() if item.quantity]
         self.allowances = allowances(packing)
-        self.screening = Screening(packing)
-        self.caps = list(caps(packing, self.allowances, self.screening))
+        self.screening = screening(packing)
+        zones = self.screening.zones
+        self.flying = [item for item in self.taken if zones[item.bag_id]]
+        self.screened = [item for item in self.flying if item.kind != "ordinary"]
+        self.caps = list(caps(packing, self.allowances, self.screening, self.screened))
         self.coverage = coverage(packing)
-        self.contents: dict[str, dict[str, int]] = {bag.id: {} for bag in packing.bags}
-        self.grams = {bag.id: bag.empty_grams or 0 for bag in packing.bags}
-        """What each bag weighs, as far as is known."""
+        self.contents: dict[str, dict[str, int]] = {place: {} for place in (*zones, WORN)}
+        """How many units of each item are in each place."""
+        self.unweighed: list[Item] = []
+        self.estimated: list[Item] = []
+        grams = {bag.id: bag.empty_grams or 0 for bag in packing.bags}
         self.worn_grams = 0.0
         for item in self.taken:
-            for place, count in item.places.items():
-                self.contents.setdefault(place, {})[item.id] = count
-            self.grams[item.bag_id] += item.grams_on_scale
-            self.worn_grams += (item.grams or 0) * item.worn
-        self.grams = {bag_id: round(grams, 3) for bag_id, grams in self.grams.items()}
+            if item.worn:
+                self.contents[WORN][item.id] = item.worn
+                self.worn_grams += (item.grams or 0) * item.worn
+            if packed := item.quantity - item.worn:
+                self.contents[item.bag_id][item.id] = packed
+                if item.grams is None:
+                    self.unweighed.append(item)
+                else:
+                    grams[item.bag_id] += item.grams * packed
+                if item.estimated:
+                    self.estimated.append(item)
+        self.grams = {bag_id: round(heft, 3) for bag_id, heft in grams.items()}
+        """What each bag weighs, as far as is known."""
         self.total_grams = round(sum(self.grams.values()), 3)
-        self.unweighed = [item for item in self.taken if item.grams is None and item.quantity > item.worn]
-        self.estimated = [item for item in self.taken if item.estimated and item.quantity > item.worn]
+        self.shares = {cap: cap.shares(self.contents) for cap in self.caps}
+        self.used = {cap: round(cap.base + sum(shares.values()), 3) for cap, shares in self.shares.items()}
 
     @cached_property
     def verdicts(self) -> dict[str, str]:
@@ -49,7 +62,7 @@ class Survey:
             if cap.unit == "g":
                 if not cap.confirmed or cap.places & doubtful:
                     doubtful |= cap.places
-                if cap.confirmed and cap.used(self.contents) > cap.limit:
+                if cap.confirmed and self.used[cap] > cap.limit:
                     over |= cap.places
         return {bag: "over" if bag in over else "check" if bag in doubtful else "passes" for bag in self.grams}
 

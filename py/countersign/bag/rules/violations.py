@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ...kernel.memo import remembered
 from ..amounts import amount, length, some, weight
-from ..kinds import MEASURES
-from ..model import WORN, Item, Packing
-from .book import OWN_SOURCE, Allowance, Restriction
+from ..model import Item, Packing
+from .book import OWN_SOURCE, Allowance
 from .doubts import doubts
 from .findings import Violation, size_allowed
+from .inspection import inspections
 from .survey import Survey, survey
 
 TO_GET = "TO_GET"
@@ -17,8 +17,7 @@ _HEAVIEST_NAMED = 3
 
 def _over_caps(seen: Survey, imperial: bool) -> Iterator[Violation]:
     for cap in seen.caps:
-        shares = cap.shares(seen.contents)
-        used = round(cap.base + sum(shares.values()), 3)
+        shares, used = seen.shares[cap], seen.used[cap]
         if (excess := round(used - cap.limit, 3)) > 0:
             ranked = sorted(shares, key=shares.__getitem__, reverse=True)
             names = some(seen.packing.items[item_id].name for item_id in ranked[:_HEAVIEST_NAMED])
@@ -34,6 +33,8 @@ def _over_caps(seen: Survey, imperial: bool) -> Iterator[Violation]:
 def _barred_bags(seen: Survey, imperial: bool) -> Iterator[Violation]:
     airline = seen.packing.trip.airline
     for bag_id, allowed in seen.allowances.items():
+        if not allowed.is_barred:
+            continue
         bag, inside, terms = allowed.bag, list(seen.contents[bag_id]), allowed.published or Allowance()
         if airline and allowed.is_unpaid:
             fare = airline.fare(seen.packing.trip.fare)
@@ -52,22 +53,6 @@ def _barred_bags(seen: Survey, imperial: bool) -> Iterator[Violation]:
             message = f"{bag.name} is {length(bag.size_cm, imperial)}; the limit is {size_allowed(terms, imperial)}."
             way_out = "Take a smaller bag, or change the bag's kind."
             yield Violation("BAG_TOO_BIG", bool(inside), message, way_out, terms.source, inside)
-
-
-def _restricted(seen: Survey, item: Item, place: str) -> Iterator[Violation]:
-    broken = seen.screening.broken(item, place)
-    by_code: dict[str, list[Restriction]] = {}
-    for rule in [rule for rule in broken if rule.blocks] or broken:
-        by_code.setdefault(rule.code, []).append(rule)
-    for rules in by_code.values():
-        rule, *alike = sorted(rules, key=lambda one: seen.screening.legs.index(seen.screening.legs_of(one)[0]))
-        legs = [leg.name for one in (rule, *alike) if one.regions for leg in seen.screening.legs_of(one) if leg.name]
-        measured, unit = (item.measured(rule.measure), MEASURES[rule.measure][1]) if rule.measure else (None, "")
-        name = item.name if measured is None else f"{item.name} ({amount(measured, unit)})"
-        where = "on the person" if place == WORN else f"in {seen.packing.place_name(place)}"
-        message = f"{name}, {where}: {rule.says}" + (f" ({' and '.join(legs)})." if legs else ".")
-        excess = item.places[place] if measured is None else round(measured - rule.over, 3)
-        yield Violation(rule.code, rule.blocks, message, rule.way_out, rule.source, [item.id], excess, unit)
 
 
 def _uncovered(seen: Survey) -> Iterator[Violation]:
@@ -90,10 +75,7 @@ def _uncovered(seen: Survey) -> Iterator[Violation]:
 @remembered(6)
 def _found(seen: Survey, imperial: bool) -> list[Violation]:
     found = [*_barred_bags(seen, imperial), *_over_caps(seen, imperial)]
-    for item in seen.taken:
-        if item.kind != "ordinary":
-            for place in item.places:
-                found += _restricted(seen, item, place)
+    found += [finding for inspected in inspections(seen) for finding in inspected.findings]
     found += [*_uncovered(seen), *doubts(seen, imperial)]
     return sorted(found, key=lambda violation: not violation.blocks)
 

@@ -1,9 +1,11 @@
 """The facts on Bag's three cards: a change or repack, an unpin, and the seal."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from typing import NamedTuple
 
 import htpy as h
+from markupsafe import Markup
 
 from ...formats import shown
 from ...kernel.record import Proposal
@@ -23,10 +25,11 @@ from ..rules.violations import TO_GET, violations
 from ..sealing import Seal, respelt
 from .cupboard import track_record
 from .drawings import fill
-from .look import VERDICTS, cupboard_of, drawn_once, weight_of
+from .look import VERDICTS, cupboard_of, kept, weight_of
 
 _TONES: dict[str, Tone] = {"Add": "good", "Get": "good", "Leave": "bad", "Remove": "bad"}
 _PROBLEMS_SHOWN = 3
+_LINES_KEPT = 500
 
 
 def _compared(heading: h.Node, before: float, after: float, limit: float | None, imperial: bool) -> h.Element:
@@ -56,30 +59,31 @@ def _before_and_after(before: Packing, after: Packing, imperial: bool) -> Iterat
     for cap in now.caps:
         if cap.code == "COMBINED_OVERWEIGHT":
             old = sum(was.grams.get(bag_id, 0) for bag_id in cap.places)
-            yield _compared(h.strong[cap.what], old, cap.used(now.contents), cap.limit, imperial)
+            yield _compared(h.strong[cap.what], old, now.used[cap], cap.limit, imperial)
 
 
 class _Line(NamedTuple):
     verb: str
     subject: str
     detail: str
-    grams: h.Node = None
-    action: h.Node = None
+    grams: str = ""
+    action: str = ""
 
 
-def _drawn(line: _Line) -> h.Element:
+@kept(_LINES_KEPT)
+def _drawn(verb: str, subject: str, detail: str, grams: str, action: str) -> h.Element:
     return h.li[
-        badge(line.verb, _TONES.get(line.verb, "plain")),
-        h.div[h.strong[line.subject], " ", h.span(".muted")[line.detail]],
-        h.span(".num")[line.grams],
-        h.span[line.action],
+        badge(verb, _TONES.get(verb, "plain")),
+        h.div[h.strong[subject], " ", h.span(".muted")[detail]],
+        h.span(".num")[grams],
+        h.span[action],
     ]
 
 
-def _keep(packing: Packing, item_id: str) -> h.Node:
+def _keep(packing: Packing, item_id: str) -> str:
     item = packing.items.get(item_id)
     if item is None or not item.quantity or item_id in packing.pins:
-        return None
+        return ""
     return controls.careful_button("Keep", KeepItem(item_id=item_id), look="small", aria_label=f"Keep {item.name}")
 
 
@@ -135,12 +139,12 @@ def _afterwards(after: Packing, imperial: bool) -> h.Node:
     ]
 
 
-@drawn_once
+@kept()
 def _amend(packing: Packing, amend: Amend, cupboard: Cupboard) -> h.Node:
     after, imperial = amend.outcome(packing), cupboard.imperial
     edits = differences(packing, amend.edits, amend.edited(packing), imperial)
     lines = [
-        _Line(one.verb, one.subject, one.detail, None, one.verb == "Leave" and _keep(packing, one.item_id))
+        _Line(one.verb, one.subject, one.detail, "", _keep(packing, one.item_id) if one.verb == "Leave" else "")
         for one in edits
     ]
     lines += _repack(packing, after, amend.repack, cupboard) if amend.repack else []
@@ -151,7 +155,7 @@ def _amend(packing: Packing, amend: Amend, cupboard: Cupboard) -> h.Node:
         _afterwards(after, imperial),
         h.p(".muted")[amend.repack and _claim(amend.repack), " ", track_record(cupboard)],
         h.h3[count(len(lines), "change")],
-        h.ul(".plain.bag-changes")[map(_drawn, lines)],
+        h.ul(".plain.bag-changes")[Markup("".join(starmap(_drawn, lines)))],
     ]
 
 

@@ -177,7 +177,7 @@ def track_record(cupboard: Cupboard) -> str:
 
 
 def _treasured(cupboard: Cupboard) -> h.Node:
-    kept = [
+    names = [
         h.li(".row")[name, _forget("Forget", name, treasured={key: None})] for key, name in cupboard.treasured.items()
     ]
     return [
@@ -185,7 +185,7 @@ def _treasured(cupboard: Cupboard) -> h.Node:
         h.p(".muted")[
             "When you choose Keep on a repack, that thing counts as essential on every trip. ", track_record(cupboard)
         ],
-        h.ul(".plain")[kept],
+        h.ul(".plain")[names],
     ]
 
 

@@ -6,6 +6,7 @@ import htpy as h
 
 from ..amounts import weight
 from ..rules.survey import Survey
+from .look import kept
 
 _svg, _rect, _line, _path, _circle = (h.Element(tag) for tag in ("svg", "rect", "line", "path", "circle"))
 _RADIUS, _CENTRE_X, _CENTRE_Y = 76, 100, 96
@@ -39,6 +40,11 @@ def _spoke(share: float, inner: float, outer: float, look: str) -> h.Element:
     return _line(class_=look, x1=x1, y1=y1, x2=x2, y2=y2)
 
 
+@kept()
+def _marks() -> h.Node:
+    return [_spoke(mark / 10, 59, 64, "mark decoration") for mark in range(11)]
+
+
 def dial(grams: float, limit: float | None, imperial: bool) -> h.Element:
     full = max(grams * 1.08, limit * _ROOM_PAST_THE_LIMIT) if limit else max(grams * _ROOM_WITHOUT_A_LIMIT, 1)
     within = min(grams, limit or grams) / full
@@ -47,7 +53,7 @@ def dial(grams: float, limit: float | None, imperial: bool) -> h.Element:
         _arc(0, 1, "track"),
         grams > 0 and _arc(0, within, "load"),
         limit is not None and grams > limit and _arc(within, grams / full, "excess"),
-        [_spoke(mark / 10, 59, 64, "mark decoration") for mark in range(11)],
+        _marks(),
         limit is not None and _spoke(limit / full, 64, 90, "limit"),
         _spoke(grams / full, 0, 56, "needle"),
         _circle(".hub", cx=_CENTRE_X, cy=_CENTRE_Y, r=5),

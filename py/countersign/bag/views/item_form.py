@@ -12,7 +12,7 @@ from ..item_edits import RemoveItem, SaveItem, SetQuantity
 from ..kinds import KINDS, USUAL_VALUE, VALUE_WORDS, value_in_words
 from ..model import Bag, Gear, Item, Packing
 from ..rules.book import book
-from .look import drawn_once, folded, number_field, options, weight_field
+from .look import folded, kept, number_field, options, weight_field
 
 CLOSED = {"edit": ""}
 
@@ -93,7 +93,7 @@ def item_form(packing: Packing, item: Item, imperial: bool) -> h.Element:
     ]
 
 
-@drawn_once
+@kept()
 def add_form(bags: tuple[Bag, ...], imperial: bool) -> h.Element:
     return controls.form(
         SaveItem, {"imperial": imperial}, then={"only": ""}, class_="fields bag-add", aria_label="New item"

@@ -20,7 +20,7 @@ from ..rules.violations import violations
 from ..stocking import PackKit
 from ..suggestions import properties_in_words
 from .item_form import add_form, item_form, value_options
-from .look import weight_of
+from .look import kept, weight_of
 from .questions import narrowing, question
 
 ROWS_PER_PAGE = 75
@@ -118,34 +118,38 @@ def _row(
     return before, after
 
 
-def _rows(screen: Screen[Packing], shown: Sequence[Item], imperial: bool, code: str) -> Iterator[h.Node]:
+@kept(ROWS_PER_PAGE)
+def _group(heading: str, grams: float, imperial: bool) -> h.Element:
+    subtotal = h.span(".muted")[weight(grams, imperial)] if grams else None
+    return h.tr(".bag-group")[h.th(colspan=len(_HEADINGS), scope="colgroup")[heading, subtotal]]
+
+
+def _rows(screen: Screen[Packing], shown: Sequence[Item], imperial: bool, code: str) -> Iterator[str]:
     packing, params = screen.state, screen.params
     _, headings, grams = grouped(packing.items, packing.bags)
     pin_as = next((member.id for member in packing.members if member.id == params.get("as")), None)
     for heading, items in groupby(shown, lambda item: headings[item.id]):
         if heading:
-            subtotal = h.span(".muted")[weight(grams[heading], imperial)] if grams.get(heading) else None
-            yield h.tr(".bag-group")[h.th(colspan=len(_HEADINGS), scope="colgroup")[heading, subtotal]]
+            yield _group(heading, grams.get(heading, 0), imperial)
         for item in items:
             pinners = packing.pins.get(item.id, ())
             before, after = _row(item, packing.members, pinners, pin_as, heading, imperial, code, packing.sealed)
-            yield Markup(f"{before}{_unpin_button(screen, item, pin_as) if pinners else ''}{after}")
+            yield from (before, _unpin_button(screen, item, pin_as) if pinners else "", after)
             if params.get("edit") == item.id and not packing.sealed:
-                yield h.tr("#editing")[h.td(colspan=len(_HEADINGS))[item_form(packing, item, imperial)]]
+                yield str(h.tr("#editing")[h.td(colspan=len(_HEADINGS))[item_form(packing, item, imperial)]])
 
 
-def _filters(screen: Screen[Packing]) -> h.Node:
-    packing, params = screen.state, screen.params
-    people = {"": "The owner"} | {member.id: member.name for member in packing.members}
+@kept()
+def _filters(members: tuple[Member, ...], pin_as: str | None, find: str | None) -> h.Node:
+    """None leaves that filter out."""
+    people = {"": "The owner"} | {member.id: member.name for member in members}
     pinning = [
-        controls.show_button(name, {"as": key}, look="small", aria_pressed=str(key == params.get("as", "")).lower())
+        controls.show_button(name, {"as": key}, look="small", aria_pressed=str(key == pin_as).lower())
         for key, name in people.items()
     ]
     return h.div(".fields.bag-filters")[
-        (len(packing.items) > _FEW_ENOUGH_TO_SCAN or "find" in params)
-        and controls.search_box("Find an item", "find", params),
-        len(packing.members) > 1
-        and not packing.sealed
+        find is not None and controls.search_box("Find an item", "find", {"find": find}),
+        pin_as is not None
         and h.div(".row", role="group", aria_label="Whose pins")[h.span(".muted")["Pinning for"], pinning],
     ]
 
@@ -174,12 +178,13 @@ def items_tab(screen: Screen[Packing], imperial: bool) -> h.Node:
         wanted = {one.id for one in matching(packing.items, params["find"])}
         items = [item for item in items if item.id in wanted]
     shown, pager = controls.paged(items, params, size=ROWS_PER_PAGE)
-    listing = h.div(".bag-items")[
-        table(_HEADINGS, _rows(screen, shown, imperial, code if named else ""), label="Items")
-    ]
+    pin_as = params.get("as", "") if len(packing.members) > 1 and not packing.sealed else None
+    find = params.get("find", "" if len(packing.items) > _FEW_ENOUGH_TO_SCAN else None)
+    rows = Markup("".join(_rows(screen, shown, imperial, code if named else "")))
+    listing = h.div(".bag-items")[table(_HEADINGS, rows, label="Items")]
     return [
         narrowing(code, shown) if named else adding,
-        _filters(screen),
+        _filters(packing.members, pin_as, find),
         listing if items else empty("No item matches", "Try fewer words."),
         pager,
     ]

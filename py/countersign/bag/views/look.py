@@ -24,29 +24,35 @@ VERDICTS: dict[str, tuple[str, Tone]] = {
     "check": ("Check", "warn"),
     "passes": ("Weight passes", "good"),
 }
+_UNKNOWN = Markup(badge("unknown", "warn"))
+_ABOUT = Markup(h.span(".muted.bag-about")["about "])
 
 
-def drawn_once(view: Callable[[*P], h.Node]) -> Callable[[*P], Markup]:
-    """Keeps a view's HTML until its arguments change, as they do not while an agent only edits its proposal."""
+def kept(most: int = 1) -> Callable[[Callable[[*P], h.Node]], Callable[[*P], Markup]]:
+    """Keeps a view's HTML for as long as its arguments are the same. Give it only what it shows."""
 
-    @remembered()
-    def drawn(*arguments: *P) -> Markup:
-        return Markup(h.fragment[view(*arguments)])
+    def decorate(view: Callable[[*P], h.Node]) -> Callable[[*P], Markup]:
+        @remembered(most)
+        def drawn(*arguments: *P) -> Markup:
+            return Markup(h.fragment[view(*arguments)])
 
-    return drawn
+        return drawn
+
+    return decorate
 
 
 def cupboard_of(screen: Screen[Packing]) -> Cupboard:
     return screen.beside(GEAR_RULES).state
 
 
-def weight_of(gear: Gear, imperial: bool, units: int = 1) -> h.Node:
+def weight_of(gear: Gear, imperial: bool, units: int = 1) -> str:
     if gear.grams is None:
-        return badge("unknown", "warn")
+        return _UNKNOWN
     shown = weight(gear.grams * units, imperial)
-    return [h.span(".muted.bag-about")["about "], shown] if gear.estimated else shown
+    return _ABOUT + shown if gear.estimated else shown
 
 
+@kept(50)
 def cited(key: str) -> h.Node:
     if key == OWN_SOURCE:
         return "your own figure"

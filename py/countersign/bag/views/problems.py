@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 import htpy as h
+from markupsafe import Markup
 
 from ...formats import shown
 from ...kernel.door import Door
@@ -25,7 +26,7 @@ from ..sealing import respelt
 from ..stocking import EstimateWeights
 from ..trip_edits import SetBagKind
 from .drawings import fill
-from .look import cited, drawn_once, folded
+from .look import cited, folded, kept
 
 _SHOWN_AT_ONCE = 6
 _MOST_SHOWN = 100
@@ -46,48 +47,50 @@ class GoToTab(Task[Packing]):
         return [Show({"tab": self.tab, "only": self.code, "find": "", "page": "", "all": ""}), Reveal(self.part)]
 
 
-def _shortcut(found: Violation) -> h.Node:
+def _shortcut(code: str, has_items: bool, bag_id: str) -> h.Node:
     """To where it is mended."""
 
     def go(words: str, intent: Intent) -> h.Node:
         return controls.button(words, intent, look="small")
 
-    if found.code == TO_GET:
+    if code == TO_GET:
         return go("Open the checklist", GoToTab(tab="checklist"))
-    if found.code == "BAG_NOT_IN_FARE":
-        small = go("It fits under the seat", SetBagKind(bag_id=found.bag_id, kind="personal"))
+    if code == "BAG_NOT_IN_FARE":
+        small = go("It fits under the seat", SetBagKind(bag_id=bag_id, kind="personal"))
         return [small, go("Edit the trip", GoToTab(tab="trip"))]
-    if found.code in _OF_THE_FLIGHT:
+    if code in _OF_THE_FLIGHT:
         return go("Edit the trip", GoToTab(tab="trip"))
-    if found.code in _OF_A_BAG:
+    if code in _OF_A_BAG:
         return go("Edit the bag", GoToTab(tab="trip", part="bags"))
-    if found.item_ids and found.code != "OVERWEIGHT":
-        items = go(_TO_THE_ITEMS.get(found.code, "Show items"), GoToTab(code=found.code))
-        return [items, found.code == "WEIGHT_UNKNOWN" and go("Use typical weights", EstimateWeights())]
+    if has_items and code != "OVERWEIGHT":
+        items = go(_TO_THE_ITEMS.get(code, "Show items"), GoToTab(code=code))
+        return [items, code == "WEIGHT_UNKNOWN" and go("Use typical weights", EstimateWeights())]
     return None
 
 
-def _listed(found: Sequence[Violation]) -> h.Node:
-    first, rest = found[:_SHOWN_AT_ONCE], found[_SHOWN_AT_ONCE:]
-    return [_findings(first), bool(rest) and folded(f"{shown.number(len(rest))} more", _findings(rest))]
-
-
-def _findings(found: Sequence[Violation]) -> h.Element:
-    return h.ul(".plain.bag-findings")[
-        [
-            h.li[
-                h.div[
-                    h.p[one.message],
-                    h.p(".muted")[one.way_out, one.source != OWN_SOURCE and [" Source: ", cited(one.source)]],
-                ],
-                h.div(".row")[_shortcut(one)],
-            ]
-            for one in found[:_MOST_SHOWN]
-        ],
-        len(found) > _MOST_SHOWN and h.li(".muted")[f"And {shown.number(len(found) - _MOST_SHOWN)} more."],
+@kept(4 * _SHOWN_AT_ONCE + _MOST_SHOWN)
+def _finding(code: str, message: str, way_out: str, source: str, has_items: bool, bag_id: str) -> h.Element:
+    return h.li[
+        h.div[h.p[message], h.p(".muted")[way_out, source != OWN_SOURCE and [" Source: ", cited(source)]]],
+        h.div(".row")[_shortcut(code, has_items, bag_id)],
     ]
 
 
+def _listed(found: Sequence[Violation], group: str, opened: str) -> h.Node:
+    listed = found[: _MOST_SHOWN if opened == group else _SHOWN_AT_ONCE]
+    lines = (_finding(f.code, f.message, f.way_out, f.source, bool(f.item_ids), f.bag_id) for f in listed)
+    rest = shown.number(len(found) - len(listed))
+    more: h.Node = None
+    if len(found) > _SHOWN_AT_ONCE:
+        words = "Show fewer" if opened == group else f"Show {rest} more"
+        more = h.div(".row")[
+            controls.show_button(words, {"findings": "" if opened == group else group}, look="small"),
+            len(found) > len(listed) and opened == group and h.span(".muted")[f"{rest} more follow these."],
+        ]
+    return [h.ul(".plain.bag-findings")[Markup("".join(lines))], more]
+
+
+@kept()
 def _sealed(packing: Packing, imperial: bool) -> h.Element:
     acknowledged = h.ul[[h.li[text] for text in respelt(packing.acknowledged, packing, imperial)]]
     return callout(
@@ -100,18 +103,23 @@ def _sealed(packing: Packing, imperial: bool) -> h.Element:
     )
 
 
-@drawn_once
-def problems(packing: Packing, imperial: bool) -> h.Element:
+def problems(packing: Packing, imperial: bool, opened: str) -> h.Node:
     if packing.sealed:
         return h.div("#problems")[_sealed(packing, imperial)]
-    found = violations(packing, imperial) if packing.items or packing.evacuates else []
+    return (
+        _problems(violations(packing, imperial), opened) if packing.items or packing.evacuates else h.div("#problems")
+    )
+
+
+@kept()
+def _problems(found: Sequence[Violation], opened: str) -> h.Element:
     blocks, checks = [one for one in found if one.blocks], [one for one in found if not one.blocks]
     heading = f"{count(len(blocks), 'thing')} {'blocks' if len(blocks) == 1 else 'block'} sealing"
     to_check = [h.strong[f"{count(len(checks), 'thing')} to check"], "" if blocks else ". Nothing blocks sealing."]
     return h.div("#problems.stack.no-print")[
-        bool(blocks) and callout([h.h2[heading], _listed(blocks)], "bad"),
-        bool(checks) and callout(folded(to_check, _listed(checks), id="to-check"), "warn"),
-        bool(packing.items) and not found and callout(h.strong["Every rule on file is met."], "good"),
+        bool(blocks) and callout([h.h2[heading], _listed(blocks, "blocking", opened)], "bad"),
+        bool(checks) and callout(folded(to_check, _listed(checks, "to-check", opened), id="to-check"), "warn"),
+        not found and callout(h.strong["Every rule on file is met."], "good"),
     ]
 
 
@@ -135,7 +143,7 @@ def _need(covered: Coverage, to_get: bool, sealed: bool) -> h.Element:
     ]
 
 
-@drawn_once
+@kept()
 def coverage(packing: Packing) -> h.Node:
     covered = survey(packing).coverage
     if not covered:

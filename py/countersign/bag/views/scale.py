@@ -1,6 +1,6 @@
 """The top of the page: the scale, each bag's fill and limit, and what can be done next."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import htpy as h
 
@@ -8,61 +8,56 @@ from ...ui import controls
 from ...ui.parts import badge, count
 from ..amounts import amount, weight
 from ..gear import ChooseUnits
-from ..model import Packing
+from ..model import MOST_BAGS, Bag, Packing, Trip
 from ..repacking import FindRepack
 from ..rules.allowances import BagAllowance
 from ..rules.survey import Survey, survey
-from ..rules.violations import blocking, repackable
+from ..rules.violations import TO_GET, violations
 from ..sealing import AskToSeal
 from ..stocking import ExportList, PrintChecklist
 from ..trip_edits import SetLimit
 from .drawings import dial, fill, total_limit
-from .look import VERDICTS, cited, drawn_once
+from .look import VERDICTS, cited, kept
 
 
-def _limit_form(allowed: BagAllowance, imperial: bool) -> h.Element:
-    bag = allowed.bag
-    shown = None if bag.limit_grams is None else weight(bag.limit_grams, imperial)
-    hint = f"Limit in {'lb' if imperial else 'kg'}"
-    return controls.form(SetLimit, {"bag_id": bag.id, "imperial": imperial}, class_="bag-limit no-print")[
-        h.input(
-            name="limit", value=shown, placeholder=hint, aria_label=f"Weight limit of {bag.name}", autocomplete="off"
-        ),
+@kept(MOST_BAGS)
+def _limit(bag: Bag, trip: Trip, known: str, source: str, by_airline: bool, imperial: bool, sealed: bool) -> h.Element:
+    """Whose figure the limit is, and the way to type another."""
+    typed = None if bag.limit_grams is None else weight(bag.limit_grams, imperial)
+    hint, label = f"Limit in {'lb' if imperial else 'kg'}", f"Weight limit of {bag.name}"
+    airline = trip.airline if by_airline else None
+    link = airline and [" · ", controls.outside_link(airline.name, airline.link)]
+    form = controls.form(SetLimit, {"bag_id": bag.id, "imperial": imperial}, class_="bag-limit no-print")[
+        h.input(name="limit", value=typed, placeholder=hint, aria_label=label, autocomplete="off"),
         controls.submit("Set limit", look="small", aria_label=f"Set limit of {bag.name}"),
     ]
+    return h.div(".bag-under")[h.p(".muted")[known, source and cited(source), link], not sealed and form]
 
 
-def _bag(packing: Packing, seen: Survey, allowed: BagAllowance, imperial: bool) -> h.Element:
-    bag, grams, airline = allowed.bag, seen.grams[allowed.bag.id], packing.trip.airline
-    pinned = sum(item.grams_on_scale for key in packing.pins if (item := packing.items[key]).bag_id == bag.id)
+def _bag(seen: Survey, allowed: BagAllowance, pins: Collection[str], imperial: bool, sealed: bool) -> h.Element:
+    bag, grams, packing = allowed.bag, seen.grams[allowed.bag.id], seen.packing
+    pinned = sum(item.grams_on_scale for key in pins if (item := packing.items[key]).bag_id == bag.id)
     empty = bag.empty_grams or 0
     reading = weight(grams, imperial) + (f" of {weight(allowed.grams, imperial)}" if allowed.grams else "")
-    volume = next((cap for cap in seen.caps if cap.unit == "L" and bag.id in cap.places), None)
-    unlimited = "No limit of its own: " if allowed.confirmed else "No limit known"
+    volumes = [cap for cap in seen.caps if cap.unit == "L" and bag.id in cap.places]
+    if allowed.grams:
+        known, source = "Limit: " if allowed.confirmed else "Unconfirmed limit: ", allowed.source
+    else:
+        known, source = ("No limit of its own: ", allowed.source) if allowed.confirmed else ("No limit known", "")
     return h.li(id=f"fill-{bag.id}")[
         h.div(".row.spread")[
             h.span(".row")[h.strong[bag.name], bool(seen.taken) and badge(*VERDICTS[seen.verdicts[bag.id]])],
-            h.span(".num")[
-                reading,
-                volume is not None and f" · {amount(volume.used(seen.contents), 'L')} of {amount(volume.limit, 'L')}",
-            ],
+            h.span(".num")[reading, [f" · {amount(seen.used[c], 'L')} of {amount(c.limit, 'L')}" for c in volumes]],
         ],
         fill([("shell", empty), ("pinned", pinned), ("load", grams - empty - pinned)], allowed.grams, reading),
-        h.div(".bag-under")[
-            h.p(".muted")[
-                ("Limit: " if allowed.confirmed else "Unconfirmed limit: ") if allowed.grams else unlimited,
-                (allowed.grams is not None or allowed.confirmed) and cited(allowed.source),
-                [" · ", controls.outside_link(airline.name, airline.link)] if airline and allowed.published else None,
-            ],
-            not packing.sealed and _limit_form(allowed, imperial),
-        ],
+        _limit(bag, packing.trip, known, source, allowed.published is not None, imperial, sealed),
     ]
 
 
 def _combined(seen: Survey, imperial: bool) -> Iterator[h.Element]:
     for cap in seen.caps:
         if cap.code == "COMBINED_OVERWEIGHT":
-            used = cap.used(seen.contents)
+            used = seen.used[cap]
             reading = f"{weight(used, imperial)} of {weight(cap.limit, imperial)}"
             yield h.li[
                 h.div(".row.spread")[h.strong[cap.what], h.span(".num")[reading]],
@@ -79,30 +74,37 @@ def _units(imperial: bool) -> h.Element:
     return h.div(".bag-units", role="group", aria_label="Units")[choices]
 
 
-def _actions(packing: Packing, imperial: bool) -> h.Element:
-    """An empty go-bag can be repacked, which lists what to get. Any other empty trip has nothing to act on."""
-    begun = bool(packing.items) or packing.evacuates
+@kept(4)
+def _actions(next_step: str, has_items: bool, imperial: bool) -> h.Element:
     steps = [
-        controls.button("Repack", FindRepack(), look="primary" if repackable(packing) else ""),
-        controls.button("Seal", AskToSeal(), look="" if blocking(packing) else "primary"),
+        controls.button("Repack", FindRepack(), look="primary" if next_step == "repack" else ""),
+        controls.button("Seal", AskToSeal(), look="primary" if next_step == "seal" else ""),
     ]
     copies = [
         controls.button("Print checklist", PrintChecklist(), look="quiet"),
         controls.button("Export CSV", ExportList(), look="quiet"),
     ]
     return h.div(".row.bag-next.no-print")[
-        h.div(".row")[begun and not packing.sealed and steps],
-        h.div(".row.bag-copies")[bool(packing.items) and copies],
+        h.div(".row")[bool(next_step) and steps],
+        h.div(".row.bag-copies")[has_items and copies],
         _units(imperial),
     ]
 
 
-@drawn_once
-def scale(packing: Packing, imperial: bool) -> h.Element:
-    seen = survey(packing)
+def _next_step(packing: Packing, imperial: bool) -> str:
+    """An empty go-bag can be repacked, which lists what to get. Any other empty trip has nothing to act on."""
+    if packing.sealed or not (packing.items or packing.evacuates):
+        return ""
+    blocks = {found.code for found in violations(packing, imperial) if found.blocks}
+    return "repack" if blocks - {TO_GET} else "shop" if blocks else "seal"
+
+
+@kept()
+def _scale(seen: Survey, pins: Collection[str], next_step: str, imperial: bool, sealed: bool) -> h.Element:
+    packing = seen.packing
     is_over = "over" in seen.verdicts.values()
     legend = [("shell", "empty bag")] * any(bag.empty_grams for bag in packing.bags)
-    legend += [("pinned", "pinned")] * bool(packing.pins) + [("excess", "over the limit")] * is_over
+    legend += [("pinned", "pinned")] * bool(pins) + [("excess", "over the limit")] * is_over
     return h.section("#scale.panel", aria_label="The scale")[
         h.div(".bag-scale")[
             h.div(class_=["bag-reading", {"over": is_over, "unused": not seen.total_grams}])[
@@ -121,7 +123,7 @@ def scale(packing: Packing, imperial: bool) -> h.Element:
             ],
             h.div(".stack")[
                 h.ul(".plain.bag-fills")[
-                    [_bag(packing, seen, allowed, imperial) for allowed in seen.allowances.values()],
+                    [_bag(seen, allowed, pins, imperial, sealed) for allowed in seen.allowances.values()],
                     _combined(seen, imperial),
                 ],
                 h.p(".bag-legend.muted.no-print", aria_hidden="true")[
@@ -129,5 +131,9 @@ def scale(packing: Packing, imperial: bool) -> h.Element:
                 ],
             ],
         ],
-        _actions(packing, imperial),
+        _actions(next_step, bool(packing.items), imperial),
     ]
+
+
+def scale(packing: Packing, imperial: bool) -> h.Node:
+    return _scale(survey(packing), packing.pins, _next_step(packing, imperial), imperial, packing.sealed)

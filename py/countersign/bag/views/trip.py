@@ -18,7 +18,7 @@ from ..rules.findings import size_allowed
 from ..rules.survey import survey
 from ..tools.inputs import AIRPORT
 from ..trip_edits import OWN_AIRLINE, ChooseFare, RemoveBag, RemoveMember, SaveBag, SaveMember, SaveTrip
-from .look import cited, drawn_once, folded, number_field, options, weight_field
+from .look import cited, folded, kept, number_field, options, weight_field
 
 _DESCRIPTION = (
     "Proposes the trip's destination, dates, airline, fare and airports. Only the fields that you change are "
@@ -27,7 +27,7 @@ _DESCRIPTION = (
 )
 
 
-@drawn_once
+@kept()
 def trip_form(trip: Trip, evacuates: bool) -> h.Element:
     """Also the tool `fill_trip_form`, whose schema is read from these fields: their options must never vary."""
     airlines = {airline.id: airline.name for airline in book().airlines} | {OWN_AIRLINE: "One that I added"}
@@ -147,6 +147,7 @@ def _member_form(packing: Packing, member: Member | None) -> h.Element:
     ]
 
 
+@kept()
 def trip_tab(packing: Packing, imperial: bool) -> h.Node:
     allowances = survey(packing).allowances.values()
     if packing.sealed:

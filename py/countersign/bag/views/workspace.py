@@ -6,22 +6,28 @@ from ...formats import shown
 from ...ui import controls
 from ...ui.page import Screen
 from ..changes import Change, MakeChange
-from ..model import Packing
+from ..model import Bag, Packing, Trip
 from ..rules.survey import survey
 from .checklist import checklist_tab
 from .cupboard import cupboard_tab
 from .items import items_tab
-from .look import cupboard_of
+from .look import cupboard_of, kept
 from .problems import GoToTab, coverage, problems
 from .scale import scale
 from .trip import route, trip_form, trip_tab
 
 #: A phone shows only the first word.
-_TABS = {
+_TABS: dict[str, h.Node] = {
     "checklist": "Checklist",
     "trip": h.span["Trip", h.span(".bag-roomy")[" and bags"]],
     "gear": h.span["Gear", h.span(".bag-roomy")[" and kits"]],
 }
+
+
+@kept()
+def _tabs(current: str, taken: int) -> h.Element:
+    tabs = {"": f"Items ({shown.number(taken)})", **_TABS}
+    return controls.tabs("tab", tabs, current, label="Bag", resets=("page", "edit", "only", "all"))
 
 
 def _open_tab(screen: Screen[Packing], tab: str, imperial: bool) -> h.Node:
@@ -32,13 +38,14 @@ def _open_tab(screen: Screen[Packing], tab: str, imperial: bool) -> h.Node:
     return cupboard_tab(screen) if tab == "gear" else items_tab(screen, imperial)
 
 
-def _first_step(packing: Packing) -> h.Node:
-    if packing.sealed or packing.flies or packing.evacuates:
-        return None
-    go_bags = tuple(bag.but(kind="go-bag") for bag in packing.bags)
+@kept()
+def _purpose(trip: Trip, bags: tuple[Bag, ...], is_settled: bool) -> h.Node:
+    if is_settled:
+        return h.p("#route.muted")[route(trip)]
+    go_bags = tuple(bag.but(kind="go-bag") for bag in bags)
     evacuate = MakeChange(made=Change(bags=go_bags), summary="Made it a go-bag")
     return h.div("#purpose.row.no-print")[
-        h.span(".muted")[route(packing.trip) or "Only your own limit applies so far."],
+        h.span(".muted")[route(trip) or "Only your own limit applies so far."],
         h.div(".row")[
             controls.button("Set a flight", GoToTab(tab="trip"), look="small"),
             controls.button("Make it a go-bag", evacuate, look="small"),
@@ -48,16 +55,14 @@ def _first_step(packing: Packing) -> h.Node:
 
 def workspace(screen: Screen[Packing]) -> h.Node:
     packing, imperial = screen.state, cupboard_of(screen).imperial
-    taken = len(survey(packing).taken)
-    tabs: dict[str, h.Node] = {"": f"Items ({shown.number(taken)})", **_TABS}
-    tab = screen.params["tab"] if screen.params.get("tab") in tabs else ""
+    tab = screen.params["tab"] if screen.params.get("tab") in _TABS else ""
     return [
-        _first_step(packing) or h.p("#route.muted")[route(packing.trip)],
+        _purpose(packing.trip, packing.bags, packing.sealed or packing.flies or packing.evacuates),
         scale(packing, imperial),
-        problems(packing, imperial),
+        problems(packing, imperial, screen.params.get("findings", "")),
         coverage(packing),
         h.section("#lists.panel", aria_label="The trip’s lists", tabindex="-1")[
-            controls.tabs("tab", tabs, tab, label="Bag", resets=("page", "edit", "only", "all")),
+            _tabs(tab, len(survey(packing).taken)),
             # It is a tool as well, and a tool that came and went with the tab would spend the budget of changes.
             not packing.sealed and h.div("#trip", hidden=tab != "trip")[trip_form(packing.trip, packing.evacuates)],
             h.div(".stack", id=f"tab-{tab or 'items'}")[_open_tab(screen, tab, imperial)],
