@@ -7,7 +7,8 @@ from .csv_rows import LINE_END, blocks
 from .file_kinds import unreadable
 from .grids import Grid
 from .markdown_tables import RULE, read_markdown
-from .sheets import MOST_CELLS, Progress, Sheet, check_cells, check_size, unwatched
+from .sheets import MOST_CELLS, Sheet, check_cells, check_size
+from .uploads import Progress, unwatched
 
 _ROWS_PER_REPORT = 10_000
 _SAMPLE_CHARACTERS = 50_000

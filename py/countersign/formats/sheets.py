@@ -1,6 +1,5 @@
 """A grid of cells exactly as a file holds it, before anything is known about its header."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,12 +10,6 @@ MOST_ROWS = 250_000
 MOST_COLUMNS = 1_000
 MOST_CELLS = 10_000_000
 MOST_SHEETS = 100
-
-Progress = Callable[[str], Awaitable[None]]
-
-
-async def unwatched(text: str) -> None:
-    pass
 
 
 class StoredNumber(str):

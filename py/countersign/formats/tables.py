@@ -14,10 +14,10 @@ from .file_kinds import is_workbook, too_large, unreadable
 from .grids import Grid, picker
 from .measures import is_unit
 from .money import currencies_in, is_currency_sign
-from .sheets import Progress, Sheet, unwatched
-from .text import decode
+from .sheets import Sheet
+from .text import Decoded, decode
 from .text_columns import containing
-from .uploads import LARGEST_UPLOAD, Upload
+from .uploads import LARGEST_UPLOAD, Progress, Upload, unwatched
 from .workbooks import read_workbook
 
 HEADER_WITHIN = 30
@@ -85,15 +85,15 @@ class Table:
 
 
 async def read_sheets(
-    upload: Upload, host: Host, progress: Progress = unwatched, encoding: str | None = None
+    upload: Upload, host: Host, progress: Progress = unwatched, decoded: Decoded | None = None
 ) -> list[Sheet]:
-    """The sheets that hold anything; there is at least one."""
+    """The sheets that hold anything; there is at least one. Give `decoded` if the text is at hand."""
     if len(upload.data) > LARGEST_UPLOAD:
         raise too_large(f"This file is over {LARGEST_UPLOAD // 10**6} MB. Split it, or export fewer columns.")
     if is_workbook(upload.data):
         sheets = await read_workbook(upload.data, host, progress)
     else:
-        decoded = await decode(upload, host, encoding)
+        decoded = decoded or await decode(upload, host)
         read = await read_delimited(decoded.text, progress)
         sheets = [replace(sheet, encoding=decoded.encoding) for sheet in read]
     if filled := [sheet for sheet in sheets if any(map(_filled, sheet.rows))]:

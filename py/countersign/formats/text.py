@@ -35,7 +35,7 @@ _RECOGNISED = (
 
 class UnknownEncoding(Refusal):
     def __init__(self) -> None:
-        super().__init__("UNREADABLE_FILE", "This is not text, or its encoding is not clear. Save it as UTF-8.")
+        super().__init__("UNREADABLE_FILE", "This is not text, or its letters are not clear. Choose its text encoding.")
 
 
 @dataclass(frozen=True)

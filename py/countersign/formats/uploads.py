@@ -1,9 +1,18 @@
 """What a person hands to an importer: a chosen or dropped file, or pasted text."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 LARGEST_UPLOAD = 50_000_000
 BACKUP_START = b'{"countersign_backup":'
+
+
+Progress = Callable[[str], Awaitable[None]]
+"""Shows how far a long job has got, and lets the page breathe."""
+
+
+async def unwatched(text: str) -> None:
+    pass
 
 
 @dataclass(frozen=True)

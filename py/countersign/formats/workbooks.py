@@ -14,7 +14,8 @@ from ..kernel.errors import Refusal
 from ..kernel.host import Host
 from .file_kinds import too_large, unreadable
 from .grids import Grid
-from .sheets import Progress, Sheet, StoredNumber, check_cells, check_size, unwatched
+from .sheets import Sheet, StoredNumber, check_cells, check_size
+from .uploads import Progress, unwatched
 
 LARGEST_UNPACKED = 150_000_000
 MOST_EXPANSION = 100

@@ -11,8 +11,8 @@ from ..kernel.host import Host
 from .cells import guard
 from .file_kinds import too_large
 from .flags import format_flag
-from .sheets import Progress, unwatched
 from .spelling import format_number
+from .uploads import Progress, unwatched
 
 Cell = str | int | float | Decimal | bool | date | None
 

@@ -1,34 +1,48 @@
 """Windows' older encodings cannot be told apart for certain, so the person is shown how the file was read."""
 
 import re
-from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from itertools import islice
+from typing import Any
 
-from ..formats.text import ENCODINGS
-from .importing import Problem, Question
-
-UNCLEAR = Problem("This is not text, or its letters are not clear. Choose its text encoding, or save it as UTF-8.")
+from ..formats.text import ENCODINGS, Decoded, UnknownEncoding, decode
+from .importing import FILE_GROUP, ImportRequest
 
 _WORDS_SHOWN = 4
-_ACCENTED = re.compile(r"[A-Za-z]{0,15}[^\0-\x7f\s]\S{0,15}")
+_ACCENT = re.compile(r"[^\0-\x7f\s][^\0-@\s]{0,15}")
+_LETTERS_BEFORE = re.compile(r"[A-Za-z]*\Z")
 
 
-def chosen(answers: Mapping[str, str]) -> str | None:
-    return answers["encoding"] if answers.get("encoding") in ENCODINGS else None
+async def asked_text(request: ImportRequest[Any]) -> Decoded:
+    """The upload as text, decoded once. The encoding is a question unless the file was found to be Unicode."""
+    chosen = request.answers.get("encoding")
+    chosen = chosen if chosen in ENCODINGS else None
+    if request.scratch.get("encoding", "") != chosen:
+        try:
+            request.scratch["text"] = await decode(request.upload, request.door.host, chosen)
+        except UnknownEncoding:
+            request.interview.ask("encoding", "Text encoding", list(ENCODINGS.items()), group=FILE_GROUP)
+            raise
+        request.scratch["encoding"] = chosen
+    decoded: Decoded = request.scratch["text"]
+    if chosen or not decoded.encoding.startswith(("ascii", "utf")):
+        _offer_others(request, decoded)
+    return decoded
 
 
-def question(encoding: str, group: str) -> Question:
-    return Question("encoding", "Text encoding", encoding, list(ENCODINGS.items()), group=group)
-
-
-def doubts(
-    answers: Mapping[str, str], encoding: str, texts: Iterable[str], group: str
-) -> tuple[list[Question], list[Problem]]:
-    """Nothing, for a file that was found to be Unicode."""
-    if not chosen(answers) and encoding.startswith(("ascii", "utf")):
-        return [], []
-    found = (word[0] for text in texts if not text.isascii() for word in _ACCENTED.finditer(text))
-    words = ", ".join(f"“{word}”" for word in islice(found, _WORDS_SHOWN))
-    name = ENCODINGS.get(encoding, encoding)
-    note = f"It is read as {name}, which gives {words}. If that is wrong, choose another text encoding."
-    return [question(chosen(answers) or encoding, group)], [Problem(note, blocks=False)] * bool(words)
+def _offer_others(request: ImportRequest[Any], decoded: Decoded) -> None:
+    text, encoding = decoded.text, decoded.encoding
+    words = [
+        _LETTERS_BEFORE.findall(text[max(found.start() - 15, 0) : found.start()])[0] + found[0]
+        for found in islice(_ACCENT.finditer(text), _WORDS_SHOWN)
+    ]
+    sample, options = " ".join(words[:2]).encode(encoding, "ignore"), ENCODINGS.copy()
+    for other, name in ENCODINGS.items():
+        with suppress(UnicodeError):
+            options[other] = f"{name}: {sample.decode(other)}".removesuffix(": ")
+    request.interview.ask("encoding", "Text encoding", list(options.items()), encoding, group=FILE_GROUP)
+    if words:
+        gives = ", ".join(f"“{word}”" for word in dict.fromkeys(words))
+        request.interview.note(
+            f"It is read as {ENCODINGS[encoding]}, which gives {gives}. If that is wrong, choose another text encoding."
+        )

@@ -1,30 +1,19 @@
 """What an importer is given and what it answers. Nothing changes until the person confirms the preview."""
 
+import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic
 
 from htpy import Node
 
-from ..formats.uploads import Upload
+from ..formats.uploads import Progress, Upload, unwatched
 from ..kernel.door import Door
 from ..kernel.record import Intent, S
 
-
-async def _unwatched(text: str) -> None:
-    pass
-
-
-@dataclass(frozen=True)
-class ImportRequest(Generic[S]):
-    door: Door[S]
-    upload: Upload
-    answers: Mapping[str, str] = field(default_factory=dict)
-    """The answers that the person has changed, by `Question.key`. The preview is made again after each."""
-    progress: Callable[[str], Awaitable[None]] = _unwatched
-    """Shows the text and lets the page breathe. Await it between the slices of a long job."""
-    scratch: dict[str, Any] = field(default_factory=dict)
-    """Lasts across the previews of one upload, so that it is parsed once."""
+FILE_GROUP = "How the file is read"
+COLUMNS_GROUP = "Columns"
 
 
 @dataclass(frozen=True)
@@ -37,6 +26,8 @@ class Question:
     """Values and their labels. With none, the answer is typed."""
     input_type: str = "text"
     group: str = ""
+    routine: bool = False
+    """The reading is seldom wrong. A group of such questions is folded away while nothing blocks."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +53,71 @@ class Preview:
     @property
     def ready(self) -> bool:
         return self.confirm is not None and not any(problem.blocks for problem in self.problems)
+
+
+@dataclass
+class Interview:
+    """The questions and problems that gather while one preview is made."""
+
+    answers: Mapping[str, str]
+    questions: dict[str, Question] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    setting: str = ""
+    """Where answers are remembered for the next file of this layout."""
+    earlier: dict[str, str] = field(default_factory=dict)
+    _kept: dict[str, str] = field(default_factory=dict)
+
+    def ask(
+        self,
+        key: str,
+        label: str,
+        options: Sequence[tuple[str, str]] = (),
+        reading: str = "",
+        *,
+        group: str = "",
+        input_type: str = "text",
+        routine: bool = False,
+        remember: bool = False,
+    ) -> str:
+        """The person's answer now, or last time, or else `reading`. One that is not offered counts for nothing."""
+        offered = dict(options)
+        given = [self.answers.get(key, ""), self.earlier.get(key, "") if remember else ""]
+        answer = next((each for each in given if each in offered or (each.strip() and not options)), "")
+        if answer and remember:
+            self._kept[key] = answer
+        self.questions[key] = Question(key, label, answer or reading, options, input_type, group, routine)
+        return answer or reading
+
+    def note(self, message: str, row: int | None = None) -> None:
+        self.problems.append(Problem(message, row, blocks=False))
+
+    def block(self, message: str, row: int | None = None) -> None:
+        self.problems.append(Problem(message, row))
+
+    @property
+    def blocked(self) -> bool:
+        return any(problem.blocks for problem in self.problems)
+
+    def preview(self, summary: str, confirm: Intent | None = None, body: Node = None) -> Preview:
+        problems = sorted(dict.fromkeys(self.problems), key=lambda problem: problem.row or 0)
+        remember = {self.setting: json.dumps(self.earlier | self._kept)} if self.setting and self._kept else {}
+        return Preview(summary, None if self.blocked else confirm, [*self.questions.values()], problems, body, remember)
+
+
+@dataclass(frozen=True)
+class ImportRequest(Generic[S]):
+    door: Door[S]
+    upload: Upload
+    answers: Mapping[str, str] = field(default_factory=dict)
+    """The answers that the person has changed, by `Question.key`. The preview is made again after each."""
+    progress: Progress = unwatched
+    """Shows the text and lets the page breathe. Await it between the slices of a long job."""
+    scratch: dict[str, Any] = field(default_factory=dict)
+    """Lasts across the previews of one upload, so that it is parsed once."""
+
+    @cached_property
+    def interview(self) -> Interview:
+        return Interview(self.answers)
 
 
 @dataclass(frozen=True)

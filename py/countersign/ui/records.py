@@ -11,7 +11,7 @@ from ..kernel.lifecycle import Rename
 from ..kernel.lock import Lock
 from ..kernel.record import Actor, Record
 from ..kernel.store import Listing
-from . import import_flow
+from . import import_view
 from .controls import button, careful_button, field, form, record_address, show_button, submit
 from .opening import make_sample
 from .page import Page, Screen
@@ -86,7 +86,7 @@ def _opened_below(page: Page[Any], screen: Screen[Any], listings: Sequence[Listi
         case "records":
             return _menu(page, screen, listings)
         case "paste":
-            return import_flow.paste_box(page.importer)
+            return import_view.paste_box(page.importer)
         case "delete":
             question = f"Delete “{record.name}” and its whole history from this browser? This cannot be undone."
             return _second_step(question, "Delete for good", DeleteRecord())
@@ -110,7 +110,7 @@ def record_bar(
             ],
             h.div(".row.no-print")[
                 button("Undo", Undo(), disabled=undoable is None, title=undoable and f"Undo: {undoable}"),
-                import_flow.file_input(page.importer),
+                import_view.file_input(page.importer),
                 toggle("Paste", "paste"),
                 toggle(f"{page.noun[0].upper()}{page.noun[1:]}s", "records"),
             ],

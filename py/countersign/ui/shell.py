@@ -10,7 +10,7 @@ import htpy as h
 from markupsafe import Markup
 
 from ..kernel.record import PERSON_OR_AGENT, Actor
-from . import cards, import_flow, lock_views, safety_views, status
+from . import cards, import_view, lock_views, safety_views, status
 from .console import console
 from .controls import button, tabs
 from .page import Screen
@@ -87,7 +87,7 @@ async def regions(app: App[Any]) -> dict[str, str]:
         "waiting": _apart(lambda: cards.waiting(page, screen)),
         "announcement": cards.announcement(screen),
         "reminder": pending > 0 and button(f"{count(pending, 'request')} waiting for you", GoToCards(), look="primary"),
-        "import": import_flow.view(app.drafts, screen),
+        "import": import_view.view(app.drafts, screen),
         "workspace": _apart(lambda: page.view(screen)),
         "side-tabs": [status.how_to_connect(conditions), tabs("panel", _PANELS, panel, label="Activity", resets=())],
         "side": side,

@@ -5,13 +5,13 @@ from itertools import filterfalse
 from re import Pattern
 from typing import Any, TypeVar
 
+from ..formats import shown
 from ..formats.cells import Ambiguous, BadCell
 from ..formats.columns import Column, split_heading
 from ..formats.grids import looked_up
 from ..formats.tables import Table
 from ..formats.text_columns import tidied
-from .importing import Problem
-from .table_questions import Interview
+from .importing import Interview, Problem
 
 T = TypeVar("T")
 Key = str | int
@@ -50,7 +50,9 @@ class TableCells:
         if required and not may_be_empty and "" in texts:
             self._report(key, [(at, "this is empty.") for at, text in enumerate(texts) if not text])
         if too_long:
-            self._report(key, [(at, f"this is longer than {longest:,} characters.") for at in too_long])
+            self._report(
+                key, [(at, f"this is longer than {shown.number(longest or 0)} characters.") for at in too_long]
+            )
             return [text[:longest] for text in texts]
         return texts
 
@@ -71,7 +73,11 @@ class TableCells:
         for at, message in faults[:MOST_PROBLEMS_PER_COLUMN]:
             self.problem(at, f"{self.heading(key)}: {message}", blocks=blocks)
         if (more := len(faults) - MOST_PROBLEMS_PER_COLUMN) > 0:
-            self.problem(None, f"{self.heading(key)}: {more:,} more rows have problems than are listed.", blocks=blocks)
+            self.problem(
+                None,
+                f"{self.heading(key)}: {shown.number(more)} more rows have problems than are listed.",
+                blocks=blocks,
+            )
 
     def _read(
         self,
@@ -98,7 +104,7 @@ class TableCells:
                     values[cell] = parse(cell)
             except Ambiguous as error:
                 if not waiting:
-                    self.problem(cells.index(cell), f"{self.heading(key)}: {error} Answer the question above.")
+                    self.problem(cells.index(cell), f"{self.heading(key)}: {error} Say which, below.")
                 waiting = True
             except BadCell as error:
                 faults[cell] = str(error)

@@ -29,7 +29,7 @@ withholds the confirm button.
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, zip_longest
 from typing import Any
 
 from htpy import Node
@@ -37,13 +37,14 @@ from htpy import Node
 from ..formats.columns import Column, match_columns
 from ..formats.grids import picker
 from ..kernel.record import Intent
-from .importing import ImportRequest, Preview, Problem, Question
+from .importing import COLUMNS_GROUP, ImportRequest, Preview
+from .layout_memory import recall
 from .table_cells import Key
 from .table_opening import open_table
-from .table_questions import Interview
 from .table_values import TableValues
 
 NOT_IN_FILE = "(none)"
+_LONGEST_EXAMPLE = 24
 
 
 class TableImport(TableValues):
@@ -52,10 +53,9 @@ class TableImport(TableValues):
         cls, request: ImportRequest[Any], columns: Sequence[Column], *, positional: Sequence[str | None] = ()
     ) -> "TableImport":
         """Finds the table and matches its columns. `positional` gives the keys of a file with no header, in order."""
-        interview = Interview(request.answers)
-        table = await open_table(request, columns, interview)
-        await interview.recall(request.door.host.store, request.door.record.rules.kind, table)
-        reading = cls(table, columns, interview)
+        table = await open_table(request, columns)
+        await recall(request, table)
+        reading = cls(table, columns, request.interview)
         by_position = {key: place for place, key in enumerate(positional[: len(table.header)]) if key}
         reading.match(known=None if table.header_row else by_position)
         return reading
@@ -78,17 +78,25 @@ class TableImport(TableValues):
         fixed = {key: table.place(at) if isinstance(at, str) else at for key, at in (known or {}).items()}
         free = ["" if place in fixed.values() else heading for place, heading in enumerate(table.header)]
         found = match_columns(free, [column for key, column in self.columns.items() if key not in fixed]) | fixed
-        interview.questions = {key: asked for key, asked in interview.questions.items() if asked.group != "Columns"}
-        self.places = {}
+        interview.questions = {key: asked for key, asked in interview.questions.items() if asked.group != COLUMNS_GROUP}
+        self.places = {key: place for key, place in found.items() if place is not None and key in self.columns}
+        if ask and table.header:
+            self._ask_for_columns()
+
+    def _ask_for_columns(self) -> None:
+        """Each heading is offered with its first value. The matching is routine if it has left no heading over."""
+        names, found = self.table.names, self.places
+        examples = [" ".join(cell.split())[:_LONGEST_EXAMPLE] for cell in self.table.row(0)] if self.table.size else []
+        offered = [(name, f"{name} ({cell})" if cell else name) for name, cell in zip_longest(names, examples)]
+        routine, self.places = len(set(found.values())) == len(names) and bool(self.table.header_row), {}
         for key, column in self.columns.items():
-            place = found.get(key)
-            if ask and table.header:
-                options = [(NOT_IN_FILE, "Not in this file")] * (not column.required) + [(n, n) for n in table.names]
-                reading = table.names[place] if place is not None else "" if column.required else NOT_IN_FILE
-                name = interview.ask(f"column:{key}", column.label, options, reading, group="Columns")
-                place = table.names.index(name) if name in table.names else None
-            if place is not None:
-                self.places[key] = place
+            options = [(NOT_IN_FILE, "Not in this file")] * (not column.required) + offered
+            reading = names[found[key]] if key in found else "" if column.required else NOT_IN_FILE
+            name = self._interview.ask(
+                f"column:{key}", column.label, options, reading, group=COLUMNS_GROUP, routine=routine, remember=True
+            )
+            if name in names:
+                self.places[key] = names.index(name)
 
     def keep(self, wanted: Sequence[object]) -> None:
         """Drops each row whose value in `wanted` is false, such as a till's image-only rows. Call it before reading."""
@@ -107,24 +115,13 @@ class TableImport(TableValues):
 
     def ask(self, key: str, label: str, options: Sequence[tuple[str, str]] = (), reading: str = "") -> str:
         """A workspace's own question, whose answer is remembered for this layout."""
-        return self._interview.ask(key, label, options, reading)
+        return self._interview.ask(key, label, options, reading, group="Values", remember=True)
 
     @property
     def blocked(self) -> bool:
-        return bool(self.missing) or any(problem.blocks for problem in self._interview.problems)
+        return bool(self.missing) or self._interview.blocked
 
-    def preview(
-        self,
-        summary: str,
-        confirm: Intent | None = None,
-        *,
-        body: Node = None,
-        questions: Sequence[Question] = (),
-        problems: Sequence[Problem] = (),
-    ) -> Preview:
-        interview = self._interview
-        unchosen = [Problem(f"Choose the column that holds “{column.label}”.") for column in self.missing]
-        unchosen = unchosen if self.table.header else []
-        found = sorted(dict.fromkeys([*unchosen, *interview.problems, *problems]), key=lambda problem: problem.row or 0)
-        asked = [*interview.questions.values(), *questions]
-        return Preview(summary, None if self.blocked else confirm, asked, found, body, interview.remember)
+    def preview(self, summary: str, confirm: Intent | None = None, body: Node = None) -> Preview:
+        for column in self.missing:
+            self._interview.block(f"Choose the column that holds “{column.label}”.")
+        return self._interview.preview(summary, confirm, body)

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cache, partial
 from typing import Any, cast
 
+from ..formats import shown
 from ..formats.cells import Ambiguous, BadCell, bare, quoted
 from ..formats.dates import Order, date_order, parse_date
 from ..formats.flags import parse_flag
@@ -144,13 +145,13 @@ class TableValues(TableCells):
         cells = self.cells(key)
         units = [""] * len(cells) if unit_column is None else list(map(str.strip, self.cells(unit_column)))
         if self.table.sheet.kind == "xlsx":
-            shown = [getattr(cell, "unit", "") for cell in cells]
-            units = [unit or (own if own and is_unit(own) else "") for unit, own in zip(units, shown, strict=True)]
+            in_formats = [getattr(cell, "unit", "") for cell in cells]
+            units = [unit or (own if own and is_unit(own) else "") for unit, own in zip(units, in_formats, strict=True)]
         return self._read(key, list(zip(cells, units, strict=True)), lambda cell: parse(*cell), blank, blocks)
 
     def _ask(self, key: Key, topic: str, label: str, options: Mapping[str, str]) -> str:
         name, label = f"{topic}:{self.heading(key)}", f"{label} {self.heading(key)}"
-        answer = self._interview.ask(name, label, list(options.items()), group="Values")
+        answer = self._interview.ask(name, label, list(options.items()), group="Values", remember=True)
         if answer and name not in self._interview.answers:
             # Two senders' files can share a header and differ in this.
             self.problem(None, f"{label} is set to “{options[answer]}”, as you answered last time.", blocks=False)
@@ -188,9 +189,9 @@ def within(parse: Callable[..., Any], least: int | None, most: int | None) -> Ca
     def bounded(text: str, *rest: object) -> Any:
         number = parse(text, *rest)
         if number is not None and least is not None and number < least:
-            raise BadCell(f"{quoted(text)} is less than {least:,}.")
+            raise BadCell(f"{quoted(text)} is less than {shown.number(least)}.")
         if number is not None and most is not None and number > most:
-            raise BadCell(f"{quoted(text)} is more than {most:,}.")
+            raise BadCell(f"{quoted(text)} is more than {shown.number(most)}.")
         return number
 
     return bounded

@@ -43,16 +43,6 @@ def is_marked_up(text: str) -> bool:
     return len(marked) * 2 > len(lines)
 
 
-def as_table(text: str) -> str | None:
-    """A Markdown table, as tab-separated text."""
-    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
-    rows = [line for line in lines if line.startswith("|")]
-    if len(rows) * 2 <= len(lines):
-        return None
-    cells = (line.strip("|").split("|") for line in rows if not _RULE.fullmatch(line))
-    return "\n".join("\t".join(cell.strip() for cell in row) for row in cells)
-
-
 def _bullet(line: str) -> re.Match[str]:
     found = _BULLET.match(line)
     assert found  # every part is optional
@@ -84,7 +74,7 @@ def _read_item(text: str, row: Row, figures: str, listed: TypedList, mark: str |
     elif bare := _BARE_FIGURE.fullmatch(name):
         listed.has_bare_figures = True
         if not figures:
-            raise UnknownUnit(f"“{bare[2]}” has no unit. Say above what such a number is.")
+            raise UnknownUnit(f"“{bare[2]}” has no unit. Say below what such a number is.")
         if figures == "count" and bare[2].isdecimal():
             name, count = bare[1], int(bare[2])
         elif figures in WEIGHT.units:

@@ -1,8 +1,7 @@
 """The ledger's preview: what a file is, when it was written, and what it claims."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 
 import htpy as h
@@ -10,11 +9,12 @@ import htpy as h
 from ...formats import envelopes
 from ...formats.cells import BadCell
 from ...formats.dates import parse_date
-from ...formats.text import UnknownEncoding, decode, read_text
 from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal
-from ...ui import encoding_choice, parts, sharing
-from ...ui.importing import ImportRequest, Preview, Problem, Question
+from ...kernel.locales import locally
+from ...ui import parts, sharing
+from ...ui.encoding_choice import asked_text
+from ...ui.importing import FILE_GROUP, ImportRequest, Preview
 from ...ui.table_import import TableImport
 from ..buyer.receiving import OpenPassport
 from ..facts.ages import today_at
@@ -45,28 +45,37 @@ _AUTHORS = [("record", "A record of the business"), ("statement", "My own statem
 @dataclass
 class _Document:
     reading: Reading
-    questions: list[Question] = field(default_factory=list)
     assessment: Assessment | None = None
     url: str = ""
     table: TableImport | None = None
     statement: bool = False
 
 
-def _ask(
-    request: ImportRequest[Ledger], key: str, label: str, options: Sequence[tuple[str, str]], reading: str
-) -> Question:
-    answer = request.answers.get(key, "")
-    return Question(key, label, answer if answer in dict(options) else reading, options, group=_GROUP)
+async def _table(request: ImportRequest[Ledger]) -> _Document:
+    table = await TableImport.open(request, COLUMNS, positional=["product"])
+    if is_listing(table):
+        return _Document(read_listing(table), table=table)
+    await load(request.door.host, prose.LIBRARIES)
+    return _Document(read_price_list(table, known_names(request.door)), table=table)
+
+
+async def _page(request: ImportRequest[Ledger]) -> _Document:
+    upload = request.upload
+    if not is_web_archive(upload):
+        upload = replace(upload, typed=(await asked_text(request)).text)
+    reading, assessment, url = await read_web_page(request.door, upload)
+    return _Document(reading, assessment, url[:2000])
 
 
 async def _card(request: ImportRequest[Ledger]) -> _Document:
     await load(request.door.host, cards.LIBRARIES)
-    found = cards.split_cards(await read_text(request.upload, request.door.host))
-    if len(found) == 1:
-        return _Document(cards.read_card(found[0], known_names(request.door)))
-    which = _ask(request, "card", "Which card is the business's", [(str(n), c.title) for n, c in enumerate(found)], "")
-    reading = cards.read_card(found[int(which.answer)], known_names(request.door)) if which.answer else Reading()
-    return _Document(reading, [which])
+    found, which = cards.split_cards((await asked_text(request)).text), "0"
+    if len(found) > 1:
+        options = [(str(at), card.title) for at, card in enumerate(found)]
+        which = request.interview.ask("card", "Which card is the business's", options, group=_GROUP)
+    if not which:
+        request.interview.block("Say which card is your business's.")
+    return _Document(cards.read_card(found[int(which)], known_names(request.door)) if which else Reading())
 
 
 async def _mail(request: ImportRequest[Ledger]) -> _Document:
@@ -77,35 +86,29 @@ async def _mail(request: ImportRequest[Ledger]) -> _Document:
     message = mail.parse_mail(request.upload.data)
     own = [candidate.value for candidate in review_of(door.record, door.host.now()).standing("email").live]
     likely = "other" if mail.is_sent_to(message, own) else "record"
-    author = _ask(request, "author", "What it is", [*_AUTHORS, ("other", "Mail from someone else")], likely)
-    reading = mail.read_mail(message, known_names(door), from_business=author.answer != "other")
-    return _Document(reading, [author], statement=author.answer == "statement")
+    options = [*_AUTHORS, ("other", "Mail from someone else")]
+    author = request.interview.ask("author", "What it is", options, likely, group=_GROUP)
+    reading = mail.read_mail(message, known_names(door), from_business=author != "other")
+    return _Document(reading, statement=author == "statement")
 
 
-async def _read(request: ImportRequest[Ledger], kind: SourceKind) -> _Document:
-    door, upload = request.door, request.upload
-    if kind == "table":
-        table = await TableImport.open(request, COLUMNS, positional=["product"])
-        if is_listing(table):
-            return _Document(read_listing(table), table=table)
-        await load(door.host, prose.LIBRARIES)
-        return _Document(read_price_list(table, known_names(door)), table=table)
-    if kind == "page":
-        reading, assessment, url = await read_web_page(door, upload)
-        return _Document(reading, assessment=assessment, url=url[:2000])
-    if kind in ("card", "email"):
-        return await (_card(request) if kind == "card" else _mail(request))
-    if kind == "pdf":
-        await load(door.host, pdfs.LIBRARIES)
-        if "pdf" not in request.scratch:
-            request.scratch["pdf"] = await pdfs.pdf_text(upload.data, request.progress)
-        text, notes = request.scratch["pdf"]
-        reading = await read_note(door, text)
-        reading.notes += notes
-        return _Document(reading)
-    author = _ask(request, "author", "What it is", _AUTHORS, "record")
-    reading = await read_note(door, (await read_text(upload, door.host)).replace("\r\n", "\n").replace("\r", "\n"))
-    return _Document(reading, [author], statement=author.answer == "statement")
+async def _pdf(request: ImportRequest[Ledger]) -> _Document:
+    await load(request.door.host, pdfs.LIBRARIES)
+    if "pdf" not in request.scratch:
+        request.scratch["pdf"] = await pdfs.pdf_text(request.upload.data, request.progress)
+    text, notes = request.scratch["pdf"]
+    reading = await read_note(request.door, text)
+    reading.notes += notes
+    return _Document(reading)
+
+
+async def _note(request: ImportRequest[Ledger]) -> _Document:
+    text = (await asked_text(request)).text.replace("\r\n", "\n").replace("\r", "\n")
+    author = request.interview.ask("author", "What it is", _AUTHORS, "record", group=_GROUP)
+    return _Document(await read_note(request.door, text), statement=author == "statement")
+
+
+_READERS = {"table": _table, "page": _page, "card": _card, "email": _mail, "pdf": _pdf, "note": _note}
 
 
 def _claims_table(claims: Claims, text: str) -> h.Node:
@@ -120,19 +123,20 @@ def _claims_table(claims: Claims, text: str) -> h.Node:
     more = len(claims.claims) - len(rows)
     return rows and [
         parts.table(["Field", "Value", "Where it says so"], rows, label="Claims found"),
-        more > 0 and h.p(".muted")[f"And {more:,} more."],
+        more > 0 and h.p(".muted")[f"And {parts.count(more, 'more claim')}."],
     ]
 
 
-def _date(request: ImportRequest[Ledger], reading: Reading) -> tuple[date | None, list[Problem]]:
-    dated = reading.dated
-    if "date" in request.answers:
+def _date(request: ImportRequest[Ledger], reading: Reading) -> date | None:
+    dated, label = reading.dated, "Written on, if known"
+    if "date" in request.answers:  # which the person may have cleared
         dated = None
         with suppress(BadCell):
             dated = parse_date(request.answers["date"])
+    request.interview.ask("date", label, (), str(dated or ""), group=_GROUP, input_type="date")
     if dated and (dated - today_at(request.door.host.now())).days > 1:
-        return dated, [Problem(f"Its date, {dated}, is in the future. Correct it or clear it.")]
-    return dated, []
+        request.interview.block(f"Its date, {parts.day(dated)}, is in the future. Correct it or clear it.")
+    return dated
 
 
 async def _envelope(request: ImportRequest[Ledger]) -> Preview:
@@ -151,64 +155,57 @@ async def _envelope(request: ImportRequest[Ledger]) -> Preview:
     return Preview(f"Inquiry {envelope.body.reference}.", confirm, body=terms_view(terms))
 
 
-async def preview(request: ImportRequest[Ledger]) -> Preview:
-    upload, state = request.upload, request.door.state
-    if envelopes.is_envelope(upload):
-        return await _envelope(request)
+async def _kind(request: ImportRequest[Ledger]) -> SourceKind:
+    upload = request.upload
     if "kind" not in request.scratch:
         request.scratch["kind"] = await kind_of_upload(upload, request.door.host)
     kind: SourceKind = request.scratch["kind"]
-    questions = []
     if kind in ("table", "note") and (upload.typed is not None or upload.name.lower().endswith(".txt")):
-        questions.append(_ask(request, "kind", "Read as", [("note", "Running text"), ("table", "A price list")], kind))
-        kind = "table" if questions[0].answer == "table" else "note"
-    doubts: list[Problem] = []
-    if kind in ("page", "card", "note") and not is_web_archive(upload):
-        try:
-            decoded = await decode(upload, request.door.host, encoding_choice.chosen(request.answers))
-        except UnknownEncoding:
-            return Preview(f"{KINDS[kind]}.", None, [encoding_choice.question("", _GROUP)], [encoding_choice.UNCLEAR])
-        asked, doubts = encoding_choice.doubts(request.answers, decoded.encoding, [decoded.text], _GROUP)
-        questions += asked
-        request = replace(request, upload=replace(upload, typed=decoded.text))
-    document = await _read(request, kind)
+        options = [("note", "Running text"), ("table", "A price list")]
+        answer = request.interview.ask("kind", "Read as", options, kind, group=FILE_GROUP)
+        return "table" if answer == "table" else "note"
+    return kind
+
+
+def _note_what_is_left(request: ImportRequest[Ledger], reading: Reading) -> None:
+    interview, text = request.interview, reading.text
+    for note in reading.notes:
+        interview.note(note)
+    if earlier := filed_before(request.door.state, digest_text(text), by_agent=False):
+        interview.note(f"It is already here as “{earlier.title}”, which is read again. Decisions stay.")
+    if text and not any(reading.found.values()):
+        interview.note("Nothing in it is clear enough to claim. It is kept for you or your agent to read.")
+
+
+async def preview(request: ImportRequest[Ledger]) -> Preview:
+    if envelopes.is_envelope(request.upload):
+        return await _envelope(request)
+    with locally():
+        return await _preview(request)
+
+
+async def _preview(request: ImportRequest[Ledger]) -> Preview:
+    interview, kind = request.interview, await _kind(request)
+    document = await _READERS[kind](request)
     reading = document.reading
     text, claims = reading.text, reading.claims()
-    title = shortened(request.answers.get("title", "").strip() or reading.title.strip() or upload.name, 200)
-    dated, problems = _date(request, reading)
-    questions += [
-        *document.questions,
-        Question("title", "Title", title, group=_GROUP),
-        Question("date", "Written on, if known", str(dated or ""), input_type="date", group=_GROUP),
-    ]
-    problems += [
-        Problem(f"Choose: {question.label.lower()}.") for question in document.questions if not question.answer
-    ]
-    if not (text.strip() or problems or document.table):
+    if not (text.strip() or interview.blocked or document.table):
         raise Refusal("UNREADABLE_FILE", "There is no text in it.")
-    problems += doubts + [Problem(note, blocks=False) for note in dict.fromkeys(reading.notes)]
-    if earlier := filed_before(state, digest_text(text), by_agent=False):
-        problems.append(
-            Problem(f"It is already here as “{earlier.title}”, which is read again. Decisions stay.", blocks=False)
-        )
-    if text and not claims.claims:
-        problems.append(
-            Problem("Nothing in it is clear enough to claim. It is kept for you or your agent to read.", blocks=False)
-        )
+    title = interview.ask(
+        "title", "Title", (), shortened(reading.title.strip() or request.upload.name, 200), group=_GROUP
+    )
     confirm = AddSource(
-        title=title,
+        title=shortened(title.strip(), 200),
         kind=kind,
         text=text,
         claims=claims,
-        dated=dated,
+        dated=_date(request, reading),
         url=document.url,
         statement=document.statement,
         assessment=document.assessment,
     )
+    _note_what_is_left(request, reading)
     products = sum(subject.startswith("product.") for subject in claims.names)
     summary = f"{KINDS[kind]} with {parts.count(len(claims.claims), 'claim')}"
     summary += f" and {parts.count(products, 'product')}." if products else "."
-    body = _claims_table(claims, text)
-    if document.table:
-        return document.table.preview(summary, confirm, body=body, questions=questions, problems=problems)
-    return Preview(summary, confirm, questions, problems, body)
+    return (document.table or interview).preview(summary, confirm, _claims_table(claims, text))

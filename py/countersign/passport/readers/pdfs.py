@@ -4,7 +4,7 @@ import io
 import logging
 from itertools import count
 
-from ...formats.sheets import Progress
+from ...formats.uploads import Progress
 from ...kernel.errors import Refusal
 from ..facts.claims import LONGEST_TEXT
 

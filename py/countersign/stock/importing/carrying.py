@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import compress, filterfalse
 from operator import ne
 
+from ...formats import shown
 from ..counts import NO_ROW, NOT_STOCKED, Counts, cell, number
 from ..model import Entry, Item, Movement
 from ..shelves import Shelves, count_after
@@ -150,7 +151,7 @@ def _in_words(imported: str | None, entry: Entry | None) -> str:
     if imported is None and entry is None:
         return "not listed"
     count = count_after(NOT_STOCKED if imported is None else imported, entry.movements if entry else ())
-    return f"{count.normalize():,f}" if count is not None else "not counted" if imported == "" else NOT_STOCKED
+    return shown.number(count) if count is not None else "not counted" if imported == "" else NOT_STOCKED
 
 
 def difference(shelves: Shelves, shop_id: str, lines: Counts, entries: Mapping[str, Entry], most: int) -> Difference:
@@ -167,7 +168,7 @@ def difference(shelves: Shelves, shop_id: str, lines: Counts, entries: Mapping[s
     changed = [*touched, *filterfalse(old_entries.__contains__, recounted)]
     added = [key for key in filterfalse(old.__contains__, new) if key not in old_entries]
     removed = [key for key in filterfalse(new.__contains__, old) if key not in old_entries]
-    shown = [*changed[:most], *removed[:most], *added[:most]][:most]
-    named = dict(compress(zip(lines.ids, lines.names, strict=True), map(set(shown).__contains__, lines.ids)))
-    rows = [(named.get(item_id) or shelves.item(item_id).name, *words(item_id)) for item_id in shown]
+    some = [*changed[:most], *removed[:most], *added[:most]][:most]
+    named = dict(compress(zip(lines.ids, lines.names, strict=True), map(set(some).__contains__, lines.ids)))
+    rows = [(named.get(item_id) or shelves.item(item_id).name, *words(item_id)) for item_id in some]
     return Difference(len(changed), len(added), len(removed), len(old) - len(removed), rows)

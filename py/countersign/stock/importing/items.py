@@ -9,7 +9,7 @@ from operator import add
 
 from ...formats.cells import quoted
 from ...formats.grids import looked_up
-from ...formats.sheets import Progress
+from ...formats.uploads import Progress
 from ...ui.table_import import TableImport
 from .. import barcodes
 from ..counts import Counts

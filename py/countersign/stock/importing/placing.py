@@ -1,13 +1,12 @@
 """Which shop each of a file's locations is, and what its prices are in."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from ...formats.money import CURRENCIES, currencies_of
 from ...kernel.record import new_id
-from ...ui.importing import Problem, Question
+from ...ui.importing import Interview
 from ..counts import Counts
 from ..model import Shop
 from ..shelves import Shelves
@@ -18,26 +17,7 @@ NEW = {"own": "Mine (new)", "neighbour": "Neighbour (new)", "out": "Leave out"}
 NOT_STATED = "none"
 KEYS_COMPARED = 500
 DUMMY_COUNT = "9999"
-
-
-@dataclass
-class Asking:
-    """Questions about this one file, whose answers say nothing about the next file of the same layout."""
-
-    answers: Mapping[str, str]
-    questions: list[Question] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-
-    def ask(
-        self, key: str, label: str, options: Sequence[tuple[str, str]], reading: str, group: str, kind: str = "text"
-    ) -> str:
-        given = self.answers.get(key, "").strip()
-        answer = given if given and (not options or given in dict(options)) else reading
-        self.questions.append(Question(key, label, answer, options, kind, group))
-        return answer
-
-    def note(self, message: str, *, blocks: bool = False) -> None:
-        self.problems.append(Problem(message, blocks=blocks))
+SHOPS_GROUP = "Shops"
 
 
 def overlap(lines: Counts, other: Counts) -> float:
@@ -70,7 +50,9 @@ def _likeliest(shelves: Shelves, location: Location, till: str, file_name: str, 
     return next(iter(likely), home if home and home.id not in files else None)
 
 
-def place(shelves: Shelves, locations: Sequence[Location], till: str, file_name: str, asking: Asking) -> list[Shop]:
+def place(
+    shelves: Shelves, locations: Sequence[Location], till: str, file_name: str, interview: Interview
+) -> list[Shop]:
     state = shelves.state
     existing = [shop for shop in state.shops.values() if shop.peer is None]
     options = [*NEW.items(), *((shop.id, shop.name) for shop in existing)]
@@ -78,20 +60,20 @@ def place(shelves: Shelves, locations: Sequence[Location], till: str, file_name:
     for location in locations:
         likeliest = _likeliest(shelves, location, till, file_name, [shop for shop in existing if shop not in shops])
         key, label = f"shop:{location.name}", location.name or "These counts are for"
-        answer = asking.ask(key, label, options, likeliest.id if likeliest else "own", "Shops")
+        answer = interview.ask(key, label, options, likeliest.id if likeliest else "own", group=SHOPS_GROUP)
         if answer in NEW:
             suggested = PurePosixPath(file_name).stem if state.shops or answer != "own" else "My shop"
-            name = location.name or asking.ask("shop-name", "Its name", (), suggested, "Shops")
+            name = location.name or interview.ask("shop-name", "Its name", (), suggested, group=SHOPS_GROUP).strip()
             name = unused_name(name, [*state.shops.values(), *shops])
             shop = Shop(id=new_id("s"), name=name, own=answer != "neighbour", active=answer != "out")
         else:
             shop = state.shops[answer]
             if shop in shops:
-                asking.note(f"Two locations are both set to {shop.name}. Choose another for one.", blocks=True)
+                interview.block(f"Two locations are both set to {shop.name}. Choose another for one.")
             if shop.id in shelves.listings and not overlap(location.lines, shelves.listings[shop.id].columns):
-                asking.note(f"These items are not the ones that {shop.name} has now. Is this another shop's file?")
+                interview.note(f"These items are not the ones that {shop.name} has now. Is this another shop's file?")
         if shop.active and location.lines.counts.count(DUMMY_COUNT) > len(location.lines.counts) / 2:
-            asking.note(
+            interview.note(
                 f"{shop.name} counts {DUMMY_COUNT} of most things, as fulfilment apps do. You can leave it out."
             )
         shops.append(shop)
@@ -103,7 +85,9 @@ def _commonest_sign(lines: Counts) -> str:
     return signs.most_common(1)[0][0] if signs else ""
 
 
-def with_currencies(shelves: Shelves, shops: Sequence[Shop], files: Sequence[Counts], asking: Asking) -> list[Shop]:
+def with_currencies(
+    shelves: Shelves, shops: Sequence[Shop], files: Sequence[Counts], interview: Interview
+) -> list[Shop]:
     """A currency that the cells state stands. Otherwise it is the merchant's answer, or what it was."""
     signs = [_commonest_sign(lines) for lines in files]
     unsure = [at for at, lines in enumerate(files) if any(lines.prices) and signs[at] not in CURRENCIES]
@@ -115,10 +99,12 @@ def with_currencies(shelves: Shelves, shops: Sequence[Shop], files: Sequence[Cou
             (NOT_STATED, f"{sign}, not said which" if sign else "Not stated"),
             *((c, c) for c in sorted(allowed)),
         ]
-        answer = asking.ask("currency", "Prices are in", options, known if known in allowed else NOT_STATED, "Shops")
+        answer = interview.ask(
+            "currency", "Prices are in", options, known if known in allowed else NOT_STATED, group=SHOPS_GROUP
+        )
 
     def currency(at: int, shop: Shop) -> str:
-        chosen = answer in CURRENCIES and at in unsure and ("currency" in asking.answers or not shop.currency)
+        chosen = answer in CURRENCIES and at in unsure and ("currency" in interview.answers or not shop.currency)
         fits = not signs[at] or shop.currency in currencies_of(signs[at])
         return answer if chosen else shop.currency if fits else signs[at]
 

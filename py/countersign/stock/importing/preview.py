@@ -1,32 +1,33 @@
 """The preview of a table of counts, and the one command that imports it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
 import htpy as h
 
+from ...formats import shown
 from ...formats.writers import csv_text
 from ...kernel.lifecycle import PayloadStored
-from ...ui.importing import ImportRequest, Preview
+from ...kernel.locales import locally, plainly
+from ...ui.importing import COLUMNS_GROUP, ImportRequest, Interview, Preview
 from ...ui.parts import count
 from ...ui.table_import import TableImport
 from ..counts import Counts, Listing, as_text, listing, loaded, stored
 from ..imports import CountsImported, ImportCounts
-from ..model import MOST_SHOPS, CountFile, Movement, Network, Shop, WriteBack
-from ..shelves import Shelves, count_after, shelves_of
+from ..model import MOST_SHOPS, CountFile, Network, Shop, WriteBack
+from ..shelves import Shelves, shelves_of
 from ..shop_edits import require_room
 from ..tills import TILLS
-from . import carrying, identities, products, tables
+from . import carrying, drawing, identities, products
 from .carrying import Moved
 from .layouts import COLUMNS, LANDMARKS, Layout, recognise
-from .placing import Asking, place, with_currencies
+from .placing import SHOPS_GROUP, place, with_currencies
 from .reading import Location, read_locations
+from .transfer_questions import carried_over
 
 CHANGES_SHOWN = 30
-MOST_QUESTIONS = 24
-_TRANSFERS = "Are the transfers since the last import already in this file?"
 
 
 @dataclass(frozen=True)
@@ -35,22 +36,28 @@ class _Job:
     reading: TableImport
     layout: Layout
     shelves: Shelves
-    asking: Asking
+
+    @property
+    def interview(self) -> Interview:
+        return self.request.interview
 
     def preview(self, summary: str, confirm: ImportCounts | None = None, body: h.Node = None) -> Preview:
-        summary = f"{TILLS[self.layout.till].title}: {summary}"
-        asked, problems = self.asking.questions, self.asking.problems
-        return self.reading.preview(summary, confirm, body=body, questions=asked, problems=problems)
+        return self.reading.preview(f"{TILLS[self.layout.till].title}: {summary}", confirm, body)
 
     async def payload(self, text: str, label: str) -> PayloadStored:
         return await PayloadStored.of_long(text, label, self.request.door.host.vault)
 
 
 async def preview_table(request: ImportRequest[Network]) -> Preview:
+    with locally():
+        return await _preview(request)
+
+
+async def _preview(request: ImportRequest[Network]) -> Preview:
     reading = await TableImport.open(request, [*COLUMNS, *LANDMARKS])
     layout = recognise(reading.table)
     reading.match(COLUMNS, known=layout.known, ask=layout.ask)
-    job = _Job(request, reading, layout, shelves_of(request.door.record), Asking(request.answers))
+    job = _Job(request, reading, layout, shelves_of(request.door.record))
     if not reading.places.keys() & {"name", "sku", "barcode"}:
         reading.problem(None, "Choose the column that holds each item's name.")
         return job.preview(f"{count(reading.table.size, 'row')}.")
@@ -61,12 +68,12 @@ async def preview_table(request: ImportRequest[Network]) -> Preview:
     elif not (locations[0].lines.keys if locations else reading.blocked):
         reading.problem(None, "There are no items in it.")
     elif locations and layout.till == "shopify-products":
-        shop_ids = products.shops_to_join(job.shelves, locations[0].lines, job.asking)
-        if job.asking.questions or not has_counts:
-            return _preview_products(job, locations[0].lines, shop_ids)
+        shop_ids = products.shops_to_join(job.shelves, locations[0].lines, job.interview)
+        if shop_ids is not None or not has_counts:
+            return _preview_products(job, locations[0].lines, shop_ids or [])
     elif not has_counts:
         options = [("without", "Import the items, uncounted")]
-        if not job.asking.ask("no-counts", "No column of counts", options, "", "Shops"):
+        if not job.interview.ask("no-counts", "No column of counts", options, group=COLUMNS_GROUP):
             reading.problem(None, "No column of counts was found. Choose it under Quantity, or import without counts.")
     if reading.blocked:
         return job.preview(f"{count(reading.table.size, 'row')}.")
@@ -80,11 +87,14 @@ def _product_payload(job: _Job, lines: Counts) -> PayloadStored:
 def _preview_products(job: _Job, lines: Counts, shop_ids: list[str]) -> Preview:
     state, name = job.shelves.state, job.request.upload.name
     payloads, files, found = products.join_all(job.shelves, shop_ids, lines)
-    shops = with_currencies(job.shelves, [state.shops[key] for key in shop_ids], [lines] * len(shop_ids), job.asking)
+    shops = with_currencies(job.shelves, [state.shops[key] for key in shop_ids], [lines] * len(shop_ids), job.interview)
     kept = _product_payload(job, lines)
     words = f"Took barcodes and prices from {name}"
     imported = CountsImported(shops=shops, files=files, product_file=kept.hash, words=words)
-    joins = [f"{found[key]:,} of the {count(files[key].size, 'line')} at {state.shops[key].name}" for key in shop_ids]
+    joins = [
+        f"{shown.number(found[key])} of the {count(files[key].size, 'line')} at {state.shops[key].name}"
+        for key in shop_ids
+    ]
     outcome = (
         f"It gives barcodes and prices to {', and '.join(joins)}. No count changes."
         if joins
@@ -92,7 +102,7 @@ def _preview_products(job: _Job, lines: Counts, shop_ids: list[str]) -> Preview:
         "import that next."
     )
     confirm = ImportCounts(previewed=state, payloads=[kept, *payloads], imported=imported)
-    return job.preview(f"{count(len(lines.keys), 'variant')}. {outcome}", confirm, tables.first_lines(lines))
+    return job.preview(f"{count(len(lines.keys), 'variant')}. {outcome}", confirm, drawing.first_lines(lines))
 
 
 def _with_ids(job: _Job, shops: Sequence[Shop], locations: Sequence[Location]) -> list[Counts]:
@@ -112,69 +122,24 @@ def _with_ids(job: _Job, shops: Sequence[Shop], locations: Sequence[Location]) -
             kept = loaded(job.request.door.record.payloads[state.product_file])
             files = [products.joined(lines, kept, same_names=True)[0] for lines in files]
         if not any(any(lines.barcodes) or any(lines.prices) for lines in files):
-            job.asking.note("Shopify's inventory file has no barcodes or prices. Import its product file to add them.")
-    return [identities.identified(shelves, shop.id, lines, shared) for shop, lines in zip(shops, files, strict=True)]
-
-
-def _carried(job: _Job, moved: list[Moved], *, same_counts: bool) -> dict[str, dict[str, tuple[Movement, ...]]]:
-    """By shop and item, the transfers to add to the file's count."""
-    asking, keyed_in = job.asking, any(line.was_keyed_in for line in moved)
-    lines = [
-        (line, line.likely_taken(same_counts=same_counts, keyed_in=keyed_in)) for line in moved if line.has_transfers
-    ]
-    lines.sort(key=lambda each: each[1] is not None)
-    for_all = ""
-    if sum(taken is None for _, taken in lines) > 1:
-        options = [("all", "Already in"), ("none", "Not yet in")]
-        for_all = asking.ask("in-doubt", "For every line in doubt", options, "", _TRANSFERS)
-    carried: dict[str, dict[str, tuple[Movement, ...]]] = {}
-    for at, (line, taken) in enumerate(lines):
-        if taken is None and for_all:
-            taken = len(line.movements) if for_all == "all" else line.written
-        where = f"{line.item.name} at {job.shelves.state.shops[line.shop_id].name}"
-        if at < MOST_QUESTIONS:
-            options = _options(line, taken)
-            answer = asking.ask(
-                f"taken:{line.shop_id}:{line.item.id}", where, options, "" if taken is None else str(taken), _TRANSFERS
+            job.interview.note(
+                "Shopify's inventory file has no barcodes or prices. Import its product file to add them."
             )
-            taken = int(answer) if answer else None
-        if taken is None:
-            asking.note(f"{where}: the file may or may not include its transfers. Say which, above.", blocks=True)
-        movements = line.carried(taken or 0)
-        if job.shelves.state.shops[line.shop_id].own and not same_counts:
-            movements = carrying.still_to_write(movements)
-        carried.setdefault(line.shop_id, {})[line.item.id] = movements
-    return carried
-
-
-def _options(line: Moved, likely: int | None) -> list[tuple[str, str]]:
-    """Readings that differ only in typed counts, which are replaced anyway, are offered once."""
-    readings: dict[str, int] = {}
-    for taken in line.possibilities:
-        words = _option(line, taken)
-        if words not in readings or taken == likely:
-            readings[words] = taken
-    return [(str(taken), words) for words, taken in readings.items()]
-
-
-def _option(line: Moved, taken: int) -> str:
-    carried = line.carried(taken)
-    result = count_after(line.now, carried)
-    makes = "" if result is None else f" = {result.normalize():,f}"
-    return f"File {sum(m.change for m in carried):+,f}{makes}" if carried else f"Already in{makes}"
+    return [identities.identified(shelves, shop.id, lines, shared) for shop, lines in zip(shops, files, strict=True)]
 
 
 def _counted_at(job: _Job) -> datetime:
     """No till puts the date inside its file, and Square puts it in the name."""
     now, in_name = job.request.door.host.now(), re.search(r"20\d\d-\d\d-\d\d", job.request.upload.name)
     today = now.astimezone().date()
-    answer = job.asking.ask("counted-on", "Exported on", (), in_name[0] if in_name else str(today), "Shops", "date")
+    likely = in_name[0] if in_name else str(today)
+    answer = job.interview.ask("counted-on", "Exported on", (), likely, group=SHOPS_GROUP, input_type="date")
     try:
         day = date.fromisoformat(answer)
     except ValueError:
         day = date.max
     if not date(2000, 1, 1) <= day <= today:
-        job.asking.note("Give the day of the export: today or earlier.", blocks=True)
+        job.interview.block("Give the day of the export: today or earlier.")
         return now
     return now if day == today else datetime.combine(day, time(12)).astimezone(UTC)
 
@@ -200,13 +165,17 @@ def _write_back(job: _Job, location: Location, export: PayloadStored | None) -> 
     )
 
 
+def _size(files: Mapping[str, CountFile]) -> str:
+    return f"{count(sum(file.size for file in files.values()), 'line')} at {count(len(files), 'location')}"
+
+
 async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
     shelves, state, name, progress = job.shelves, job.shelves.state, job.request.upload.name, job.request.progress
-    shops = place(shelves, locations, job.layout.till, name, job.asking)
+    shops = place(shelves, locations, job.layout.till, name, job.interview)
     require_room(state, sum(shop.id not in state.shops for shop in shops))
     await progress("Finding the items that are already here…")
     files = _with_ids(job, shops, locations)
-    shops, counted_at = with_currencies(shelves, shops, files, job.asking), _counted_at(job)
+    shops, counted_at = with_currencies(shelves, shops, files, job.interview), _counted_at(job)
     same_counts = all(
         (old := shelves.listings.get(shop.id)) and (old.columns.keys, old.columns.counts) == (lines.keys, lines.counts)
         for shop, lines in zip(shops, files, strict=True)
@@ -225,7 +194,7 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
         await progress(f"Preparing {shop.name}…")
         lines, dropped = carrying.keep_unwritten(shelves, shop.id, lines)
         for item in dropped:
-            job.asking.note(f"{item.name} is no longer in the file. It stays, uncounted, for its transfer's sake.")
+            job.interview.note(f"{item.name} is no longer in the file. It stays, uncounted, for its transfer's sake.")
         payloads.append(await job.payload(as_text(lines), f"the counts of {shop.name} from {name}"))
         listings[shop.id] = listing(payloads[-1].hash, lines)
         records[shop.id] = CountFile(
@@ -239,7 +208,7 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
         )
         if shop.id in state.entries:
             moved += carrying.moved_lines(shelves, shop.id, lines, listings[shop.id].positions)
-    carried = _carried(job, moved, same_counts=same_counts)
+    carried = carried_over(state, job.interview, moved, same_counts=same_counts)
     entries = {
         key: carrying.entries_after(shelves, key, found.columns, found.positions, carried.get(key, {}))
         for key, found in listings.items()
@@ -252,23 +221,27 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
         lines, kept = listings[shop.id].columns, entries.get(shop.id, {})
         found = differences[shop.name] = carrying.difference(shelves, shop.id, lines, kept, CHANGES_SHOWN)
         if found.removed > found.added + found.remaining:
-            job.asking.note(
+            job.interview.note(
                 f"Most of what {shop.name} lists now is not in this file, and will go. Is it the whole export?"
             )
     product_file = _product_payload(job, locations[0].lines) if job.layout.till == "shopify-products" else None
-    size = f"{count(sum(file.size for file in records.values()), 'line')} at {count(len(shops), 'location')}"
     replacing = ", ".join(shop.name for shop in replaced)
+    with plainly():
+        words = f"Imported {_size(records)} from {name}" + f", replacing the counts of {replacing}" * bool(replaced)
     imported = CountsImported(
         shops=shops,
         files=records,
         entries=entries,
         product_file=product_file.hash if product_file else None,
-        words=f"Imported {size} from {name}" + f", replacing the counts of {replacing}" * bool(replaced),
+        words=words,
     )
     payloads += filter(None, [product_file])
     confirm = ImportCounts(previewed=state, payloads=payloads, imported=imported, listings=listings)
     body = [
-        tables.locations(shops, [listings[shop.id].columns for shop in shops], set(state.shops)),
-        [tables.changes(shop_name, found) for shop_name, found in differences.items()] or tables.first_lines(files[0]),
+        drawing.locations(shops, [listings[shop.id].columns for shop in shops], set(state.shops)),
+        [drawing.changes(shop_name, found) for shop_name, found in differences.items()]
+        or drawing.first_lines(files[0]),
     ]
-    return job.preview(f"{size}." + f" This replaces the counts of {replacing}." * bool(replaced), confirm, body)
+    return job.preview(
+        f"{_size(records)}." + f" This replaces the counts of {replacing}." * bool(replaced), confirm, body
+    )

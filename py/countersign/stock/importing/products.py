@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from ...kernel.lifecycle import PayloadStored
+from ...ui.importing import Interview
 from ..counts import Counts, stored
 from ..model import CountFile
 from ..shelves import Shelves
 from ..tills import TILLS
-from .placing import Asking, overlap
+from .placing import SHOPS_GROUP, overlap
 
 
 def joined(lines: Counts, products: Counts, *, same_names: bool = False) -> tuple[Counts, int]:
@@ -32,7 +33,8 @@ def as_before(shelves: Shelves, shop_id: str, lines: Counts) -> Counts:
     return joined(lines, before)[0] if before and (before.barcodes or before.prices) else lines
 
 
-def shops_to_join(shelves: Shelves, products: Counts, asking: Asking) -> list[str]:
+def shops_to_join(shelves: Shelves, products: Counts, interview: Interview) -> list[str] | None:
+    """None if no shop has these products."""
     state = shelves.state
     inventories = [
         shop_id
@@ -41,14 +43,14 @@ def shops_to_join(shelves: Shelves, products: Counts, asking: Asking) -> list[st
     ]
     shared = {key: share for key in inventories if (share := overlap(products, shelves.listings[key].columns))}
     if not shared:
-        return []
+        return None
     owner = state.shops[max(shared, key=shared.__getitem__)]
     options = [("join", "Add barcodes and prices"), ("leave", "Leave as it is")]
 
     def wanted(shop_id: str) -> bool:
         shop = state.shops[shop_id]
         likely = "join" if shop is owner or (shop.own and owner.own) else "leave"
-        return asking.ask(f"join:{shop_id}", shop.name, options, likely, "Shops") == "join"
+        return interview.ask(f"join:{shop_id}", shop.name, options, likely, group=SHOPS_GROUP) == "join"
 
     return list(filter(wanted, shared))
 

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from ...formats import shown
 from ...formats.grids import picker
-from ...formats.sheets import Progress
+from ...formats.uploads import Progress
 from ...ui.table_import import TableImport
 from ..counts import NOT_STOCKED, Counts
 from ..model import MOST_SHOPS
@@ -128,7 +129,9 @@ async def read_locations(reading: TableImport, layout: Layout, progress: Progres
         reading.keep(reading.texts(layout.options[0]))  # the other rows only add a picture
     _note_adjustments(reading, layout)
     if reading.table.size * len(layout.places) > MOST_LINES:
-        reading.problem(None, f"This file has over {MOST_LINES:,} counts. Export fewer locations at a time.")
+        reading.problem(
+            None, f"This file has over {shown.number(MOST_LINES)} counts. Export fewer locations at a time."
+        )
         return []
     await progress("Checking the counts and prices…")
     figures, locations = _figures(reading, layout), []
