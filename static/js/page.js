@@ -1,4 +1,4 @@
-// Morphing, which visits every node and so is too slow across the FFI.
+// Morphing, and keeping focus and typed text through it. These visit many nodes, which is too slow across the FFI.
 import { Idiomorph } from "./idiomorph.js";
 
 // Set by the person or by Python after a draw, so a view never names them.
@@ -31,9 +31,7 @@ function morphControl(old, fresh) {
 
 export function paint(id, html) {
   const region = document.getElementById(id);
-  const focused = document.activeElement;
-  const item = region.contains(focused) && focused.closest('article[tabindex="-1"]');
-  const nearby = item ? [item, item.nextElementSibling, item.previousElementSibling].map((node) => node?.id) : [];
+  refuges ??= refugesOf(document.activeElement);
   Idiomorph.morph(region, html, {
     morphStyle: "innerHTML",
     callbacks: {
@@ -43,13 +41,66 @@ export function paint(id, html) {
         morphControl(old, fresh);
         return false;
       },
-      beforeAttributeUpdated: (name, _, change) => !(change === "remove" && KEPT_ATTRIBUTES.includes(name)),
+      beforeAttributeUpdated: (name, node, change) =>
+        change !== "remove" || !(KEPT_ATTRIBUTES.includes(name) || (name === "tabindex" && node.lentTabIndex)),
     },
   });
-  // When a control leaves with its item, the keyboard carries on from the next item, not from the end of the page.
-  if (document.activeElement === document.body) {
-    nearby.map((near) => document.getElementById(near)).find(Boolean)?.focus({ preventScroll: true });
+}
+
+// When the focused control goes, the keyboard carries on from the next item or from what held the control. Never from
+// another control, which a second press of Enter would work.
+let refuges;
+
+function refugesOf(focused) {
+  if (!focused.closest("main")) return [];
+  const item = focused.closest('article[tabindex="-1"]');
+  const found = item ? [item, item.nextElementSibling, item.previousElementSibling] : [];
+  const holders = [];
+  for (let node = focused.parentElement; node.closest(".region"); node = node.parentElement) holders.push(node);
+  return [...found.filter((node) => node?.matches("article")), ...holders, document.getElementById("workspace")];
+}
+
+function rescueFocus() {
+  if (!refuges) return;
+  const focused = document.activeElement;
+  const lost = focused === document.body || focused.disabled || !focused.checkVisibility();
+  const refuge = lost && refuges.find((node) => node?.checkVisibility() && node.offsetHeight);
+  refuges = undefined;
+  if (!refuge) return;
+  if (!refuge.hasAttribute("tabindex")) {
+    refuge.tabIndex = -1;
+    refuge.lentTabIndex = true;
   }
+  refuge.focus({ preventScroll: true });
+  const { top, bottom } = refuge.getBoundingClientRect();
+  if (refuge.matches(":focus-visible") && (bottom < 0 || top > innerHeight)) refuge.scrollIntoView({ block: "nearest" });
+}
+
+addEventListener("focusout", ({ target }) => {
+  if (!target.lentTabIndex || !document.hasFocus()) return;
+  target.lentTabIndex = false;
+  target.removeAttribute("tabindex");
+});
+
+// What is too tall to fit is read from its top.
+export function bringIntoSight(element) {
+  element.scrollIntoView({ block: element.offsetHeight > 0.75 * innerHeight ? "start" : "nearest" });
+}
+
+const title = document.title;
+let knownCards;
+
+// A new card is scrolled into sight, unless the person is in the middle of something. Returns whether the page moved.
+export function showNewCard() {
+  const cards = [...document.querySelectorAll(".card.pending")];
+  const fresh = knownCards && cards.find((card) => !knownCards.has(card.id));
+  knownCards = new Set(cards.map((card) => card.id));
+  document.title = cards.length ? `(${cards.length}) ${title}` : title;
+  const typing = document.hasFocus() && isControl(document.activeElement);
+  if (!fresh || typing || document.querySelector("dialog[open], main:active")) return false;
+  const before = scrollY;
+  bringIntoSight(fresh);
+  return scrollY !== before;
 }
 
 addEventListener("input", (event) => (event.target.editedAt = performance.now()), true);
@@ -101,6 +152,7 @@ function keepTypedSoon() {
 }
 
 export function afterPaint() {
+  rescueFocus();
   ownRecord ??= addressedRecord();
   if (returning) for (const [key, control] of unsentControls()) if (key in returning) show(control, returning[key]);
   returning = undefined;

@@ -87,6 +87,18 @@ def test_a_card_is_announced_in_sight_and_spares_what_is_half_typed(new_profile)
     tab.import_file("many.txt", "\n".join(letter * 3 for letter in "abcdefghiklmnopqrstuvw"))
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
     tab.call("throw_out", jarName="jam")
+    expect(tab.button("Approve")).to_be_in_viewport()
+    expect(page).to_have_title("(1) Pantry · Countersign")
+    tab.click("Reject")
+    expect(page.locator("#notice")).to_contain_text("Rejected: Throw out a jar of jam")
+
+    # The page is not pulled from under someone who is typing.
+    tab.click("Tool console")
+    tab.click("throw_out")
+    page.get_by_label("jarName").fill("ja")
+    tab.call("throw_out", jarName="jam")
+    expect(tab.button("1 request waiting for you")).to_be_visible()
+    expect(page.get_by_label("jarName")).to_be_in_viewport()
     tab.click("1 request waiting for you")
     expect(tab.button("Approve")).to_be_in_viewport()
 

@@ -6,7 +6,7 @@ APPROVAL, LOCK_TESTS = "tests/kernel/test_approval.py::", "tests/ui/test_lock.py
 
 KERNEL = [
     Guard("only the person's door", "kernel.transaction:require_actor", "actor not in intent.by", "bag"),
-    Guard("a task is the person's too", "ui.app:App.run", "require_actor(intent, actor)", "bag", "pass"),
+    Guard("a task is the person's too", "ui.app:App._run", "require_actor(intent, actor)", "bag", "pass"),
     Guard(
         "a commit needs approval",
         "kernel.approval:Commit.decide",

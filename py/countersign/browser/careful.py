@@ -27,6 +27,10 @@ class CarefulControls:
         self._settled_at = settled_at
         self.show()
 
+    def forget(self) -> None:
+        """The page was scrolled under the pointer, so the next survey finds every control moved."""
+        self._settled_at = {}
+
     def ignores(self, control: Any) -> bool:
         if control.hasAttribute("aria-busy"):
             return True

@@ -49,6 +49,8 @@ class Clicks:
             event.preventDefault()
         elif shown := _data(button, "show"):
             self._app.show(shown)
+        elif chooser := button.getAttribute("data-opens"):
+            js.document.getElementById(chooser).click()
         elif button.hasAttribute("data-intent"):
             actor = Actor.PERSON if event.isTrusted else Actor.AGENT
             self._start(button, button, actor, [])

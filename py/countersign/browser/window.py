@@ -57,7 +57,7 @@ async def _share(message: Share) -> None:
 def _reveal(element_id: str) -> None:
     if element := js.document.getElementById(element_id):
         element.focus(plain({"preventScroll": True}))
-        element.scrollIntoView(plain({"block": "nearest"}))
+        bridge.page.bringIntoSight(element)
 
 
 def _show_dialog(wanted: bool) -> None:
@@ -91,6 +91,8 @@ class BrowserWindow:
         if "unlock" in changed:
             _show_dialog(bool(changed["unlock"]))
         bridge.page.afterPaint()
+        if "waiting" in changed and bridge.page.showNewCard():
+            self.careful.forget()
         if changed:
             self.careful.survey()
 

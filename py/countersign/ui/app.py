@@ -13,7 +13,7 @@ from ..kernel.locales import locally, serving
 from ..kernel.record import Actor, Command, Intent, S
 from ..kernel.toolbox import Toolbox
 from ..kernel.transaction import require_actor
-from . import import_flow, shell
+from . import cards, import_flow, shell
 from .console import LastCall
 from .form_data import Fields, read_intent
 from .opening import Opened
@@ -25,7 +25,7 @@ from .tasks import Task
 from .undo import UndoStack
 from .window import Window
 
-SECONDS_FOR_GOOD_NEWS = 6
+SECONDS_BEFORE_FADING = {"good": 6, "agent": 15}
 log = logging.getLogger(__name__)
 
 
@@ -81,7 +81,10 @@ class App(Generic[S]):
 
         async def work() -> Sequence[Reply]:
             before = self.session.record.live()
-            replies = await self.run(read_intent(carried, fields), actor)
+            intent = read_intent(carried, fields)
+            replies = await self.run(intent, actor)
+            with locally():
+                replies = [*cards.outcome(intent, self.session.record), *replies]
             if then:
                 replies = [Show(then), *replies]
             if not typing and any(p.status == "pending" and p not in before for p in self.session.record.live()):
@@ -154,8 +157,8 @@ class App(Generic[S]):
                 self.draw_soon()
 
         self.notice = notice
-        if notice.tone == "good":
-            asyncio.get_running_loop().call_later(SECONDS_FOR_GOOD_NEWS, fade)
+        if seconds := SECONDS_BEFORE_FADING.get(notice.tone):
+            asyncio.get_running_loop().call_later(seconds, fade)
         self.draw_soon()
 
     async def draw(self) -> None:
@@ -218,7 +221,7 @@ class App(Generic[S]):
 
     def _show_agents_refusal(self, tool: str, refusal: Refusal) -> None:
         if "proposalId" not in refusal.details:  # a request that still waits has its card
-            self.say(Say(f"The agent's call to {tool} was refused: {refusal.message}", "bad"))
+            self.say(Say(f"The agent's call to {tool} was refused: {refusal.message}", "agent"))
 
     def _report(self, error: BaseException) -> None:
         if isinstance(error, Refusal):

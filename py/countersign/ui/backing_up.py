@@ -73,6 +73,7 @@ class BackUp(ShellTask):
 
 def section(record: Record[Any], noun: str, backed_up: int) -> h.Node:
     unsaved = record.seq - backed_up
+    scopes = [("everything", "Everything"), ("record", f"This {noun}")]
     return h.div(".stack")[
         h.h2["Backup"],
         h.p[
@@ -84,13 +85,14 @@ def section(record: Record[Any], noun: str, backed_up: int) -> h.Node:
             else f"This {noun} is backed up.",
         ],
         controls.form(BackUp)[
-            controls.choice("What to back up", "scope", [("everything", "Everything"), ("record", f"This {noun}")]),
+            h.div(".wide")[controls.choice("What to back up", "scope", scopes)],
             controls.secret_field("Passphrase (optional)", "passphrase"),
             controls.secret_field("Passphrase again", "again"),
-            controls.submit("Back up"),
-        ],
-        h.p(".muted")[
-            "With a passphrase the file is encrypted and carries your signing identity. Without one it does not, "
-            "and those who know your signature will be warned of a new key. To restore, choose the file with Import."
+            h.p(".muted.wide")[
+                "With a passphrase the file is encrypted and carries your signing identity. Without one it does not, "
+                "and those who know your signature will be warned of a new key."
+            ],
+            controls.submit("Back up", look="primary icon-backup"),
+            h.button(type="button", data_opens="import-file")["Restore from a file"],
         ],
     ]

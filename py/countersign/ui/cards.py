@@ -5,19 +5,23 @@ from typing import Any
 import htpy as h
 
 from ..kernel.approval import Approve, ApproveAll, Commit, Reject, Withdraw
-from ..kernel.record import Proposal
+from ..kernel.record import Intent, Proposal, Record
 from .controls import careful_button, paged
 from .page import Page, Screen
 from .parts import actor_badge, badge, count, moment, quoted
+from .replies import Say
 
 CARDS_PER_PAGE = 5
+_OUTCOMES = {"committed": "Done", "rejected": "Rejected", "withdrawn": "Withdrawn"}
 
 
 def _decision(proposal: Proposal) -> h.Node:
     if proposal.status == "pending":
         return [
             careful_button(
-                "Approve", Approve(proposal_id=proposal.id, fingerprint=proposal.fingerprint), look="primary"
+                "Approve",
+                Approve(proposal_id=proposal.id, fingerprint=proposal.fingerprint),
+                look="primary icon-approve",
             ),
             careful_button("Reject", Reject(proposal_id=proposal.id, fingerprint=proposal.fingerprint)),
         ]
@@ -34,15 +38,17 @@ def _decision(proposal: Proposal) -> h.Node:
 
 def card(page: Page[Any], screen: Screen[Any], proposal: Proposal) -> h.Element:
     heading_id = f"heading-{proposal.id}"
-    return h.article(class_=f"card {proposal.status}", id=f"card-{proposal.id}", aria_labelledby=heading_id)[
+    return h.article(
+        class_=f"card {proposal.status}", id=f"card-{proposal.id}", tabindex="-1", aria_labelledby=heading_id
+    )[
         h.header[
-            h.div(".row")[
+            h.div(".row.spread")[
                 badge("Waiting for you", "warn") if proposal.status == "pending" else badge("Approved", "good"),
                 h.span(".muted")["Proposed by ", actor_badge(proposal.proposer)],
             ],
             h.h2(id=heading_id)[proposal.action.describe()],
         ],
-        h.div(".card-facts", tabindex="0", role="group", aria_label="What will happen")[
+        h.div(".card-facts", role="group", aria_label="What will happen")[
             page.card(screen, proposal), quoted(proposal.proposer, proposal.note) if proposal.note else None
         ],
         h.footer(".row")[_decision(proposal), h.code(".fingerprint", title="Fingerprint")[proposal.fingerprint[:8]]],
@@ -66,3 +72,14 @@ def announcement(screen: Screen[Any]) -> str:
     newest = pending[-1]
     revised = f" (revision {newest.revision})" if newest.revision > 1 else ""
     return f"{count(len(pending), 'request')} waiting for you: {newest.action.describe()}{revised}"
+
+
+def outcome(intent: Intent, record: Record[Any]) -> list[Say]:
+    """A decided card leaves the page, so its fate is said in its place."""
+    if isinstance(intent, ApproveAll):
+        return [Say(f"Approved {count(len(intent.approvals), 'request')}.")]
+    if isinstance(intent, Approve | Commit | Reject | Withdraw):
+        proposal = record.proposal(intent.proposal_id)
+        if proposal.status in _OUTCOMES:
+            return [Say(f"{_OUTCOMES[proposal.status]}: {proposal.action.describe()}")]
+    return []

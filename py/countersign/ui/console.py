@@ -13,7 +13,7 @@ from pydantic_core import from_json
 from ..kernel.errors import Refusal, invalid
 from ..kernel.record import PERSON_OR_AGENT, Actor
 from . import controls
-from .parts import actor_badge
+from .parts import actor_badge, folded
 from .replies import Reply
 from .shell_task import ShellTask
 from .window import LiveTool
@@ -58,21 +58,23 @@ class CallTool(ShellTask):
 
 def _input(key: str, schema: Mapping[str, Any], required: bool) -> h.Element:
     label, name = key if required else f"{key} (optional)", f"values.{key.replace('.', ' ')}"
-    about = schema.get("description")
     options = schema.get("enum") or (["true", "false"] if schema.get("type") == "boolean" else None)
     if options:
         return controls.choice(label, name, [("", ""), *((str(option), str(option)) for option in options)])
     if schema.get("type") in ("array", "object"):
-        return controls.text_area(f"{label}, as JSON", name, rows=3, spellcheck="false", title=about)
-    return controls.field(label, name, title=about)
+        return controls.text_area(f"{label}, as JSON", name, rows=3, spellcheck="false")
+    return controls.field(label, name)
 
 
 def _chosen(tool: LiveTool) -> h.Node:
     required = tool.input_schema.get("required", ())
-    inputs = [_input(key, schema, key in required) for key, schema in tool.input_schema.get("properties", {}).items()]
+    inputs = [
+        h.div(".wide")[_input(key, schema, key in required), h.p(".muted")[schema.get("description")]]
+        for key, schema in tool.input_schema.get("properties", {}).items()
+    ]
     return [
-        h.p[tool.description],
-        h.details[h.summary["Schema"], h.pre(tabindex="0")[json.dumps(tool.input_schema, indent=1)]],
+        h.div[h.h3[h.code[tool.name]], h.p[tool.description]],
+        folded("Schema", h.pre(tabindex="0")[json.dumps(tool.input_schema, indent=1)]),
         controls.form(CallTool, {"name": tool.name}, data_keep=True)[inputs, controls.submit("Call tool")],
     ]
 

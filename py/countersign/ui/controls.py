@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from pydantic_core import to_json
 
 from ..formats import shown
+from ..formats.spelling import format_number
 from ..kernel.approval import Countersign, as_drawn
 from ..kernel.digests import digest_text
 from ..kernel.locales import plainly
@@ -38,7 +39,7 @@ def _button(text: h.Node, look: str, **attributes: Any) -> Markup:
 
 
 def button(text: h.Node, intent: Intent, *, look: str = "", **attributes: h.Attribute) -> Markup:
-    """`look` is any of `primary`, `danger`, `quiet`, `small`. Give `aria_label` where the text alone is not unique."""
+    """`look` is any of `primary`, `danger`, `quiet`, `link`, `small`. Give `aria_label` if the text is not unique."""
     carried = _carried(type(intent), intent.model_dump(mode="json"))
     return _button(text, look, data_intent=carried, **attributes)
 
@@ -89,6 +90,12 @@ def submit(text: h.Node, *, look: str = "primary", **attributes: h.Attribute) ->
 def field(label: str, name: str, value: object = None, *, type: str = "text", **attributes: h.Attribute) -> h.Element:
     text = None if value is None else str(value)
     return h.label(".field")[h.span[label], h.input(name=name, type=type, value=text, **attributes)]
+
+
+def number_field(label: str, name: str, value: shown.Number | None = None, **attributes: h.Attribute) -> h.Element:
+    """The browser shows and reads it in the person's locale. It takes any size of step from 0 up, unless told."""
+    plain = None if value is None else format_number(value)
+    return field(label, name, plain, type="number", **{"min": "0", "step": "any", **attributes})
 
 
 def secret_field(label: str, name: str, **attributes: h.Attribute) -> h.Element:

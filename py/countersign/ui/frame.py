@@ -17,11 +17,15 @@ def menu(root: str, pages: Sequence[Page[Any]], current: Page[Any] | None) -> h.
     ]
 
 
+def emblem(page: Page[Any]) -> h.Element:
+    return h.svg(".emblem.decoration", viewBox="0 0 24 24", aria_hidden="true")[h.path(d=page.emblem)]
+
+
 def workspace(page: Page[Any]) -> h.Node:
     """One element for each of `shell.regions`."""
     return [
         h.div(".frame")[
-            h.div("#record.region")[h.h1[page.title], h.p[page.blurb]],
+            h.div("#record.region")[h.div(".opening")[emblem(page), h.h1[page.title], h.p[page.blurb]]],
             h.div(".stack")[
                 h.section("#waiting.region", tabindex="-1", aria_label="Waiting for you"),
                 h.div("#advice.region.no-print"),

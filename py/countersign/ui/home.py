@@ -8,17 +8,20 @@ import htpy as h
 from ..kernel.lock_state import LockState
 from ..kernel.record import Actor
 from ..kernel.store import Listing
+from .frame import emblem
 from .lock_views import reset_banner
 from .page import Page
-from .parts import actor_badge
+from .parts import actor_badge, folded
 from .record_list import record_links
 
-TAGLINE = "Your agent does the legwork. You keep the authority."
+_HEADLINE = ((Actor.AGENT, "Your agent", " does the legwork. "), (Actor.PERSON, "You", " keep the authority."))
+TAGLINE = "".join(who + does for _, who, does in _HEADLINE)
+RECORDS_SHOWN = 4
 
 _STEPS = (
-    (Actor.AGENT, "Reads your records through this page's WebMCP tools, and proposes a change."),
-    (Actor.PERSON, "See exactly what would happen, and approve or reject it. No tool can do that for you."),
-    (Actor.SYSTEM, "Commits it once, gives a receipt, and keeps the history on this device, online or not."),
+    (Actor.AGENT, "proposes", "It reads your records through this page's WebMCP tools, and prepares a change."),
+    (Actor.PERSON, "decide", "See exactly what would happen, then approve or reject it. No tool can do that for you."),
+    (Actor.SYSTEM, "records", "It commits once, gives a receipt, and keeps the history on this device, online or not."),
 )
 
 
@@ -32,36 +35,49 @@ def _workspace(page: Page[Any], pages: Sequence[Page[Any]]) -> h.Element:
         for sample in page.samples
     ]
     return h.section(".panel")[
-        h.h2[page.title],
+        h.div(".row")[emblem(page), h.h2[page.title]],
         h.p[page.blurb],
         h.div(".row")[
             h.a(".button.primary", href=page.address)[f"Open {page.title}"],
             h.a(".button", href=f"{page.address}#new")[f"New {page.noun}"],
         ],
-        [_slot(inner) for inner in pages if inner.address.startswith(page.address)],
-        bool(samples) and [h.h3["Try a sample"], h.ul(".records.samples")[samples]],
+        h.div(".stack")[
+            [_slot(inner) for inner in pages if inner.address.startswith(page.address)],
+            bool(samples) and h.div[h.h3["Try a sample"], h.ul(".records.samples")[samples]],
+        ],
     ]
 
 
 def introduction(pages: Sequence[Page[Any]]) -> h.Node:
-    return [
+    steps = [h.li(class_=actor.value)[h.h3[actor_badge(actor), " ", verb], text] for actor, verb, text in _STEPS]
+    return h.div(".home")[
         h.div("#warning.region"),
         h.div(".hero")[
-            h.h1[TAGLINE],
+            h.h1[[h.span[h.em(class_=actor.value)[who], does] for actor, who, does in _HEADLINE]],
             h.p["Bring your own files. There is no account and no server, and everything also works without an agent."],
         ],
-        h.ol(".steps.grid")[[h.li(class_=actor.value)[actor_badge(actor), text] for actor, text in _STEPS]],
-        h.div(".stack")[
-            h.div(".grid")[[_workspace(page, pages) for page in pages if not page.received]],
-            h.p[h.a(href=f"{pages[0].address}#menu=safety")["Back up, restore, or set the approval lock"]],
-            h.div("#connecting.region"),
+        h.div(".workspaces.grid")[[_workspace(page, pages) for page in pages if not page.received]],
+        h.section(".stack")[h.h2["How it works"], h.ol(".steps.grid")[steps]],
+        h.div("#connecting.region"),
+        h.p[
+            h.a(".button.icon-locked", href=f"{pages[0].address}#menu=safety")[
+                "Back up, restore, or set the approval lock"
+            ]
         ],
     ]
 
 
 def own_records(slot: Mapping[str, str], listings: Sequence[Listing]) -> h.Node:
     own = [listing for listing in listings if slot["id"] == f"records-{listing.kind}" and not listing.sample]
-    return bool(own) and [h.h3[f"Your {slot['noun']}s"], h.ul(".records")[record_links("", slot["address"], own)]]
+    rest = own[RECORDS_SHOWN:]
+    return (
+        bool(own)
+        and h.div[
+            h.h3[f"Your {slot['noun']}s"],
+            h.ul(".records")[record_links("", slot["address"], own[:RECORDS_SHOWN])],
+            bool(rest) and folded(f"{len(rest)} more", h.ul(".records")[record_links("", slot["address"], rest)]),
+        ]
+    )
 
 
 def reset_warning(lock: LockState, address: str) -> h.Node:

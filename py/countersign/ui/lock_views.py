@@ -9,7 +9,7 @@ from ..kernel.lock import SHORTEST_SECRET
 from ..kernel.lock_state import LockState
 from .controls import button, form, secret_field, show_button, submit
 from .lock_tasks import CancelUnlocking, ChangeSecret, DeclineLock, ManageLock, SetLock, Unlock
-from .parts import callout, moment
+from .parts import callout, folded, moment
 from .safety import Asking
 
 WHY = "An agent that can move the mouse could click Approve for you. A PIN or passphrase that only you know stops it."
@@ -20,15 +20,17 @@ def _new_secret_fields(*, autofocus: bool = False) -> h.Node:
     return [
         secret_field("New PIN or passphrase", "secret", required=True, minlength=SHORTEST_SECRET, autofocus=autofocus),
         secret_field("The same again", "again", required=True),
+        h.p(".muted.wide")[f"At least {SHORTEST_SECRET} characters."],
     ]
 
 
 def offer() -> h.Node:
     buttons = (
-        show_button("Set a lock", {"menu": "safety"}, look="primary small"),
-        button(DECLINE, DeclineLock(), look="small"),
+        show_button("Set a lock", {"menu": "safety"}, look="small icon-locked"),
+        button(DECLINE, DeclineLock(), look="small quiet"),
     )
-    return callout(h.div(".row.spread")[h.p[WHY], h.div(".row")[buttons]], "person")
+    words = h.p[h.strong["Will you use an AI agent here?"], " ", WHY]
+    return h.div(".offer")[words, h.div(".row")[buttons]]
 
 
 def reset_banner(lock: LockState, cancel: h.Node = None) -> h.Node:
@@ -48,26 +50,25 @@ def dialog(asking: Asking | None, lock: LockState) -> h.Node:
     answering: h.Node
     if lock.secret is None:
         answering = [
-            h.p[WHY],
+            h.p[h.strong["Set an approval lock first?"], " ", WHY],
             form(SetLock, {"asking": asking.id})[_new_secret_fields(autofocus=True), submit("Set the lock and go on")],
-            h.div(".row")[button(DECLINE, DeclineLock(asking=asking.id)), cancel],
+            h.footer(".row")[button(DECLINE, DeclineLock(asking=asking.id)), cancel],
         ]
     else:
         answering = [
             form(Unlock, {"asking": asking.id})[
                 secret_field("PIN or passphrase", "secret", required=True, autofocus=True), submit("Unlock")
             ],
-            h.div(".row")[
+            h.p(".muted")["Type it only here, and never tell it to your agent."],
+            h.footer(".row")[
                 lock.passkey is not None and button("Use the passkey", Unlock(asking=asking.id)),
                 cancel,
                 lock.reset_at is None
                 and button("I forgot it", ManageLock(step="request_reset", asking=asking.id), look="quiet"),
             ],
-            h.p(".muted")["Type it only here, and never tell it to your agent."],
         ]
     return h.div(".stack")[
-        h.p(".muted")["This one action needs you"],
-        h.h2("#unlock-title")[asking.challenge.title],
+        h.header[h.p(".muted.icon-locked")["This one action needs you"], h.h2("#unlock-title")[asking.challenge.title]],
         h.div(role="alert")[asking.problem and callout(asking.problem, "bad")],
         answering,
     ]
@@ -95,5 +96,5 @@ def section(lock: LockState, history: Sequence[Entry]) -> h.Node:
     return h.div(".stack")[
         h.h2["Approval lock"],
         settings,
-        bool(lines) and h.details[h.summary["The lock's history"], h.ul(".records")[lines]],
+        bool(lines) and folded("The lock's history", h.ul(".records")[lines], id="lock-history"),
     ]

@@ -68,6 +68,8 @@ class Page(Generic[S]):
     """The facts on an approval card, drawn from `proposal.action`. The shell adds the heading and the buttons."""
     prompts: Sequence[str]
     importer: Importer[S]
+    emblem: str = "M5 4h14v16H5zM9 9h6M9 13h6"
+    """An SVG path, stroked in a square of 24, that stands for the workspace on the home page."""
     samples: Sequence[Sample[S]] = ()
     companions: Mapping[str, Rules[Any]] = field(default_factory=dict)
     """Records that all of this page's records share, by name."""

@@ -1,17 +1,30 @@
 """Small pieces that look the same in every workspace."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime
-from typing import Literal
+from typing import Literal, TypeVarTuple
 
 import htpy as h
+from markupsafe import Markup
 
 from ..formats import shown
+from ..kernel.memo import remembered
 from ..kernel.record import Actor
 
+P = TypeVarTuple("P")
 Tone = Literal["plain", "good", "warn", "bad", "person", "agent"]
 
 _ACTOR_LABELS = {Actor.PERSON: "You", Actor.AGENT: "Agent", Actor.SYSTEM: "System"}
+
+
+def drawn_once(view: Callable[[*P], h.Node]) -> Callable[[*P], Markup]:
+    """Keeps a view's HTML until its arguments change."""
+
+    @remembered()
+    def drawn(*arguments: *P) -> Markup:
+        return Markup(h.fragment[view(*arguments)])
+
+    return drawn
 
 
 def badge(text: h.Node, tone: Tone = "plain") -> h.Element:
@@ -44,6 +57,21 @@ def table(headings: Sequence[str], rows: h.Node, *, label: str) -> h.Element:
     """`rows` are `tr` elements. A heading that starts with `#` is of a numeric column, whose cells take class `num`."""
     heads = [h.th(scope="col", class_="num" if text.startswith("#") else None)[text.lstrip("#")] for text in headings]
     return h.div(".scroll", tabindex="0", role="group", aria_label=label)[h.table[h.thead[h.tr[heads]], h.tbody[rows]]]
+
+
+def dotted(*pieces: h.Node) -> h.Element:
+    """A line of small facts with dots between them. Empty ones are left out."""
+    return h.p(".muted.dotted")[[h.span[piece] for piece in pieces if piece]]
+
+
+def folded(summary: h.Node, content: h.Node, **attributes: h.Attribute) -> h.Element:
+    """Give it an `id`, so that it stays open when its neighbours change."""
+    return h.details(".fold", **attributes)[h.summary[summary], h.div(".stack")[content]]
+
+
+def legend(entries: Mapping[str, h.Node]) -> h.Element:
+    """A drawing's key, by class. Each class sets `--part` to its colour."""
+    return h.ul(".legend")[[h.li(class_=name)[text] for name, text in entries.items()]]
 
 
 def quoted(actor: Actor, words: str) -> h.Element:

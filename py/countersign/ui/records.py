@@ -60,19 +60,26 @@ def _menu(page: Page[Any], screen: Screen[Any], listings: Sequence[Listing]) -> 
     record, here = screen.record, screen.site + page.address
     is_sample = any(sample.slug == record.sample for sample in page.samples)
     unopened = [sample for sample in page.samples if all(listing.sample != sample.slug for listing in listings)]
-    return h.div(".panel.stack")[
-        form(Rename)[field("Name", "name", record.name, required=True, maxlength=200), submit("Rename", look="")],
-        h.div(".row")[
-            not page.received and h.a(".button", href=f"{here}#new")[f"New {page.noun}"],
-            not page.received and button("Duplicate", DuplicateRecord()),
-            is_sample and show_button("Reset sample", {"menu": "reset"}),
-            show_button("Delete", {"menu": "delete"}, look="danger"),
+    others = [
+        h.header[
+            h.h2[f"Your {page.noun}s"],
+            not page.received and h.a(".button.small.icon-add", href=f"{here}#new")[f"New {page.noun}"],
         ],
         h.ul(".records", aria_label=f"Your {page.noun}s")[
             record_links(screen.site, page.address, listings, record.id),
             [h.li[h.a(href=f"{here}#sample={sample.slug}")[sample.name], badge("Sample")] for sample in unopened],
         ],
     ]
+    this = [
+        h.h2[f"This {page.noun}"],
+        form(Rename)[field("Name", "name", record.name, required=True, maxlength=200), submit("Rename", look="")],
+        h.div(".row")[
+            not page.received and button("Duplicate", DuplicateRecord()),
+            is_sample and show_button("Reset sample", {"menu": "reset"}),
+            show_button("Delete", {"menu": "delete"}, look="danger"),
+        ],
+    ]
+    return h.div(".drawer")[h.div(".panel")[others], h.div(".panel")[this]]
 
 
 def _second_step(question: str, label: str, task: ShellTask) -> h.Element:
@@ -99,20 +106,21 @@ def _opened_below(page: Page[Any], screen: Screen[Any], listings: Sequence[Listi
 def record_bar(
     page: Page[Any], screen: Screen[Any], listings: Sequence[Listing], undoable: str | None, standing: h.Node
 ) -> h.Node:
-    def toggle(text: str, menu: str) -> h.Node:
+    def toggle(text: str, menu: str, look: str) -> h.Node:
         is_open = screen.params.get("menu") == menu
-        return show_button(text, {"menu": "" if is_open else menu}, aria_expanded=str(is_open).lower())
+        return show_button(text, {"menu": "" if is_open else menu}, look=look, aria_expanded=str(is_open).lower())
 
+    undoes = undoable and f"Undo: {undoable}"
     return [
         h.div(".record-bar")[
             h.div(".row")[
-                h.h1[screen.record.name], screen.record.sample and badge("Sample"), h.div(".row.no-print")[standing]
+                h.h1[screen.record.name], h.div(".row.standing")[screen.record.sample and badge("Sample"), standing]
             ],
-            h.div(".row.no-print")[
-                button("Undo", Undo(), disabled=undoable is None, title=undoable and f"Undo: {undoable}"),
+            h.div(".record-actions.no-print")[
+                button("Undo", Undo(), look="icon-undo", disabled=undoable is None, title=undoes),
                 import_view.file_input(page.importer),
-                toggle("Paste", "paste"),
-                toggle(f"{page.noun[0].upper()}{page.noun[1:]}s", "records"),
+                toggle("Paste", "paste", "icon-paste"),
+                toggle(f"{page.noun[0].upper()}{page.noun[1:]}s", "records", "icon-list"),
             ],
         ],
         h.div(".no-print")[below] if (below := _opened_below(page, screen, listings)) else None,

@@ -9,6 +9,7 @@ import htpy as h
 from ..formats import backups
 from ..kernel import restoring
 from ..kernel.errors import Refusal
+from ..kernel.locales import locally
 from ..kernel.lock import LOG, Lock
 from ..kernel.record import Actor
 from ..kernel.restoring import Comparison
@@ -68,7 +69,7 @@ async def _opened(request: ImportRequest[Any], passphrase: str) -> backups.Backu
 
 def _row(comparison: Comparison, outcome: str) -> h.Element:
     listing = comparison.kept.listing
-    return h.tr[h.td[listing.name], h.td[parts.moment(listing.updated)], h.td[parts.badge(*_OUTCOMES[outcome])]]
+    return h.li[h.strong[listing.name], parts.badge(*_OUTCOMES[outcome]), parts.moment(listing.updated)]
 
 
 async def preview(request: ImportRequest[Any]) -> Preview:
@@ -107,11 +108,12 @@ async def preview(request: ImportRequest[Any]) -> Preview:
         steps.append((comparison, outcome))
     request.scratch["plan"] = _Plan(backup, steps)
     keys = "It carries your signing identity." if backup.keys else "It carries no signing identity."
-    return Preview(
-        f"A backup of {parts.day(backup.made)} with {parts.count(len(steps), 'record')}. {keys} "
-        "Whatever was waiting or approved in it will be withdrawn.",
-        Restore(),
-        questions,
-        notes,
-        parts.table(["Record", "Last changed", "What happens"], [_row(*step) for step in steps], label="Records"),
-    )
+    with locally():
+        return Preview(
+            f"A backup of {parts.day(backup.made)} with {parts.count(len(steps), 'record')}. {keys} "
+            "Whatever was waiting or approved in it will be withdrawn.",
+            Restore(),
+            questions,
+            notes,
+            h.ul(".records", aria_label="Records")[[_row(*step) for step in steps]],
+        )

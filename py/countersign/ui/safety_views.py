@@ -25,18 +25,18 @@ def standing(safety: Safety, screen: Screen[Any]) -> h.Node:
     is_open = screen.params.get("menu") == "safety"
     toggle = {"menu": "" if is_open else "safety"}
     locked = safety.lock.secret is not None
+    lock = ("Lock on", "good icon-locked") if locked else ("No lock", "warn icon-unlocked")
+    backup = ("Not backed up", "warn icon-backup") if _unsaved(safety, screen) > 0 else ("Backup", "plain icon-backup")
     return [
-        show_button("Lock on" if locked else "No lock", toggle, look=f"badge {'good' if locked else 'warn'}"),
-        show_button("Not backed up", toggle, look="badge warn")
-        if _unsaved(safety, screen) > 0
-        else show_button("Backup", toggle, look="badge plain"),
+        show_button(text, toggle, look=f"badge no-print {look}", aria_expanded=str(is_open).lower())
+        for text, look in (lock, backup)
     ]
 
 
 async def settings(safety: Safety, page: Page[Any], screen: Screen[Any]) -> h.Node:
     if screen.params.get("menu") != "safety":
         return None
-    return h.div(".grid.no-print")[
+    return h.div(".drawer.no-print")[
         h.div(".panel")[lock_views.section(safety.lock, await Lock(safety.host).history(LOCK_HISTORY_SHOWN))],
         h.div(".panel")[backing_up.section(screen.record, page.noun, safety.backed_up)],
     ]

@@ -98,7 +98,8 @@ def _qr_or_advice(screen: Screen[Any], link: str | None, mark: str, name: str) -
     # After a reload the address still asks for the code, but the library has not been loaded.
     if screen.params.get("qr") == mark and find_spec("segno"):
         hide = show_button("Hide QR code", {"qr": ""}, aria_label=f"Hide QR code: {name}")
-        return hide, qr_code(link, f"QR code: {name}")
+        caption = h.figcaption(".muted")["Scan it with the other device's camera."]
+        return hide, h.figure[qr_code(link, f"QR code: {name}"), caption]
     return button("Show QR code", ShowQrCode(mark=mark), aria_label=f"Show QR code: {name}"), None
 
 

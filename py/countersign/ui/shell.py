@@ -56,7 +56,7 @@ def _notice(app: App[Any]) -> h.Node:
     if app.notice is None:
         return None
     copy = app.notice.link and [" ", button("Copy link", CopyText(text=app.notice.link), look="small")]
-    dismiss = button("×", DismissNotice(), look="quiet small", aria_label="Dismiss")
+    dismiss = button("×", DismissNotice(), look="quiet small dismiss", aria_label="Dismiss")
     return h.div(class_=f"notice {app.notice.tone}")[h.p[app.notice.text, copy], dismiss]
 
 

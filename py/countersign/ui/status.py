@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import htpy as h
 
+from ..formats import shown
 from ..kernel.lifecycle import ErasePayload
 from ..kernel.record import PERSON_OR_AGENT, Actor
 from .controls import button, careful_button, paged, show_button
@@ -47,7 +48,7 @@ class Update(ShellTask):
 
 def badges(conditions: Conditions) -> h.Node:
     return [
-        badge("Online") if conditions.online else badge("Offline", "warn"),
+        badge("Online", "good") if conditions.online else badge("Offline", "warn"),
         badge(*_OFFLINE[conditions.offline]),
         badge(*_WEBMCP[conditions.webmcp]),
         conditions.update_waiting and button("Update and reload", Update(), look="small primary"),
@@ -61,16 +62,14 @@ def how_to_connect(conditions: Conditions) -> h.Node:
         return callout("WebMCP needs a secure address. Open this site over HTTPS or on localhost.", "warn")
     return callout(
         [
-            h.p[
-                "This browser has no native WebMCP. The polyfill in use serves the tool console, but no outside agent."
-            ],
-            h.p[
-                "For the real thing, open this page in the browser of ChatGPT's desktop app; or in Chrome, enable ",
+            h.p[h.strong["No outside agent can connect in this browser."], " You can still do everything by hand."],
+            h.p(".muted")[
+                "An agent needs native WebMCP: open this page in the browser of ChatGPT's desktop app, or in Chrome "
+                "enable ",
                 h.code[CHROME_FLAG],
-                " and restart.",
+                " and restart. Until then, a polyfill serves the tool console.",
             ],
-        ],
-        "warn",
+        ]
     )
 
 
@@ -92,7 +91,7 @@ def _size(size: int | None) -> str:
     if size is None:
         return "unknown"
     unit, factor = next((unit, factor) for unit, factor in (("GB", 1e9), ("MB", 1e6), ("kB", 0)) if size >= factor)
-    return f"{size / (factor or 1e3):,.1f} {unit}"
+    return f"{shown.number(size / (factor or 1e3), 1)} {unit}"
 
 
 def _stored_files(screen: Screen[Any]) -> h.Node:
@@ -117,7 +116,7 @@ def _stored_files(screen: Screen[Any]) -> h.Node:
 
 def diagnostics(found: Diagnostics, screen: Screen[Any], build: str) -> h.Node:
     keeps = {True: "Persistent", False: "The browser may clear it when space runs low", None: "unknown"}
-    return h.div(".stack")[
+    return h.div(".stack.diagnostics")[
         facts(
             [
                 ("Transferred in this visit", f"{_size(found.page_bytes)} for this page"),

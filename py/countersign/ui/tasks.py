@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Generic
 
 from ..kernel.door import Door
 from ..kernel.record import PERSON_OR_AGENT, Intent, S
-from .replies import Copy, Print, Reply, Say
+from .replies import Copy, Print, Reply, Reveal, Say, Show
 
 
 class Task(Intent, Generic[S]):
@@ -22,6 +22,17 @@ class CopyText(Task[Any]):
 
     async def run(self, door: Door[Any]) -> Sequence[Reply]:
         return [Copy(self.text), Say("Copied.")]
+
+
+class ShowAndReveal(Task[Any]):
+    """Changes what is shown, then brings the element into sight and moves the focus to it."""
+
+    by = PERSON_OR_AGENT
+    params: dict[str, str]
+    element_id: str
+
+    async def run(self, door: Door[Any]) -> Sequence[Reply]:
+        return [Show(self.params), Reveal(self.element_id)]
 
 
 class PrintView(Task[Any]):

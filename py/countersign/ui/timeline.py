@@ -1,12 +1,13 @@
 """The journal, newest first, with who did what and what was refused."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 import htpy as h
 from markupsafe import Markup
 
 from ..kernel.journal import Entry
-from ..kernel.lifecycle import AttemptRefused
+from ..kernel.lifecycle import AttemptRefused, PayloadStored
 from ..kernel.memo import remembered
 from .controls import number_param, show_button, span_of
 from .parts import actor_badge, moment
@@ -20,13 +21,22 @@ def span_shown(params: Mapping[str, str], newest: int) -> tuple[int, int]:
 
 
 @remembered(2 * ENTRIES_PER_PAGE)
-def _line(entry: Entry) -> Markup:
+def _line(entry: Entry, continues: bool) -> Markup:
     refused = isinstance(entry.event, AttemptRefused)
     return Markup(
         h.li(id=f"entry-{entry.seq}", class_={entry.actor.value: True, "refused": refused})[
-            h.div(".row")[actor_badge(entry.actor), moment(entry.at)], h.p[entry.event.describe()]
+            h.div(".unseen" if continues else ".row")[actor_badge(entry.actor), moment(entry.at)],
+            h.p[entry.event.describe()],
         ]
     )
+
+
+def _lines(entries: Sequence[Entry]) -> list[Markup]:
+    """What one actor did within a minute stands under one heading."""
+    # Storing a file is a step of the entry that follows it. Diagnostics lists what is stored.
+    acts = [entry for entry in entries if not isinstance(entry.event, PayloadStored)] or entries
+    runs = groupby(reversed(acts), lambda entry: (entry.actor, entry.at.replace(second=0, microsecond=0)))
+    return [_line(entry, place > 0) for _, run in runs for place, entry in enumerate(run)]
 
 
 def timeline(entries: Sequence[Entry], newest: int) -> h.Node:
@@ -35,13 +45,13 @@ def timeline(entries: Sequence[Entry], newest: int) -> h.Node:
     first, last = entries[0].seq, entries[-1].seq
     newer = last + ENTRIES_PER_PAGE
     return [
-        h.ol(".timeline", aria_label="Timeline")[[_line(entry) for entry in reversed(entries)]],
+        h.ol(".timeline", aria_label="Timeline")[_lines(entries)],
         newest > ENTRIES_PER_PAGE
         and h.div(".pager")[
             show_button(
                 "Newer", {"until": str(newer) if newer < newest else ""}, look="small", disabled=last == newest
             ),
-            span_of(first, last, newest),
+            span_of(newest - last + 1, newest - first + 1, newest),
             show_button("Older", {"until": str(first - 1)}, look="small", disabled=first == 1),
         ],
     ]
