@@ -148,10 +148,14 @@ async def test_each_sample_has_something_that_only_a_pin_saves(sample, treasure)
     assert treasure not in [drop["name"] for drop in (await page.data("propose_repack"))["drops"]]
 
 
-async def test_a_card_lists_what_is_lost_before_what_is_added(weekend):
-    await weekend.data("add_to_bag", items=[{"name": "Hat", "grams": 50}])
+async def test_many_additions_cannot_bury_a_changed_limit_or_a_loss(weekend):
+    await weekend.data("add_to_bag", items=[{"name": "Hat", "grams": 1}] * 20)
+    await weekend.data("set_trip", bags=[{"name": "Cabin bag", "kind": "cabin", "limitGrams": 9900}])
     await weekend.data("propose_repack")
-    assert re.findall(r">(Leave|Add)<", await weekend.html("waiting")) == ["Leave", "Leave", "Add"]
+    card = await weekend.html("waiting")
+    assert re.findall(r">(Change|Leave|Add)<", card)[:4] == ["Change", "Leave", "Leave", "Add"]
+    assert "23 changes: 1 to change, 2 to leave, 20 to add" in card
+    assert (await weekend.html("waiting", changes=weekend.record.live()[0].id)).count(">Add<") == 20
 
 
 async def test_a_long_checklist_is_paged_and_prints_whole(trip):

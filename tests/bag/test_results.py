@@ -61,7 +61,8 @@ async def test_the_agent_is_told_the_fares_and_sees_the_trip_that_it_proposed(tr
     assert result["fares"]["standard"] == "Standard: small bag only"
     assert "Lisbon (LIS)" in result["proposal"]["edits"][0]
     read = await trip.data("get_trip")
-    assert (read["trip"], read["proposed"]) == ({}, {"trip": {"airlineId": "easyjet", "returnAirport": "LIS"}})
+    assert (read["trip"], read["proposed"]["trip"]) == ({}, {"airlineId": "easyjet", "returnAirport": "LIS"})
+    assert (read["bags"][0]["limitGrams"], read["proposed"]["bags"][0]["limitGrams"]) == (None, 15_000)
     assert "ryanair" in read["airlineIds"]
 
 
@@ -92,3 +93,11 @@ async def test_an_item_is_found_by_what_it_is_for(trip):
     assert [one["name"] for one in (await trip.data("get_manifest", query="first-aid kit"))["items"]] == [
         "Med + Repair Kit"
     ]
+
+
+async def test_a_repack_of_things_that_nobody_has_valued_says_so(trip, weekend):
+    await trip.import_file("list.txt", "- Water, 2 kg\n- Tent, 1 kg")
+    await trip.data("set_trip", bags=[{"name": "My bag", "kind": "plain", "limitGrams": 2500}])
+    assert "same value" in (await trip.data("propose_repack"))["hint"]
+    assert "same value" in await trip.html("waiting")
+    assert "hint" not in await weekend.data("propose_repack")

@@ -3,10 +3,12 @@
 import csv
 import io
 import json
+import re
 
 from playwright.sync_api import expect
 
 from tests.bag.packings import HUT_TO_HUT, HUT_TO_HUT_GRAMS
+from tests.support.access import Keyboard, assert_accessible
 from tests.support.chromium import CALL
 
 READING_TOOLS = ["explain_violations", "get_manifest", "get_trip", "search_products"]
@@ -166,9 +168,11 @@ def test_a_trip_filled_by_hand_and_through_the_form_tool(profile):
     seal_by_hand(tab)
 
 
-def test_a_household_on_a_phone_makes_a_go_bag_from_a_pasted_list(new_profile):
-    tab = new_profile(viewport={"width": 360, "height": 740}).open("bag/#new")
+def test_a_household_on_a_dark_phone_makes_a_go_bag_from_a_pasted_list(new_profile):
+    phone = new_profile(viewport={"width": 360, "height": 740}, color_scheme="dark", has_touch=True)
+    tab = phone.open("bag/#new")
     page = tab.page
+    assert_accessible(tab)
     tab.click("Make it a go-bag")
     tab.click("Paste")
     page.get_by_label("Pasted text").fill(
@@ -179,9 +183,76 @@ def test_a_household_on_a_phone_makes_a_go_bag_from_a_pasted_list(new_profile):
     tab.click("Repack")
     expect(page.locator(".card")).to_contain_text("3 × Water, 1 US gallon")
     expect(tab.button("Approve")).to_be_in_viewport()
+    assert_accessible(tab)
     tab.click("Approve")
     assert blocking(tab) == {"TO_GET"}
     for name in ("Checklist", "Trip and bags", "Gear and kits", "Items (12)"):
         tab.click(name)
         expect(tab.button(name)).to_have_attribute("aria-current", "true")
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        assert_accessible(tab)
+    page.go_back()
+    expect(tab.reload().button("Gear and kits")).to_have_attribute("aria-current", "true")
+
+
+def test_a_flight_is_packed_and_sealed_by_keyboard_alone_in_a_german_browser(new_profile):
+    tab = new_profile(locale="de-DE").open("bag/#new")
+    page, keys = tab.page, Keyboard(tab)
+
+    def press(name, key="Enter", *, audit=True):
+        keys.press(name, key)
+        expect(page.locator("body")).not_to_be_focused()
+        if audit:
+            assert_accessible(tab)
+
+    for name, weight in (("Boots", "9,250 kg"), ("Taschenmesser", "80"), ("Geschenk", "1.200 g")):
+        keys.type("Name", name)
+        keys.type("Weight of one", weight)
+        press("Add item", audit=False)
+    expect(page.locator(".bag-total")).to_have_text("10,53 kg")
+    press("Pin Boots", audit=False)
+    press("Set a flight", audit=False)
+    keys.type("Airline", "Ryanair")
+    keys.type("Departure airport", "Birmingham")
+    press("Save trip")
+    expect(page.locator("#notice")).to_contain_text("Which airport is Birmingham?")
+    keys.type("Departure airport", "BHX")
+    press("Save trip", audit=False)
+    press("Priority: small bag and 10 kg cabin bag", audit=False)
+    press(re.compile("things to check"), audit=False)
+    press("Look them over")
+    keys.type("Kind of Taschenmesser", "Knife")
+    press("Set kind of Taschenmesser", audit=False)
+    press("None of these is", audit=False)
+    assert blocking(tab) == {"OVERWEIGHT", "SHARP_IN_CABIN"}
+    press("Edit Geschenk")
+    press("Save item", audit=False)
+    press("Repack")
+    press("Approve", audit=False)
+    press("Checklist", audit=False)
+    press("Packed: Boots", "Space")
+    press("Seal")
+    press("Approve")
+    manifest = tab.data("get_manifest")
+    assert (manifest["sealed"], manifest["totalGrams"], manifest["items"][0]["packed"]) == (True, 9250, True)
+
+
+def test_an_outside_agent_sets_up_a_flight_and_packs_it_knowing_only_what_the_tools_say(agent):
+    tab = agent.open("bag/#new")
+    assert all(tool.get("inputSchema") for tool in agent.tools().values())
+    airline = next(one for one in agent.data("get_trip")["airlines"] if "easy" in one)
+    family = ["Ana", "Bo", {"name": "Cy", "kind": "infant"}]
+    asked = agent.call("set_trip", departureAirport="Birmingham")["error"]["message"]
+    [code] = re.findall(r"England \((\w+)\)", asked)
+    fares = agent.data("set_trip", airlineId=airline, departureAirport=code, members=family)["fares"]
+    small_bag = {"name": "Rucksack", "kind": "personal", "limitGrams": 2000}
+    agent.data("set_trip", fare=next(key for key in fares if "small bag only" in fares[key]), bags=[small_bag])
+    basics = agent.data("search_products", query="basics")["products"]
+    things = [{"itemId": one["itemId"], "quantity": one["quantity"]} for one in basics]
+    added = agent.data("add_to_bag", items=[*things, {"name": "27,000 mAh power bank", "grams": 560, "value": 100}])
+    assert [text.partition(":")[0] for text in added["findings"]] == ["Blocks", "To check"]
+    assert agent.data("propose_repack")["proposal"]["blockingAfter"] == 0
+    assert agent.call("accept_proposal", waitSeconds=0)["error"]["code"] == "HUMAN_APPROVAL_REQUIRED"
+    tab.click("Approve")
+    [bank] = agent.data("get_manifest", query="power bank")["items"]
+    assert agent.data("pin_item", itemId=bank["itemId"])["pinned"]
+    assert 1500 < tab.data("get_manifest")["totalGrams"] <= 2000

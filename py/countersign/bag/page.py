@@ -40,6 +40,7 @@ PAGE = Page(
     title="Bag",
     noun="trip",
     blurb="Pack within airline, security and go-bag rules without losing what matters.",
+    emblem="M4 8h16v12H4zM9 8V4h6v4M8 8v12M16 8v12",
     rules=RULES,
     tools=[
         reading.GetTrip,

@@ -61,6 +61,11 @@ class Repack(Frozen):
         """The share of the loss that a better repack could save, at most."""
         return (self.value_lost - self.least_loss) / self.value_lost if self.value_lost else 0
 
+    def is_blind(self, packing: Packing) -> bool:
+        """It leaves things, and had nothing but their weights to choose by."""
+        values = {item.value for item in packing.items.values() if item.quantity}
+        return self.value_lost > 0 and len(values) == 1 < len(packing.items)
+
     def as_change(self, packing: Packing) -> Change:
         rows: dict[str, Item] = {}
         for step in self.steps:

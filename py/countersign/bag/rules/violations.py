@@ -42,7 +42,8 @@ def _barred_bags(seen: Survey, imperial: bool) -> Iterator[Violation]:
                 "BAG_NOT_IN_FARE",
                 bool(inside),
                 f"{bag.name} is one bag more than this {airline.name} fare takes into the cabin.",
-                "Choose a fare that has it, change the bag's kind, or type its limit if you have paid for it.",
+                "Make it a personal item if it fits under the seat, choose a fare that has it, "
+                "or type its limit if you have paid for it.",
                 (fare and fare.source) or terms.source,
                 inside,
                 1,

@@ -164,4 +164,8 @@ class ProposeRepackTool(UnsealedTool):
                 raise invalid("cursor: that repack is no longer pending. Call again without a cursor.")
         else:
             plan = await propose_repack(door)
-        return repack_shape(plan, self.cursor, _proposed(door, with_edits=False))
+        hint = plan.is_blind(as_edited(door.record)) and (
+            "Every item has the same value, so it left the fewest. If that loses something needed, give values with "
+            "add_to_bag and solve again."
+        )
+        return repack_shape(plan, self.cursor, said(hint=hint) | _proposed(door, with_edits=False))

@@ -96,6 +96,7 @@ class GetTrip(Tool[Packing]):
     async def run(self, door: Door[Packing]) -> Data:
         packing, edited, seen = door.state, as_edited(door.record), survey(door.state)
         changed = [part for part in ("trip", "members", "bags") if getattr(edited, part) != getattr(packing, part)]
+        changed += ["bags"] * (edited.trip.airline != packing.trip.airline or edited.trip.fare != packing.trip.fare)
         return {
             **_trip_shape(packing),
             "sealed": packing.sealed,
@@ -206,12 +207,14 @@ class SearchProducts(Tool[Packing]):
         return [(gear, 0) for gear in best.values() if gear], [name for name in best if not best[name]]
 
     async def run(self, door: Door[Packing]) -> Data:
-        cupboard = door.beside(GEAR_RULES).state
+        cupboard, listed = door.beside(GEAR_RULES).state, as_edited(door.record).items
         found, missing = self._found(cupboard)
         rest = said(notFound=missing, hint=missing and "Try fewer words, or give add_to_bag the name.")
 
         def shape(entry: tuple[Gear, int]) -> dict[str, Any]:
-            return gear_shape(entry[0]) | said(own=entry[0].id in cupboard.gear, quantity=entry[1])
+            (gear, quantity), packed = entry, listed.get(entry[0].id)
+            extra = said(own=gear.id in cupboard.gear, quantity=quantity, alreadyPacked=packed and packed.quantity)
+            return gear_shape(gear) | extra
 
         products, more = page_beside(rest, found, self.cursor, shape)
         return {"products": products, **rest, **more}

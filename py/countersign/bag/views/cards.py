@@ -1,6 +1,7 @@
 """The facts on Bag's three cards: a change or repack, an unpin, and the seal."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import starmap
 from typing import NamedTuple
 
@@ -8,10 +9,11 @@ import htpy as h
 from markupsafe import Markup
 
 from ...formats import shown
+from ...kernel.memo import remembered
 from ...kernel.record import Proposal
 from ...ui import controls
 from ...ui.page import Screen
-from ...ui.parts import Tone, badge, callout, count
+from ...ui.parts import Tone, badge, callout, count, drawn_once
 from ..amounts import some, weight
 from ..differences import differences, units_of
 from ..gear import Cupboard
@@ -25,10 +27,12 @@ from ..rules.violations import TO_GET, violations
 from ..sealing import Seal, respelt
 from .cupboard import track_record
 from .drawings import fill
-from .look import VERDICTS, cupboard_of, kept, weight_of
+from .look import VERDICTS, cupboard_of, weight_of
 
 _TONES: dict[str, Tone] = {"Add": "good", "Get": "good", "Leave": "bad", "Remove": "bad"}
+_ALL_ALIKE = "All your items have the same value, so this leaves the fewest. Choose Keep beside anything that you need."
 _PROBLEMS_SHOWN = 3
+_LINES_AT_FIRST = 12
 _LINES_KEPT = 500
 
 
@@ -70,14 +74,16 @@ class _Line(NamedTuple):
     action: str = ""
 
 
-@kept(_LINES_KEPT)
-def _drawn(verb: str, subject: str, detail: str, grams: str, action: str) -> h.Element:
-    return h.li[
-        badge(verb, _TONES.get(verb, "plain")),
-        h.div[h.strong[subject], " ", h.span(".muted")[detail]],
-        h.span(".num")[grams],
-        h.span[action],
-    ]
+@remembered(_LINES_KEPT)
+def _drawn(verb: str, subject: str, detail: str, grams: str, action: str) -> Markup:
+    return Markup(
+        h.li[
+            badge(verb, _TONES.get(verb, "plain")),
+            h.div[h.strong[subject], " ", h.span(".muted")[detail]],
+            h.span(".num")[grams],
+            h.span[action],
+        ]
+    )
 
 
 def _keep(packing: Packing, item_id: str) -> str:
@@ -139,23 +145,35 @@ def _afterwards(after: Packing, imperial: bool) -> h.Node:
     ]
 
 
-@kept()
-def _amend(packing: Packing, amend: Amend, cupboard: Cupboard) -> h.Node:
-    after, imperial = amend.outcome(packing), cupboard.imperial
-    edits = differences(packing, amend.edits, amend.edited(packing), imperial)
-    lines = [
-        _Line(one.verb, one.subject, one.detail, "", _keep(packing, one.item_id) if one.verb == "Leave" else "")
-        for one in edits
+def _changes(lines: Sequence[_Line], proposal_id: str, in_full: bool) -> h.Node:
+    verbs = Counter(line.verb.lower() for line in lines)
+    tally = ", ".join(f"{shown.number(number)} to {verb}" for verb, number in verbs.items())
+    listed = lines if in_full else lines[:_LINES_AT_FIRST]
+    words, opened = ("Show fewer", "") if in_full else (f"Show all {count(len(lines), 'change')}", proposal_id)
+    return [
+        h.h3[count(len(lines), "change"), len(lines) > _LINES_AT_FIRST and f": {tally}"],
+        h.ul(".plain.bag-changes")[Markup("".join(starmap(_drawn, listed)))],
+        len(lines) > _LINES_AT_FIRST and h.div[controls.show_button(words, {"changes": opened}, look="small")],
     ]
-    lines += _repack(packing, after, amend.repack, cupboard) if amend.repack else []
-    # The outcome, the count and the losses come first, since a long list scrolls out of the card.
-    lines.sort(key=lambda line: _TONES.get(line.verb) != "bad")
+
+
+@drawn_once
+def _amend(packing: Packing, amend: Amend, cupboard: Cupboard, proposal_id: str, in_full: bool) -> h.Node:
+    edited, after, imperial = amend.edited(packing), amend.outcome(packing), cupboard.imperial
+    of_the_trip: list[_Line] = []
+    of_items: list[_Line] = []
+    for one in differences(packing, amend.edits, edited, imperial):
+        keep = _keep(packing, one.item_id) if one.verb == "Leave" else ""
+        (of_items if one.item_id else of_the_trip).append(_Line(one.verb, one.subject, one.detail, "", keep))
+    of_items += _repack(packing, after, amend.repack, cupboard) if amend.repack else []
+    # A long list is cut short, so what matters most comes first: a changed limit, a loss, a changed fact.
+    of_items.sort(key=lambda line: (_TONES.get(line.verb) != "bad", line.verb != "Change"))
     return [
         h.div(".bag-compares")[_before_and_after(packing, after, imperial)],
         _afterwards(after, imperial),
+        amend.repack is not None and amend.repack.is_blind(edited) and h.p[_ALL_ALIKE],
+        _changes([*of_the_trip, *of_items], proposal_id, in_full),
         h.p(".muted")[amend.repack and _claim(amend.repack), " ", track_record(cupboard)],
-        h.h3[count(len(lines), "change")],
-        h.ul(".plain.bag-changes")[Markup("".join(starmap(_drawn, lines)))],
     ]
 
 
@@ -177,7 +195,7 @@ def _seal(packing: Packing, seal: Seal, imperial: bool) -> h.Node:
 def card(screen: Screen[Packing], proposal: Proposal) -> h.Node:
     packing, action, cupboard = screen.state, proposal.action, cupboard_of(screen)
     if isinstance(action, Amend):
-        return _amend(packing, action, cupboard)
+        return _amend(packing, action, cupboard, proposal.id, screen.params.get("changes") == proposal.id)
     if isinstance(action, Seal):
         return _seal(packing, action, cupboard.imperial)
     assert isinstance(action, Unpin)

@@ -8,7 +8,7 @@ from ...formats.shown import number
 from ...kernel.memo import remembered
 from ...ui import controls
 from ...ui.page import Screen
-from ...ui.parts import badge, count, empty, table
+from ...ui.parts import badge, count, empty, folded, table
 from ..amounts import some
 from ..catalogue import contents, search, starter_kits
 from ..gear import Cupboard, Shelve, Shelved
@@ -18,7 +18,7 @@ from ..stocking import PackGear, PackKit, SaveToGear
 from ..suggestions import properties_in_words
 from ..trip_edits import FlyOwnAirline, SaveAirline
 from .item_form import CLOSED, name_and_weight, particulars, value_choice
-from .look import cupboard_of, folded, number_field, weight_field, weight_of
+from .look import cupboard_of, weight_field, weight_of
 
 _HEADINGS = ["Thing", "#Weight", "Actions"]
 _THINGS_PER_PAGE = 12
@@ -31,7 +31,7 @@ def _forget(text: str, name: str, **tables: dict[str, None]) -> h.Node:
 
 def _gear_form(gear: Gear, imperial: bool) -> h.Element:
     bound = {"gear_id": gear.id, "imperial": imperial}
-    return controls.form(SaveGear, bound, then=CLOSED, class_="bag-editor stack")[
+    return controls.form(SaveGear, bound, then=CLOSED, class_="inset stack")[
         h.div(".bag-grid")[
             name_and_weight(gear, imperial),
             controls.field("Category", "category", gear.category),
@@ -144,8 +144,8 @@ def _airlines(packing: Packing, cupboard: Cupboard) -> h.Node:
             for kind, label in (("personal", "Personal item"), ("cabin", "Cabin bag"), ("checked", "Checked bag"))
         ],
         weight_field("Cabin total, if any", "together", None, imperial, placeholder=unit),
-        number_field("Cabin bags each", "cabin_bags", 1, step="1"),
-        number_field("Checked bags each", "checked_bags", 0, step="1"),
+        controls.number_field("Cabin bags each", "cabin_bags", 1, step="1"),
+        controls.number_field("Checked bags each", "checked_bags", 0, step="1"),
         controls.submit("Save airline", look=""),
     ]
     own = [

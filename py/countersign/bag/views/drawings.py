@@ -4,9 +4,9 @@ import math
 
 import htpy as h
 
+from ...ui.parts import drawn_once
 from ..amounts import weight
 from ..rules.survey import Survey
-from .look import kept
 
 _svg, _rect, _line, _path, _circle = (h.Element(tag) for tag in ("svg", "rect", "line", "path", "circle"))
 _RADIUS, _CENTRE_X, _CENTRE_Y = 76, 100, 96
@@ -40,7 +40,7 @@ def _spoke(share: float, inner: float, outer: float, look: str) -> h.Element:
     return _line(class_=look, x1=x1, y1=y1, x2=x2, y2=y2)
 
 
-@kept()
+@drawn_once
 def _marks() -> h.Node:
     return [_spoke(mark / 10, 59, 64, "mark decoration") for mark in range(11)]
 

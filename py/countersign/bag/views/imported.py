@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import htpy as h
 
+from ...formats import shown
 from ...ui.parts import table
 from ..model import Item
 from .look import weight_of
@@ -12,18 +13,17 @@ _ROWS_SHOWN = 8
 
 
 def imported(items: Sequence[Item], imperial: bool) -> h.Node:
+    if not items:
+        return None
     rows = [
         h.tr[
-            h.td[item.name],
-            h.td[item.category],
-            h.td(".num")[item.quantity, item.worn > 0 and f" ({item.worn} worn)"],
+            h.th(scope="row")[item.name, h.span(".muted")[item.category]],
+            h.td(".num")[shown.number(item.quantity), item.worn > 0 and h.div(".muted")[f"{item.worn} worn"]],
             h.td(".num")[weight_of(item, imperial)],
         ]
         for item in items[:_ROWS_SHOWN]
     ]
-    more = len(items) > _ROWS_SHOWN and h.p(".muted")[f"And {len(items) - _ROWS_SHOWN:,} more."]
-    return (
-        [table(["Item", "Category", "#Count", "#Weight of one"], rows, label="Items in the list"), more]
-        if rows
-        else None
-    )
+    return [
+        h.div(".bag-imported")[table(["Item", "#Count", "#Weight of one"], rows, label="Items in the list")],
+        len(items) > _ROWS_SHOWN and h.p(".muted")[f"And {shown.number(len(items) - _ROWS_SHOWN)} more."],
+    ]

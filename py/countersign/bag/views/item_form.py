@@ -7,12 +7,13 @@ import htpy as h
 from markupsafe import Markup
 
 from ...ui import controls
+from ...ui.parts import drawn_once, folded
 from ..amounts import length, weight
 from ..item_edits import RemoveItem, SaveItem, SetQuantity
 from ..kinds import KINDS, USUAL_VALUE, VALUE_WORDS, value_in_words
 from ..model import Bag, Gear, Item, Packing
 from ..rules.book import book
-from .look import folded, kept, number_field, options, weight_field
+from .look import options, weight_field
 
 CLOSED = {"edit": ""}
 
@@ -44,19 +45,19 @@ def particulars(gear: Gear, imperial: bool) -> h.Node:
     is_said = gear.kind != "ordinary" or gear.vouched
     for_rules = [
         controls.choice("Kind", "kind", options(KINDS, "Tell from its name"), gear.kind if is_said else ""),
-        number_field("Container (ml)", "ml", gear.ml),
-        number_field("Battery (Wh)", "watt_hours", gear.watt_hours),
-        number_field("Blade (cm)", "blade_cm", gear.blade_cm),
-        number_field("Alcohol (%)", "alcohol_percent", gear.alcohol_percent),
-        number_field("Packed volume (L)", "litres", gear.litres),
+        controls.number_field("Container (ml)", "ml", gear.ml),
+        controls.number_field("Battery (Wh)", "watt_hours", gear.watt_hours),
+        controls.number_field("Blade (cm)", "blade_cm", gear.blade_cm),
+        controls.number_field("Alcohol (%)", "alcohol_percent", gear.alcohol_percent),
+        controls.number_field("Packed volume (L)", "litres", gear.litres),
         controls.field("Size, if bulky", "size", gear.size_cm and length(gear.size_cm, imperial)),
         controls.choice("In a go-bag it is", "covers", options(needs, "Nothing on the list"), gear.covers),
-        number_field("How much of that", "provides", gear.provides),
+        controls.number_field("How much of that", "provides", gear.provides),
     ]
     other = [
         controls.field("Note", "note", gear.note),
         controls.field("Link", "url", gear.url),
-        number_field("Price", "price", gear.price),
+        controls.number_field("Price", "price", gear.price),
         controls.checkbox("Consumable", "consumable", gear.consumable),
         controls.checkbox("The weight is an estimate", "estimated", gear.estimated),
     ]
@@ -69,14 +70,14 @@ def particulars(gear: Gear, imperial: bool) -> h.Node:
 def item_form(packing: Packing, item: Item, imperial: bool) -> h.Element:
     owners: Mapping[str, str] = {member.id: member.name for member in packing.members}
     bound = {"item_id": item.id, "imperial": imperial}
-    return controls.form(SaveItem, bound, then=CLOSED, class_="bag-editor stack", aria_label=f"Edit {item.name}")[
+    return controls.form(SaveItem, bound, then=CLOSED, class_="inset stack", aria_label=f"Edit {item.name}")[
         h.div(".bag-grid")[
             name_and_weight(item, imperial),
             controls.field("Category", "category", item.category),
             value_choice(item.value),
-            number_field("Quantity", "quantity", item.quantity, step="1", required=True),
-            number_field("Of which worn", "worn", item.worn, step="1"),
-            number_field("Minimum to keep", "minimum", item.minimum, step="1"),
+            controls.number_field("Quantity", "quantity", item.quantity, step="1", required=True),
+            controls.number_field("Of which worn", "worn", item.worn, step="1"),
+            controls.number_field("Minimum to keep", "minimum", item.minimum, step="1"),
             bag_choice(packing.bags, item.bag_id),
             controls.choice("Owner", "owner_id", options(owners, "Shared"), item.owner_id or ""),
         ],
@@ -93,13 +94,13 @@ def item_form(packing: Packing, item: Item, imperial: bool) -> h.Element:
     ]
 
 
-@kept()
+@drawn_once
 def add_form(bags: tuple[Bag, ...], imperial: bool) -> h.Element:
     return controls.form(
         SaveItem, {"imperial": imperial}, then={"only": ""}, class_="fields bag-add", aria_label="New item"
     )[
         name_and_weight(None, imperial),
-        number_field("Quantity", "quantity", 1, step="1", min="1"),
+        controls.number_field("Quantity", "quantity", 1, step="1", min="1"),
         value_choice(),
         bag_choice(bags),
         controls.submit("Add item"),

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ...kernel.memo import remembered
 from ...ui import controls
 from ...ui.page import Screen
-from ...ui.parts import badge, empty, table
+from ...ui.parts import badge, drawn_once, empty, table
 from ..amounts import some, weight
 from ..catalogue import matching, starter_kits
 from ..item_edits import SetQuantity, SetValue
@@ -20,10 +20,10 @@ from ..rules.violations import violations
 from ..stocking import PackKit
 from ..suggestions import properties_in_words
 from .item_form import add_form, item_form, value_options
-from .look import kept, weight_of
+from .look import weight_of
 from .questions import narrowing, question
 
-ROWS_PER_PAGE = 75
+ROWS_PER_PAGE = 50
 _HEADINGS = ["Item", "#Count", "#Weight", "Value", "Actions"]
 _FEW_ENOUGH_TO_SCAN = 10
 _UNPIN = Markup("<!--unpin-->")
@@ -118,10 +118,10 @@ def _row(
     return before, after
 
 
-@kept(ROWS_PER_PAGE)
-def _group(heading: str, grams: float, imperial: bool) -> h.Element:
+@remembered(ROWS_PER_PAGE)
+def _group(heading: str, grams: float, imperial: bool) -> Markup:
     subtotal = h.span(".muted")[weight(grams, imperial)] if grams else None
-    return h.tr(".bag-group")[h.th(colspan=len(_HEADINGS), scope="colgroup")[heading, subtotal]]
+    return Markup(h.tr(".bag-group")[h.th(colspan=len(_HEADINGS), scope="colgroup")[heading, subtotal]])
 
 
 def _rows(screen: Screen[Packing], shown: Sequence[Item], imperial: bool, code: str) -> Iterator[str]:
@@ -139,7 +139,7 @@ def _rows(screen: Screen[Packing], shown: Sequence[Item], imperial: bool, code: 
                 yield str(h.tr("#editing")[h.td(colspan=len(_HEADINGS))[item_form(packing, item, imperial)]])
 
 
-@kept()
+@drawn_once
 def _filters(members: tuple[Member, ...], pin_as: str | None, find: str | None) -> h.Node:
     """None leaves that filter out."""
     people = {"": "The owner"} | {member.id: member.name for member in members}

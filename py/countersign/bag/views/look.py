@@ -1,9 +1,9 @@
 """What Bag's views have in common."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
-from typing import Any, TypeVarTuple
+from typing import Any
 
 import htpy as h
 from markupsafe import Markup
@@ -17,8 +17,6 @@ from ..gear import GEAR_RULES, Cupboard
 from ..model import Gear, Packing
 from ..rules.book import OWN_SOURCE, book
 
-P = TypeVarTuple("P")
-
 VERDICTS: dict[str, tuple[str, Tone]] = {
     "over": ("Over", "bad"),
     "check": ("Check", "warn"),
@@ -26,19 +24,6 @@ VERDICTS: dict[str, tuple[str, Tone]] = {
 }
 _UNKNOWN = Markup(badge("unknown", "warn"))
 _ABOUT = Markup(h.span(".muted.bag-about")["about "])
-
-
-def kept(most: int = 1) -> Callable[[Callable[[*P], h.Node]], Callable[[*P], Markup]]:
-    """Keeps a view's HTML for as long as its arguments are the same. Give it only what it shows."""
-
-    def decorate(view: Callable[[*P], h.Node]) -> Callable[[*P], Markup]:
-        @remembered(most)
-        def drawn(*arguments: *P) -> Markup:
-            return Markup(h.fragment[view(*arguments)])
-
-        return drawn
-
-    return decorate
 
 
 def cupboard_of(screen: Screen[Packing]) -> Cupboard:
@@ -52,15 +37,16 @@ def weight_of(gear: Gear, imperial: bool, units: int = 1) -> str:
     return _ABOUT + shown if gear.estimated else shown
 
 
-@kept(50)
-def cited(key: str) -> h.Node:
+@remembered(50)
+def cited(key: str) -> str:
     if key == OWN_SOURCE:
         return "your own figure"
     source = book().source(key)
     when = source.date or f"undated, collected {day(book().collected)}"
     with suppress(ValueError):  # some give only a year or a month
         when = day(date.fromisoformat(when))
-    return [controls.outside_link(source.title, source.url), f" ({when}{'' if source.official else '; second-hand'})"]
+    link = controls.outside_link(source.title, source.url)
+    return Markup(h.fragment[link, f" ({when}{'' if source.official else '; second-hand'})"])
 
 
 def options(choices: Mapping[Any, str], first: str | None = None) -> list[tuple[str, str]]:
@@ -68,15 +54,6 @@ def options(choices: Mapping[Any, str], first: str | None = None) -> list[tuple[
     return [*([("", first)] if first is not None else []), *choices.items()]
 
 
-def number_field(label: str, name: str, value: float | None, **attributes: h.Attribute) -> h.Element:
-    shown = None if value is None else f"{value:.10g}"
-    return controls.field(label, name, shown, type="number", **{"min": "0", "step": "any", **attributes})
-
-
 def weight_field(label: str, name: str, grams: float | None, imperial: bool, **attributes: h.Attribute) -> h.Element:
     shown = None if grams is None else weight(grams, imperial)
     return controls.field(label, name, shown, type="text", autocomplete="off", **attributes)
-
-
-def folded(summary: h.Node, content: h.Node, **attributes: h.Attribute) -> h.Element:
-    return h.details(".bag-fold", **attributes)[h.summary[summary], content]

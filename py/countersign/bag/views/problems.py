@@ -1,18 +1,16 @@
 """What blocks, what is still to check, and a go-bag's coverage."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 import htpy as h
 from markupsafe import Markup
 
 from ...formats import shown
-from ...kernel.door import Door
-from ...kernel.record import PERSON_OR_AGENT, Intent
+from ...kernel.memo import remembered
+from ...kernel.record import Intent
 from ...ui import controls
-from ...ui.parts import badge, callout, count, panel
-from ...ui.replies import Reply, Reveal, Show
-from ...ui.tasks import Task
+from ...ui.parts import badge, callout, count, drawn_once, folded, panel
+from ...ui.tasks import ShowAndReveal
 from ..amounts import amount
 from ..checklist import Waive
 from ..model import Packing
@@ -26,7 +24,7 @@ from ..sealing import respelt
 from ..stocking import EstimateWeights
 from ..trip_edits import SetBagKind
 from .drawings import fill
-from .look import cited, folded, kept
+from .look import cited
 
 _SHOWN_AT_ONCE = 6
 _MOST_SHOWN = 100
@@ -35,16 +33,9 @@ _OF_A_BAG = ("BAG_TOO_BIG", "BAG_WEIGHT_UNKNOWN", "SIZE_UNKNOWN")
 _TO_THE_ITEMS = {"WEIGHT_UNKNOWN": "Weigh them", "WEIGHT_ESTIMATED": "Weigh them", NOT_RECOGNISED: "Look them over"}
 
 
-class GoToTab(Task[Packing]):
+def go_to(tab: str = "", *, code: str = "", part: str = "lists") -> ShowAndReveal:
     """Opens a tab and scrolls to it. With a `code`, the items are narrowed to that finding's."""
-
-    by = PERSON_OR_AGENT
-    tab: str = ""
-    code: str = ""
-    part: Literal["lists", "bags"] = "lists"
-
-    async def run(self, door: Door[Packing]) -> Sequence[Reply]:
-        return [Show({"tab": self.tab, "only": self.code, "find": "", "page": "", "all": ""}), Reveal(self.part)]
+    return ShowAndReveal(params={"tab": tab, "only": code, "find": "", "page": "", "all": ""}, element_id=part)
 
 
 def _shortcut(code: str, has_items: bool, bag_id: str) -> h.Node:
@@ -54,26 +45,28 @@ def _shortcut(code: str, has_items: bool, bag_id: str) -> h.Node:
         return controls.button(words, intent, look="small")
 
     if code == TO_GET:
-        return go("Open the checklist", GoToTab(tab="checklist"))
+        return go("Open the checklist", go_to("checklist"))
     if code == "BAG_NOT_IN_FARE":
         small = go("It fits under the seat", SetBagKind(bag_id=bag_id, kind="personal"))
-        return [small, go("Edit the trip", GoToTab(tab="trip"))]
+        return [small, go("Edit the trip", go_to("trip"))]
     if code in _OF_THE_FLIGHT:
-        return go("Edit the trip", GoToTab(tab="trip"))
+        return go("Edit the trip", go_to("trip"))
     if code in _OF_A_BAG:
-        return go("Edit the bag", GoToTab(tab="trip", part="bags"))
+        return go("Edit the bag", go_to("trip", part="bags"))
     if has_items and code != "OVERWEIGHT":
-        items = go(_TO_THE_ITEMS.get(code, "Show items"), GoToTab(code=code))
+        items = go(_TO_THE_ITEMS.get(code, "Show items"), go_to(code=code))
         return [items, code == "WEIGHT_UNKNOWN" and go("Use typical weights", EstimateWeights())]
     return None
 
 
-@kept(4 * _SHOWN_AT_ONCE + _MOST_SHOWN)
-def _finding(code: str, message: str, way_out: str, source: str, has_items: bool, bag_id: str) -> h.Element:
-    return h.li[
-        h.div[h.p[message], h.p(".muted")[way_out, source != OWN_SOURCE and [" Source: ", cited(source)]]],
-        h.div(".row")[_shortcut(code, has_items, bag_id)],
-    ]
+@remembered(4 * _SHOWN_AT_ONCE + _MOST_SHOWN)
+def _finding(code: str, message: str, way_out: str, source: str, has_items: bool, bag_id: str) -> Markup:
+    return Markup(
+        h.li[
+            h.div[h.p[message], h.p(".muted")[way_out, source != OWN_SOURCE and [" Source: ", cited(source)]]],
+            h.div(".row")[_shortcut(code, has_items, bag_id)],
+        ]
+    )
 
 
 def _listed(found: Sequence[Violation], group: str, opened: str) -> h.Node:
@@ -90,7 +83,7 @@ def _listed(found: Sequence[Violation], group: str, opened: str) -> h.Node:
     return [h.ul(".plain.bag-findings")[Markup("".join(lines))], more]
 
 
-@kept()
+@drawn_once
 def _sealed(packing: Packing, imperial: bool) -> h.Element:
     acknowledged = h.ul[[h.li[text] for text in respelt(packing.acknowledged, packing, imperial)]]
     return callout(
@@ -111,7 +104,7 @@ def problems(packing: Packing, imperial: bool, opened: str) -> h.Node:
     )
 
 
-@kept()
+@drawn_once
 def _problems(found: Sequence[Violation], opened: str) -> h.Element:
     blocks, checks = [one for one in found if one.blocks], [one for one in found if not one.blocks]
     heading = f"{count(len(blocks), 'thing')} {'blocks' if len(blocks) == 1 else 'block'} sealing"
@@ -143,7 +136,7 @@ def _need(covered: Coverage, to_get: bool, sealed: bool) -> h.Element:
     ]
 
 
-@kept()
+@drawn_once
 def coverage(packing: Packing) -> h.Node:
     covered = survey(packing).coverage
     if not covered:

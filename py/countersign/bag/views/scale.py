@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterator
 
 import htpy as h
+from markupsafe import Markup
 
+from ...kernel.memo import remembered
 from ...ui import controls
-from ...ui.parts import badge, count
+from ...ui.parts import badge, count, drawn_once, legend
 from ..amounts import amount, weight
 from ..gear import ChooseUnits
 from ..model import MOST_BAGS, Bag, Packing, Trip
@@ -17,11 +19,13 @@ from ..sealing import AskToSeal
 from ..stocking import ExportList, PrintChecklist
 from ..trip_edits import SetLimit
 from .drawings import dial, fill, total_limit
-from .look import VERDICTS, cited, kept
+from .look import VERDICTS, cited
+
+_PARTS = {"shell": "empty bag", "pinned": "pinned", "excess": "over the limit"}
 
 
-@kept(MOST_BAGS)
-def _limit(bag: Bag, trip: Trip, known: str, source: str, by_airline: bool, imperial: bool, sealed: bool) -> h.Element:
+@remembered(MOST_BAGS)
+def _limit(bag: Bag, trip: Trip, known: str, source: str, by_airline: bool, imperial: bool, sealed: bool) -> Markup:
     """Whose figure the limit is, and the way to type another."""
     typed = None if bag.limit_grams is None else weight(bag.limit_grams, imperial)
     hint, label = f"Limit in {'lb' if imperial else 'kg'}", f"Weight limit of {bag.name}"
@@ -31,7 +35,7 @@ def _limit(bag: Bag, trip: Trip, known: str, source: str, by_airline: bool, impe
         h.input(name="limit", value=typed, placeholder=hint, aria_label=label, autocomplete="off"),
         controls.submit("Set limit", look="small", aria_label=f"Set limit of {bag.name}"),
     ]
-    return h.div(".bag-under")[h.p(".muted")[known, source and cited(source), link], not sealed and form]
+    return Markup(h.div(".bag-under")[h.p(".muted")[known, source and cited(source), link], not sealed and form])
 
 
 def _bag(seen: Survey, allowed: BagAllowance, pins: Collection[str], imperial: bool, sealed: bool) -> h.Element:
@@ -74,8 +78,8 @@ def _units(imperial: bool) -> h.Element:
     return h.div(".bag-units", role="group", aria_label="Units")[choices]
 
 
-@kept(4)
-def _actions(next_step: str, has_items: bool, imperial: bool) -> h.Element:
+@remembered(4)
+def _actions(next_step: str, has_items: bool, imperial: bool) -> Markup:
     steps = [
         controls.button("Repack", FindRepack(), look="primary" if next_step == "repack" else ""),
         controls.button("Seal", AskToSeal(), look="primary" if next_step == "seal" else ""),
@@ -84,11 +88,13 @@ def _actions(next_step: str, has_items: bool, imperial: bool) -> h.Element:
         controls.button("Print checklist", PrintChecklist(), look="quiet"),
         controls.button("Export CSV", ExportList(), look="quiet"),
     ]
-    return h.div(".row.bag-next.no-print")[
-        h.div(".row")[bool(next_step) and steps],
-        h.div(".row.bag-copies")[has_items and copies],
-        _units(imperial),
-    ]
+    return Markup(
+        h.div(".row.bag-next.no-print")[
+            h.div(".row")[bool(next_step) and steps],
+            h.div(".row.bag-copies")[has_items and copies],
+            _units(imperial),
+        ]
+    )
 
 
 def _next_step(packing: Packing, imperial: bool) -> str:
@@ -99,12 +105,11 @@ def _next_step(packing: Packing, imperial: bool) -> str:
     return "repack" if blocks - {TO_GET} else "shop" if blocks else "seal"
 
 
-@kept()
+@drawn_once
 def _scale(seen: Survey, pins: Collection[str], next_step: str, imperial: bool, sealed: bool) -> h.Element:
     packing = seen.packing
     is_over = "over" in seen.verdicts.values()
-    legend = [("shell", "empty bag")] * any(bag.empty_grams for bag in packing.bags)
-    legend += [("pinned", "pinned")] * bool(pins) + [("excess", "over the limit")] * is_over
+    drawn = {"shell": any(bag.empty_grams for bag in packing.bags), "pinned": bool(pins), "excess": is_over}
     return h.section("#scale.panel", aria_label="The scale")[
         h.div(".bag-scale")[
             h.div(class_=["bag-reading", {"over": is_over, "unused": not seen.total_grams}])[
@@ -126,9 +131,7 @@ def _scale(seen: Survey, pins: Collection[str], next_step: str, imperial: bool, 
                     [_bag(seen, allowed, pins, imperial, sealed) for allowed in seen.allowances.values()],
                     _combined(seen, imperial),
                 ],
-                h.p(".bag-legend.muted.no-print", aria_hidden="true")[
-                    [h.span(class_=look)[text] for look, text in legend]
-                ],
+                any(drawn.values()) and legend({part: words for part, words in _PARTS.items() if drawn[part]}),
             ],
         ],
         _actions(next_step, bool(packing.items), imperial),

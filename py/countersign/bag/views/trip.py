@@ -7,7 +7,7 @@ import htpy as h
 from markupsafe import Markup
 
 from ...ui import controls
-from ...ui.parts import badge, day, facts
+from ...ui.parts import badge, day, drawn_once, facts, folded
 from ..amounts import length, weight
 from ..kinds import BAG_KINDS, MEMBER_KINDS
 from ..model import MOST_DAYS, Bag, Member, Packing, Trip
@@ -18,7 +18,7 @@ from ..rules.findings import size_allowed
 from ..rules.survey import survey
 from ..tools.inputs import AIRPORT
 from ..trip_edits import OWN_AIRLINE, ChooseFare, RemoveBag, RemoveMember, SaveBag, SaveMember, SaveTrip
-from .look import cited, folded, kept, number_field, options, weight_field
+from .look import cited, options, weight_field
 
 _DESCRIPTION = (
     "Proposes the trip's destination, dates, airline, fare and airports. Only the fields that you change are "
@@ -27,7 +27,7 @@ _DESCRIPTION = (
 )
 
 
-@kept()
+@drawn_once
 def trip_form(trip: Trip, evacuates: bool) -> h.Element:
     """Also the tool `fill_trip_form`, whose schema is read from these fields: their options must never vary."""
     airlines = {airline.id: airline.name for airline in book().airlines} | {OWN_AIRLINE: "One that I added"}
@@ -50,7 +50,7 @@ def trip_form(trip: Trip, evacuates: bool) -> h.Element:
         controls.field("Departure airport", "departureAirport", trip.departure_airport, **airport),
         controls.field("Return airport", "returnAirport", trip.return_airport, **airport),
         h.div(hidden=not evacuates)[
-            number_field("Days of supplies", "days", trip.days, min="1", max=str(MOST_DAYS), step="1")
+            controls.number_field("Days of supplies", "days", trip.days, min="1", max=str(MOST_DAYS), step="1")
         ],
         controls.submit("Save trip"),
     ]
@@ -103,7 +103,7 @@ def _bag_form(packing: Packing, bag: Bag | None, imperial: bool) -> h.Element:
         weight_field("Ticket’s or own limit", "limit", bag.limit_grams if bag else None, imperial, placeholder=unit),
         weight_field("Empty weight", "empty", bag.empty_grams if bag else None, imperial, placeholder=unit),
         controls.field("Size", "size", size, placeholder=sides),
-        number_field("Capacity (L)", "litres", bag.litres if bag else None),
+        controls.number_field("Capacity (L)", "litres", bag.litres if bag else None),
         controls.choice("Carried by", "owner_id", options(people, "Anyone"), bag.owner_id if bag else None),
         h.div(".row.bag-name")[
             controls.submit("Save bag" if bag else "Add bag", look=""),
@@ -147,7 +147,7 @@ def _member_form(packing: Packing, member: Member | None) -> h.Element:
     ]
 
 
-@kept()
+@drawn_once
 def trip_tab(packing: Packing, imperial: bool) -> h.Node:
     allowances = survey(packing).allowances.values()
     if packing.sealed:
@@ -158,7 +158,7 @@ def trip_tab(packing: Packing, imperial: bool) -> h.Node:
         _airports(),
         _fares(packing),
         h.h2("#bags.bag-section", tabindex="-1")["Bags"],
-        [h.div(".bag-box.stack")[_bag_form(packing, one.bag, imperial), _terms(one, imperial)] for one in allowances],
+        [h.div(".inset.stack")[_bag_form(packing, one.bag, imperial), _terms(one, imperial)] for one in allowances],
         folded("Another bag", _bag_form(packing, None, imperial), id="another-bag"),
         h.h2(".bag-section")["Travellers"],
         h.p(".muted")["Adults and children each have an allowance. Infants and pets count in a go-bag."],

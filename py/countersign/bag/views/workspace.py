@@ -5,14 +5,15 @@ import htpy as h
 from ...formats import shown
 from ...ui import controls
 from ...ui.page import Screen
+from ...ui.parts import drawn_once
 from ..changes import Change, MakeChange
 from ..model import Bag, Packing, Trip
 from ..rules.survey import survey
 from .checklist import checklist_tab
 from .cupboard import cupboard_tab
 from .items import items_tab
-from .look import cupboard_of, kept
-from .problems import GoToTab, coverage, problems
+from .look import cupboard_of
+from .problems import coverage, go_to, problems
 from .scale import scale
 from .trip import route, trip_form, trip_tab
 
@@ -24,7 +25,7 @@ _TABS: dict[str, h.Node] = {
 }
 
 
-@kept()
+@drawn_once
 def _tabs(current: str, taken: int) -> h.Element:
     tabs = {"": f"Items ({shown.number(taken)})", **_TABS}
     return controls.tabs("tab", tabs, current, label="Bag", resets=("page", "edit", "only", "all"))
@@ -38,7 +39,7 @@ def _open_tab(screen: Screen[Packing], tab: str, imperial: bool) -> h.Node:
     return cupboard_tab(screen) if tab == "gear" else items_tab(screen, imperial)
 
 
-@kept()
+@drawn_once
 def _purpose(trip: Trip, bags: tuple[Bag, ...], is_settled: bool) -> h.Node:
     if is_settled:
         return h.p("#route.muted")[route(trip)]
@@ -47,7 +48,7 @@ def _purpose(trip: Trip, bags: tuple[Bag, ...], is_settled: bool) -> h.Node:
     return h.div("#purpose.row.no-print")[
         h.span(".muted")[route(trip) or "Only your own limit applies so far."],
         h.div(".row")[
-            controls.button("Set a flight", GoToTab(tab="trip"), look="small"),
+            controls.button("Set a flight", go_to("trip"), look="small"),
             controls.button("Make it a go-bag", evacuate, look="small"),
         ],
     ]
