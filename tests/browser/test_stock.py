@@ -1,6 +1,11 @@
 """The Stock workspace in Chromium, through native WebMCP and real clicks."""
 
+import re
+from decimal import Decimal
+
 from playwright.sync_api import expect
+
+from tests.support.access import Keyboard, assert_accessible
 
 SEARCH, DETAILS = "inventory.search_network_stock", "inventory.get_source_details"
 PREPARE, COMMIT, STATUS = "inventory.prepare_transfer", "inventory.commit_transfer", "inventory.get_transfer_status"
@@ -66,24 +71,61 @@ def test_the_hardware_walk_through_with_an_agent(profile):
     assert len(tab.data(PREPARE, planId=plan["planId"])["transferIds"]) == plan["transferCount"] > 1
 
 
-def test_the_hardware_walk_through_with_no_agent(profile):
-    tab = profile.open("stock/#sample=hardware")
-    tab.click("Sources for Cordless drill 18 V")
-    expect(tab.page.locator(".stock-sources > li")).to_have_count(4)
-    tab.click("Prepare transfer from Birchwood Tools")
-    expect(tab.page.locator(".card")).to_contain_text("USD 182.00")
-    tab.click("Approve")
-    tab.click("Commit transfer")
-    tab.click("Follow it")
-    tab.click("Dispatch")
-    fill(tab.page, Accepted="1", Rejected="1")
-    tab.click("Receive")
-    expect(tab.page.locator(".stock-transfer .stock-legend")).to_have_text("1 accepted1 going back")
-    open_tab(tab, "Shortages")
-    expect(tab.page.locator(".stock-board > li").first).to_contain_text("Short 1")
-    tab.click("Plan the cheapest rescue")
-    expect(tab.page.locator("#stock-plan")).to_contain_text("Brass padlock 40 mm: no shop has any more to spare")
-    expect(tab.page.get_by_role("img", name="Map around Alder Street Hardware")).to_be_visible()
+def test_everyday_requests_through_chrome_devtools_mcp(agent):
+    tab = agent.open("stock/#sample=hardware")
+    found = agent.data(SEARCH, query="tape mesure", quantity=4)
+    best, cheaper = (
+        next(c for c in found["candidates"] if why in c["reasons"]) for why in ("lowest overall cost", "lowest price")
+    )
+    parts = agent.data(DETAILS, merchantId=cheaper["merchantId"], productId=cheaper["productId"], quantity=4)[
+        "costParts"
+    ]
+    assert sum(map(Decimal, parts.values())) == Decimal(cheaper["cost"]) > Decimal(best["cost"])
+
+    plan = agent.data(SEARCH, maxTrips=1)["plan"]
+    assert (plan["trips"], "Cordless drill" in plan["transfers"][0]) == (1, True)
+    agent.data(PREPARE, planId=plan["planId"])
+    tab.click("Approve", within=tab.page.locator(".card").first)
+    approved = agent.data(STATUS)["transfers"][0]
+    assert agent.data(COMMIT, transferId=approved["transferId"])["product"] == "Cordless drill 18 V"
+    coming = agent.data(STATUS)["transfers"][0]
+    assert (coming["stage"], coming["late"]) == ("accepted", False)
+
+
+def walk_through_by_keyboard(tab):
+    keys, page = Keyboard(tab), tab.page
+
+    def press(*names):
+        for name in names:
+            keys.press(name)
+            keys.assert_focus_visible()
+            assert_accessible(tab)
+
+    press("Sources for Cordless drill 18 V")
+    expect(page.locator(".stock-sources > li")).to_have_count(4)
+    press("Edit at Alder Street Hardware", "Prepare transfer from Birchwood Tools")
+    expect(page.locator(".card")).to_contain_text("182,00 USD")
+    press("Approve", "Commit transfer", "Follow it", "Dispatch")
+    keys.type("Accepted", "1")
+    keys.type("Rejected", "1")
+    press("Receive")
+    expect(page.locator(".stock-transfer .stock-legend")).to_have_text("1 accepted1 going back")
+    press("Transfer note")
+    page.go_back()
+    expect(tab.button("Back at the source")).to_be_visible()
+    press("Till and accounts", "Shops", "Edit Canal Supply", "Share", "Offer Claw hammer 16 oz", "Share stock sheet")
+    press(page.get_by_role("navigation", name="Stock").get_by_role("button", name="Stock"), re.compile(r"^Shortages"))
+    expect(page.locator(".stock-board > li").first).to_contain_text("Short 1")
+    press("Plan the cheapest rescue")
+    expect(page.locator("#stock-plan")).to_contain_text("Brass padlock 40 mm: no shop has any more to spare")
+    expect(page.get_by_role("img", name="Map around Alder Street Hardware")).to_be_visible()
+    press("In 1 trip")
+    expect(page.locator(".stock-runs > li")).to_have_count(1)
+
+
+def test_the_hardware_walk_through_by_keyboard_alone_on_a_small_dark_screen_in_german(new_profile):
+    profile = new_profile(viewport={"width": 360, "height": 700}, color_scheme="dark", locale="de-DE")
+    walk_through_by_keyboard(profile.open("stock/#sample=hardware"))
 
 
 def test_the_same_job_from_a_csv_file_and_by_hand(profile):

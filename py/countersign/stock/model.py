@@ -6,9 +6,9 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field, StringConstraints
 
-from ..formats.shown import number
 from ..kernel.errors import Refusal
 from ..kernel.models import Frozen
+from .money import units
 
 T = TypeVar("T")
 
@@ -151,7 +151,7 @@ class Terms(Frozen):
         return f"{self.item.name} from {self.source_name} to {self.destination_name}"
 
     def __str__(self) -> str:
-        return f"{number(self.quantity)} × {self.route}"
+        return f"{units(self.quantity)} × {self.route}"
 
 
 class Supply(Frozen):

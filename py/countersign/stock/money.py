@@ -3,12 +3,18 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from ..formats.shown import money
+from ..formats.shown import money, number
 from ..formats.spelling import format_money
+from ..kernel.locales import in_force
 
 
 def priced(amount: Decimal | None, currency: str) -> str:
     return "unknown" if amount is None else money(amount, currency)
+
+
+def units(many: int) -> str:
+    """For a sentence that may be stored, and later shown where 3,000 means three."""
+    return number(many, grouped=in_force() is not None)
 
 
 def plain_amount(amount: Decimal, currency: str) -> str:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from functools import cached_property
+from itertools import filterfalse
 from math import floor
 
 from ..formats import shown
@@ -18,6 +19,7 @@ from .counts import NOT_STOCKED, Counts, Listing, cell, listings, number
 from .flows import flows
 from .model import CustomerRequest, Entry, Item, Movement, Network, Shop, Terms
 
+MOST_LINES_KEPT = 20_000
 _NO_ENTRY = Entry()
 _NO_COLUMNS = Counts.model_construct(ids=[], keys=[], names=[], counts=[])
 
@@ -92,6 +94,32 @@ def _typed(items: Mapping[str, Item]) -> Listing:
     return Listing(Counts(ids=ids, keys=ids, counts=[], names=named, skus=skus, barcodes=codes))
 
 
+@dataclass
+class _Known:
+    """What has been read of the shelves. A write changes a line or two, so the rest is kept for the next state."""
+
+    added: list[tuple[str, str]] = field(default_factory=list)
+    holders: dict[str, dict[str, str]] = field(default_factory=dict)
+    lines: dict[tuple[str, str], tuple[object, Line]] = field(default_factory=dict)
+
+
+@remembered(2)
+def _known_while_unchanged(*_: object) -> list[_Known]:
+    return [_Known()]
+
+
+def _known(state: Network, listed: Mapping[str, Listing]) -> _Known:
+    kept = _known_while_unchanged(listed, state.files, state.shops, state.links, state.home_id)
+    added = [
+        (shop_id, item_id)
+        for shop_id, entries in state.entries.items()
+        for item_id in (filterfalse(listed[shop_id].positions.__contains__, entries) if shop_id in listed else entries)
+    ]
+    if added != kept[0].added or len(kept[0].lines) > MOST_LINES_KEPT:
+        kept[0] = _Known(added)
+    return kept[0]
+
+
 class Shelves:
     """A reading of one state of a record. It remembers what it has been asked."""
 
@@ -107,7 +135,8 @@ class Shelves:
         for terms in self.approved:
             self.reserved[terms.source_id, terms.item.id] += terms.quantity
         self._lines: dict[tuple[str, str], Line | None] = {}
-        self._holders: dict[str, dict[str, str]] = {}
+        self._known = _known(state, self.listings)
+        self._holders = self._known.holders
 
     @cached_property
     def requests(self) -> dict[tuple[str, str], list[CustomerRequest]]:
@@ -152,7 +181,11 @@ class Shelves:
     def line(self, shop_id: str, item_id: str) -> Line | None:
         key = shop_id, item_id
         if key not in self._lines:
-            self._lines[key] = self._read_line(shop_id, item_id) if self.has(shop_id, item_id) else None
+            basis = self.state.entry(*key), self.flows.held.get(key), self.reserved.get(key), self.requests.get(key)
+            kept = self._known.lines.get(key)
+            if (kept is None or kept[0] != basis) and self.has(*key):
+                kept = self._known.lines[key] = basis, self._read_line(*key)
+            self._lines[key] = kept[1] if kept else None
         return self._lines[key]
 
     def line_like(self, shop_id: str, item_id: str) -> Line | None:

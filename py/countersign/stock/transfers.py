@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
-from ..formats.shown import number
 from ..kernel.approval import MOST_LIVE_PROPOSALS, propose
 from ..kernel.errors import Denied, Refusal, invalid
 from ..kernel.models import Id
 from ..kernel.record import PERSON_OR_AGENT, Command, Context, Effects, Event, Proposal, Record, RecordEvent, Stamp
 from .model import Network, Note, Quantity, Supply, Terms, Transfer
+from .money import units
 from .shelves import Line, Reserving, Shelves, shelves_of
 
 TIME_TO_ANSWER = timedelta(days=3)
@@ -49,8 +49,8 @@ def too_few(line: Line, quantity: int) -> str:
     if line.count is None:
         return f"The source has no count for this: it is {line.count_in_words}."
     spoken_for = {"kept back": line.keep_back, "for customers": line.requested, "reserved": line.held + line.reserved}
-    reasons = "".join(f", {number(units)} {reason}" for reason, units in spoken_for.items() if units)
-    spare = f"The source can spare {number(line.available)}, not {number(quantity)}"
+    reasons = "".join(f", {units(many)} {reason}" for reason, many in spoken_for.items() if many)
+    spare = f"The source can spare {units(line.available)}, not {units(quantity)}"
     return f"{spare}: it counts {line.count_in_words}{reasons}."
 
 

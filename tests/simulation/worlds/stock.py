@@ -129,7 +129,7 @@ class StockWorld(ShellWorld):
 
     @move(0.5)
     async def prepare_a_plan(self, tab):
-        found = await self.call(tab, "inventory.search_network_stock") or {}
+        found = await self.call(tab, "inventory.search_network_stock", **self.rng.choice(({}, {"maxTrips": 1}))) or {}
         if plan_id := (found.get("plan") or {}).get("planId"):
             self.counts["plans prepared"] += bool(await self.call(tab, "inventory.prepare_transfer", planId=plan_id))
 

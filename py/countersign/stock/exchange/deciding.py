@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...formats.shown import number
 from ...kernel.approval import MOST_LIVE_PROPOSALS, propose
 from ...kernel.errors import Denied
 from ...kernel.models import Id
 from ...kernel.record import SYSTEM_ONLY, Action, Command, Context, Effects, Event, Proposal, Record, RecordEvent, Stamp
 from ..model import Network, Supply, Terms, Transfer
+from ..money import units
 from ..progress import advanced
 from ..shelves import shelves_of
 from ..transfers import too_few
@@ -24,7 +24,7 @@ class SupplyNeighbour(Action[Network]):
     terms: Terms
 
     def describe(self) -> str:
-        return f"Supply {number(self.terms.quantity)} × {self.terms.item.name} to {self.terms.destination_name}"
+        return f"Supply {units(self.terms.quantity)} × {self.terms.item.name} to {self.terms.destination_name}"
 
     def basis(self, record: Record[Network]) -> object:
         # Not the stock: a request that cannot be met must stay on the page, to be declined or met after a recount.

@@ -10,10 +10,11 @@ from ..model import Terms
 from ..money import priced
 from ..shelves import shelves_of
 from ..transfers import MoveStock, too_few
-from .common import View
+from .common import View, drawn_once
 from .drawings import route
 
 
+@drawn_once(20)
 def terms_facts(terms: Terms) -> h.Node:
     codes = " · ".join(filter(None, (terms.item.sku, terms.item.barcode)))
     stated = [

@@ -1,13 +1,16 @@
 """Words and controls that several tabs share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from typing import TypeVarTuple
 
 import htpy as h
+from markupsafe import Markup
 
 from ...formats.money import CURRENCIES, currencies_of
 from ...formats.shown import number
 from ...kernel.door import Door
+from ...kernel.memo import remembered
 from ...kernel.record import PERSON_OR_AGENT
 from ...ui import controls
 from ...ui.page import Screen
@@ -18,6 +21,7 @@ from ..model import Item, Network, Shop
 from ..shop_edits import ChooseCurrency
 
 View = Screen[Network]
+P = TypeVarTuple("P")
 
 DETAILS = (
     "page",
@@ -36,6 +40,19 @@ DETAILS = (
     "trips",
 )
 """The parameters that belong to one tab, and go when it is left."""
+
+
+def drawn_once(most: int) -> Callable[[Callable[[*P], h.Node]], Callable[[*P], Markup]]:
+    """For a piece that most writes leave as it was. A line, shop or transfer keeps its identity until it changes."""
+
+    def decorate(draw: Callable[[*P], h.Node]) -> Callable[[*P], Markup]:
+        @remembered(most)
+        def as_markup(*arguments: *P) -> Markup:
+            return Markup(h.fragment[draw(*arguments)])
+
+        return as_markup
+
+    return decorate
 
 
 def go(tab: str, **params: str) -> dict[str, str]:
@@ -71,6 +88,11 @@ def chosen_shop(screen: View, param: str, shops: Sequence[Shop]) -> Shop | None:
 
 
 def shop_chooser(label: str, param: str, shops: Sequence[Shop], chosen: Shop | None, *, everyone: str = "") -> h.Node:
+    return _chooser(label, param, chosen, everyone, *shops)
+
+
+@drawn_once(8)
+def _chooser(label: str, param: str, chosen: Shop | None, everyone: str, *shops: Shop) -> h.Node:
     options = [("", everyone)] * bool(everyone) + [(shop.id, shop.name) for shop in shops]
     return len(shops) > 1 and controls.choice(
         label, param, options, chosen.id if chosen else "", id=f"choose-{param}", data_param=param, data_resets="page"
@@ -121,6 +143,7 @@ def beside(main: h.Node, drawing: h.Node) -> h.Element:
     return h.div(".stock-beside")[stacked, drawing] if drawing else stacked
 
 
+@drawn_once(2)
 def currency_question(sign: str, why: str) -> h.Element:
     options = [("", "Choose…"), *((code, code) for code in sorted(currencies_of(sign) or CURRENCIES))]
     asking = controls.form(ChooseCurrency, class_="fields stock-currency")[

@@ -16,6 +16,7 @@ from ..search import Suggestion, suggestions
 from ..shelves import Line, Shelves, shelves_of
 from ..shortages import incoming, shortage
 from ..transfers import PrepareTransfer
+from ..trips import Trip
 from .common import (
     View,
     age,
@@ -23,6 +24,7 @@ from .common import (
     chosen_shop,
     decimal_field,
     dotted,
+    drawn_once,
     go,
     kilometres,
     number_field,
@@ -38,39 +40,44 @@ MOST_SUGGESTIONS = 8
 
 
 def _source(screen: View, source: Source, rivals: list[Source], item: Item) -> h.Element:
-    line, trip = source.line, source.trip
-    cost, warnings = source.cost, list(drawbacks(source))
+    line, cost, warnings = source.line, source.cost, list(drawbacks(source))
     is_best = source is rivals[0] and not warnings
-    prepare = PrepareTransfer(
-        source_id=line.shop.id, destination_id=trip.destination.id, item_id=line.item.id, quantity=source.units
-    )
     tone: Tone = "good" if is_best and cost.at_least is not None else "plain"
     return h.li(class_={"best": tone == "good"})[
+        _facts(line, source.trip, item.name, cost.at_least is not None and str(cost), age(line.counted_at, screen.now)),
+        cost.at_least is not None
+        and cost_breakdown(source.parts, max(rival.cost.at_least or Decimal(0) for rival in rivals)),
+        h.div(".row.spread")[
+            h.div(".row")[[badge(why, "warn" if why in warnings else tone) for why in reasons(source, rivals)]],
+            _prepare(line, source.trip, source.units, is_best),
+        ],
+    ]
+
+
+@drawn_once(2 * SOURCES_PER_PAGE)
+def _facts(line: Line, trip: Trip, our_name: str, cost: str | bool, counted: str) -> h.Node:
+    return [
         h.div(".row.spread")[
             h.h3[line.shop.name, " ", line.shop.own and badge("Yours")],
-            cost.at_least is not None and h.span(".num")[h.span(".muted")["overall "], h.strong[str(cost)]],
+            cost and h.span(".num")[h.span(".muted")["overall "], h.strong[cost]],
         ],
         dotted(
-            line.item.name != item.name and f"as “{line.item.name}”",
+            line.item.name != our_name and f"as “{line.item.name}”",
             h.strong[f"{number(line.available)} to spare"],
             "price unknown" if line.price is None else f"{priced(line.price, line.currency)} each",
             kilometres(trip.km),
             pickup(line.shop.pickup_minutes),
             reliable(trip.track_record.reliability, trip.track_record.transfers),
-            age(line.counted_at, screen.now),
+            counted,
         ),
-        cost.at_least is not None
-        and cost_breakdown(source.parts, max(rival.cost.at_least or Decimal(0) for rival in rivals)),
-        h.div(".row.spread")[
-            h.div(".row")[[badge(why, "warn" if why in warnings else tone) for why in reasons(source, rivals)]],
-            controls.button(
-                "Prepare transfer",
-                prepare,
-                look="small primary" if is_best else "small",
-                aria_label=f"Prepare transfer from {line.shop.name}",
-            ),
-        ],
     ]
+
+
+@drawn_once(2 * SOURCES_PER_PAGE)
+def _prepare(line: Line, trip: Trip, units: int, is_best: bool) -> h.Node:
+    ids = {"source_id": line.shop.id, "destination_id": trip.destination.id, "item_id": line.item.id}
+    look, label = "small primary" if is_best else "small", f"Prepare transfer from {line.shop.name}"
+    return controls.button("Prepare transfer", PrepareTransfer(**ids, quantity=units), look=look, aria_label=label)
 
 
 def _sources(screen: View, shelves: Shelves, item: Item, destination: Shop) -> h.Element:
@@ -175,6 +182,16 @@ def _counts(screen: View, shelves: Shelves, item: Item) -> h.Element:
     return panel("Counts", [rows, pager, bool(without) and h.details[h.summary["Count it at another shop"], adding]])
 
 
+@drawn_once(2)
+def _add_request(shop_id: str, item_id: str) -> h.Node:
+    return controls.form(AddRequest, {"shop_id": shop_id, "item_id": item_id})[
+        number_field("How many", "quantity", 1, least=1, required=True),
+        controls.field("Needed by", "need_by", type="datetime-local"),
+        controls.field("Who", "note", maxlength=200),
+        controls.submit("Add request", look=""),
+    ]
+
+
 def _requests(shelves: Shelves, item: Item, shop: Shop) -> h.Element:
     def row(request: CustomerRequest) -> h.Element:
         return h.li[
@@ -185,12 +202,7 @@ def _requests(shelves: Shelves, item: Item, shop: Shop) -> h.Element:
             controls.button("Close request", CloseRequest(request_id=request.id), look="small"),
         ]
 
-    adding = controls.form(AddRequest, {"shop_id": shop.id, "item_id": item.id})[
-        number_field("How many", "quantity", 1, least=1, required=True),
-        controls.field("Needed by", "need_by", type="datetime-local"),
-        controls.field("Who", "note", maxlength=200),
-        controls.submit("Add request", look=""),
-    ]
+    adding = _add_request(shop.id, item.id)
     rows = [row(request) for request in shelves.requests.get((shop.id, item.id), ())]
     return panel(f"Customer requests at {shop.name}", [bool(rows) and h.ul(".stock-rows")[rows], adding])
 

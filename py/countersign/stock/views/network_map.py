@@ -1,6 +1,7 @@
 """The shops around one of them, drawn from coordinates or typed distances. It needs no tiles."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from math import cos, floor, hypot, log10, pi, radians, sin
 
 import htpy as h
@@ -8,6 +9,7 @@ import htpy as h
 from ...formats.shown import number
 from ..model import Network, Shop
 from ..trips import EARTH_RADIUS_KM, distance_km
+from .common import drawn_once
 
 WIDTH, HEIGHT, MARGIN = 360, 260, 34
 LONGEST_LABEL = 22
@@ -28,11 +30,13 @@ def _offset(shop: Shop, centre: Shop) -> Point | None:
     return east * _KM_PER_DEGREE, (centre.latitude - shop.latitude) * _KM_PER_DEGREE
 
 
-def _lay_out(state: Network, centre: Shop) -> tuple[dict[str, Point], set[str], float]:
+def _lay_out(
+    shops: Mapping[str, Shop], typed: Mapping[str, float], centre: Shop
+) -> tuple[dict[str, Point], set[str], float]:
     """Where each shop is drawn, which of those places are made up, and the pixels in a kilometre."""
-    others = [shop for shop in state.shops.values() if shop.active and shop is not centre]
+    others = [shop for shop in shops.values() if shop.active and shop is not centre]
     spots = {centre.id: (0.0, 0.0)} | {shop.id: spot for shop in others if (spot := _offset(shop, centre))}
-    guessed = {shop.id: distance_km(state.distances, shop, centre) for shop in others if shop.id not in spots}
+    guessed = {shop.id: distance_km(typed, shop, centre) for shop in others if shop.id not in spots}
     farthest = max([hypot(*spot) for spot in spots.values()] + [km or 0 for km in guessed.values()]) or 1
     for turn, (shop_id, km) in enumerate(guessed.items()):
         far = 1.2 * farthest if km is None else km
@@ -83,9 +87,15 @@ def _scale_bar(scale: float) -> h.Node:
 
 
 def network_map(state: Network, centre: Shop, routes: Collection[tuple[str, str]] = ()) -> h.Node:
-    spots, guessed, scale = _lay_out(state, centre)
-    shops, ends = state.shops, {centre.id, *(shop_id for route in routes for shop_id in route)}
-    if not any(distance_km(state.distances, shops[key], centre) for key in spots if key != centre.id):
+    return _map(state.shops, state.distances, centre, *chain.from_iterable(routes))
+
+
+@drawn_once(4)
+def _map(shops: Mapping[str, Shop], typed: Mapping[str, float], centre: Shop, *stops: str) -> h.Node:
+    routes = list(zip(stops[::2], stops[1::2], strict=True))
+    spots, guessed, scale = _lay_out(shops, typed, centre)
+    ends = {centre.id, *stops}
+    if not any(distance_km(typed, shops[key], centre) for key in spots if key != centre.id):
         return None  # every place on it would be made up
 
     def road(start: Point, end: Point) -> h.Element:

@@ -1,16 +1,19 @@
 """Stock out: adjustments for each till, what neighbours owe, the audit trail, and the files that are kept."""
 
+from collections.abc import Mapping
+
 import htpy as h
 
 from ...formats.shown import number
 from ...kernel.lifecycle import ErasePayload
+from ...kernel.record import StoredPayload
 from ...ui import controls
 from ...ui.parts import badge, callout, count, moment, panel
 from ..accounts import Account, DownloadAuditTrail, Settle, accounts
 from ..adjustments import Batch, ConfirmWritten, DownloadAdjustments, PrintAdjustments, batches
 from ..shelves import shelves_of
 from ..tills import TILLS
-from .common import View, dotted, paper_button
+from .common import View, dotted, drawn_once, paper_button
 from .papers import balance, changes_table
 
 ROWS_PER_PAGE = 8
@@ -59,10 +62,10 @@ def _account(account: Account) -> h.Element:
     ]
 
 
-def _kept_files(screen: View) -> h.Node:
-    record = screen.record
-    kept = [(key, stored) for key, stored in reversed(dict(record.stored).items()) if not stored.erased]
-    shown, pager = controls.paged(kept, screen.params, param="files", size=ROWS_PER_PAGE)
+@drawn_once(1)
+def _kept_files(files: Mapping[str, StoredPayload], in_use: Mapping[str, str], page: str) -> h.Node:
+    kept = [(key, stored) for key, stored in reversed(dict(files).items()) if not stored.erased]
+    shown, pager = controls.paged(kept, {"files": page}, param="files", size=ROWS_PER_PAGE)
     rows = [
         h.li[
             h.div[
@@ -70,7 +73,7 @@ def _kept_files(screen: View) -> h.Node:
                 dotted(moment(stored.at), f"{number(stored.size // 1000 + 1)} kB"),
             ],
             badge("In use")
-            if key in record.payloads
+            if key in in_use
             else controls.careful_button(
                 "Erase", ErasePayload(hash=key), look="small danger", aria_label=f"Erase {stored.label}"
             ),
@@ -97,7 +100,7 @@ def view(screen: View) -> h.Node:
             "Records",
             [
                 h.p(".muted")["The audit trail has every step, who took it, and each refused attempt."],
-                _kept_files(screen),
+                _kept_files(screen.record.stored, screen.record.payloads, screen.params.get("files", "")),
             ],
             actions=controls.button("Download audit trail", DownloadAuditTrail()),
         ),

@@ -1,5 +1,7 @@
 """Choosing what neighbours may see, and handing over the signed stock sheet."""
 
+from decimal import Decimal
+
 import htpy as h
 
 from ...formats import jws
@@ -14,7 +16,7 @@ from ..model import Shop
 from ..money import plain_amount, priced
 from ..search import search
 from ..shelves import Line, Shelves, shelves_of
-from .common import View, chosen_shop, currency_question, decimal_field, dotted, shop_chooser
+from .common import View, chosen_shop, currency_question, decimal_field, dotted, drawn_once, shop_chooser
 
 LINES_PER_PAGE = 8
 
@@ -24,9 +26,10 @@ def _key_of(token: str) -> str:
     return jws.Parts.of(token).did
 
 
-def _offered(screen: View, line: Line, currency: str) -> h.Element:
+@drawn_once(4 * LINES_PER_PAGE)
+def _offered(line: Line, offered: Decimal, currency: str) -> h.Element:
     shop, item = line.shop, line.item
-    price = priced(screen.state.offers[shop.id][item.id], currency)
+    price = priced(offered, currency)
     stop = SetOffer(shop_id=shop.id, item_id=item.id)
     return h.li[
         h.div[item.name, dotted(f"{number(line.available)} to spare", f"{price} each", item.sku, item.barcode)],
@@ -59,7 +62,7 @@ def _sheet(screen: View, shelves: Shelves, shop: Shop) -> h.Element:
                 ],
                 "good",
             ),
-            [h.ul(".stock-rows")[[_offered(screen, line, currency) for line in lines]], pager]
+            [h.ul(".stock-rows")[[_offered(line, offers[line.item.id], currency) for line in lines]], pager]
             if offers
             else empty(
                 "Nothing is on offer", "Choose items below. Neighbours see nothing until you send them a sheet."
@@ -76,9 +79,9 @@ def _sheet(screen: View, shelves: Shelves, shop: Shop) -> h.Element:
     )
 
 
-def _choice(screen: View, line: Line, currency: str) -> h.Element:
+@drawn_once(4 * LINES_PER_PAGE)
+def _choice(line: Line, offered: Decimal | None, currency: str) -> h.Element:
     shop, item = line.shop, line.item
-    offered = screen.state.offers.get(shop.id, {}).get(item.id)
     suggested = offered if offered is not None else line.price if line.currency == currency else None
     return h.li(id=f"offer-{item.id}")[
         h.div[
@@ -108,6 +111,7 @@ def view(screen: View, home: Shop) -> h.Node:
     found = [item_id for item_id in item_ids if shelves.has(shop.id, item_id)] if query else item_ids
     shown, pager = controls.paged(found, screen.params, size=LINES_PER_PAGE)
     lines = filter(None, (shelves.line(shop.id, item_id) for item_id in shown))
+    offers, currency = screen.state.offers.get(shop.id, {}), shop.currency or shelves.currency
     return [
         len(own) > 1 and h.div(".fields")[shop_chooser("Share from", "shop", own, shop)],
         _sheet(screen, shelves, shop),
@@ -115,7 +119,7 @@ def view(screen: View, home: Shop) -> h.Node:
             "Choose what to offer",
             [
                 h.div(".fields")[controls.search_box("Search your items", "q", screen.params)],
-                h.ul(".stock-rows")[[_choice(screen, line, shop.currency or shelves.currency) for line in lines]],
+                h.ul(".stock-rows")[[_choice(line, offers.get(line.item.id), currency) for line in lines]],
                 pager,
             ],
             actions=controls.button("Offer everything at shelf price", OfferEverything(shop_id=shop.id)),

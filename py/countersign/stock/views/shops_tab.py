@@ -5,17 +5,18 @@ import htpy as h
 from ...ui import controls
 from ...ui.parts import badge, count, panel
 from ..flows import TrackRecord
-from ..model import Shop
+from ..model import Shop, Weights
 from ..shelves import shelves_of
 from ..shop_edits import ChooseHome, RemoveShop, SaveShop, SetWeights
 from ..trips import distance_km
-from .common import View, age, beside, decimal_field, dotted, kilometres, number_field, pickup, reliable
+from .common import View, age, beside, decimal_field, dotted, drawn_once, kilometres, number_field, pickup, reliable
 from .network_map import network_map
 
 SHOPS_PER_PAGE = 12
 _WHOSE = [("true", "Mine"), ("false", "A neighbour's")]
 
 
+@drawn_once(1)
 def add_shop(home: Shop | None) -> h.Element:
     return controls.form(SaveShop, id="add-shop", then={"tab": "shops"})[
         controls.field("Shop name", "name", required=True, maxlength=200),
@@ -88,8 +89,8 @@ def _shop(screen: View, shop: Shop, home: Shop | None) -> h.Element:
     ]
 
 
-def _weights(screen: View) -> h.Node:
-    weights, money = screen.state.weights, shelves_of(screen.record).currency or "your currency"
+@drawn_once(1)
+def _weights(weights: Weights, money: str) -> h.Node:
     return [
         h.p(".muted")[
             f"Say what each is worth to you, in {money}. They are added to the goods to rank sources, and nobody is "
@@ -114,5 +115,5 @@ def view(screen: View, home: Shop | None) -> h.Node:
     return [
         panel("Shops", beside(listed, drawn)),
         panel("Add a shop", add_shop(home)),
-        panel("Weights", _weights(screen)),
+        panel("Weights", _weights(screen.state.weights, shelves_of(screen.record).currency or "your currency")),
     ]

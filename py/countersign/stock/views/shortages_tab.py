@@ -12,52 +12,71 @@ from ..money import priced
 from ..plan import current_plan
 from ..ranking import sources
 from ..search import suggestions
-from ..shelves import Shelves, shelves_of
+from ..shelves import Line, Shelves, shelves_of
 from ..shortages import Shortage, board, has_reorder_points
 from . import plan_panel
-from .common import View, chosen_shop, dotted, go, item_link, look_at_item, shop_chooser
+from .common import View, chosen_shop, dotted, drawn_once, go, item_link, look_at_item, shop_chooser
 from .drawings import bar
 
 SHORTAGES_PER_PAGE = 10
 
 
-def _best_source(shelves: Shelves, short: Shortage, now: datetime) -> h.Node:
-    line = short.line
-    found = sources(shelves, line.item.id, line.shop, None, now)
-    if not found:
-        alike = len(suggestions(shelves, line.item))
-        return badge(f"{count(alike, 'look-alike')} to check", "warn") if alike else badge("No source", "bad")
-    best = found[0].line
-    price = "price unknown" if best.price is None else f"{priced(best.price, best.currency)} each"
-    label = "Best: " if len(found) > 1 else "Only source: "
-    return h.div[
-        h.span(".muted")[label], best.shop.name, dotted(f"{number(best.available)} to spare", price, found[0].obstacle)
-    ]
+@drawn_once(4 * SHORTAGES_PER_PAGE)
+def _source(line: Line, is_alone: bool, obstacle: str | None) -> h.Node:
+    price = "price unknown" if line.price is None else f"{priced(line.price, line.currency)} each"
+    label = h.span(".muted")["Only source: " if is_alone else "Best: "]
+    return h.div[label, line.shop.name, dotted(f"{number(line.available)} to spare", price, obstacle)]
 
 
-def _row(shelves: Shelves, short: Shortage, name_shop: bool, now: datetime) -> h.Element:
-    line = short.line
-    fill = {"on hand": max(int(line.count or 0), 0), "incoming": short.incoming, "short": short.quantity}
+def _best_source(shelves: Shelves, line: Line, now: datetime) -> str:
+    if found := sources(shelves, line.item.id, line.shop, None, now):
+        return _source(found[0].line, len(found) == 1, found[0].obstacle)
+    return _no_source(len(suggestions(shelves, line.item)))
+
+
+@drawn_once(8)
+def _no_source(alike: int) -> h.Node:
+    return badge(f"{count(alike, 'look-alike')} to check", "warn") if alike else badge("No source", "bad")
+
+
+def _row(shelves: Shelves, short: Shortage, name_shop: bool, now: datetime) -> h.Node:
+    best = _best_source(shelves, short.line, now) if short.quantity > short.proposed else ""
+    figures = short.quantity, short.incoming, short.proposed
+    return _drawn_row(short.line, short.cause, short.need_by, *figures, best, name_shop)
+
+
+@drawn_once(4 * SHORTAGES_PER_PAGE)
+def _drawn_row(
+    line: Line,
+    cause: str,
+    need_by: datetime | None,
+    short: int,
+    incoming: int,
+    proposed: int,
+    best: str,
+    name_shop: bool,
+) -> h.Node:
+    fill = {"on hand": max(int(line.count or 0), 0), "incoming": incoming, "short": short}
     return h.li(id=f"short-{line.shop.id}-{line.item.id}")[
         h.div[
             item_link(line.item, line.shop.id),
             dotted(
                 name_shop and line.shop.name,
                 line.count_in_words + " on hand" * (line.count is not None),
-                short.cause,
-                short.need_by is not None and ["by ", moment(short.need_by)],
+                cause,
+                need_by is not None and ["by ", moment(need_by)],
             ),
         ],
         h.div(".stock-gauge")[
             h.div(".row")[
-                badge(f"Short {number(short.quantity)}", "bad") if short.needs else badge("Covered", "good"),
-                short.incoming > 0 and badge(f"{number(short.incoming)} incoming", "good"),
-                short.proposed > 0 and badge(f"{number(short.proposed)} to approve", "warn"),
+                badge(f"Short {number(short)}", "bad") if short else badge("Covered", "good"),
+                incoming > 0 and badge(f"{number(incoming)} incoming", "good"),
+                proposed > 0 and badge(f"{number(proposed)} to approve", "warn"),
             ],
             bar(fill, sum(fill.values())),
         ],
-        h.div[short.quantity > short.proposed and _best_source(shelves, short, now)],
-        bool(short.needs)
+        h.div[best],
+        short > 0
         and controls.button(
             "Sources",
             look_at_item(line.item, line.shop.id),

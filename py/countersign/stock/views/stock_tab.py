@@ -1,6 +1,6 @@
 """Searching every shelf, reading one shop's, and typing in an item."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import htpy as h
 
@@ -13,7 +13,7 @@ from ..money import priced
 from ..search import search
 from ..shelves import Line, Shelves, shelves_of
 from ..tills import TILLS
-from .common import View, age, chosen_shop, decimal_field, dotted, item_link, number_field, shop_chooser
+from .common import View, age, chosen_shop, decimal_field, dotted, drawn_once, item_link, number_field, shop_chooser
 
 LINES_PER_PAGE = 15
 
@@ -41,6 +41,7 @@ def _found(screen: View, shelves: Shelves, query: str, home: Shop) -> h.Node:
     ]
 
 
+@drawn_once(4 * LINES_PER_PAGE)
 def _line(line: Line, with_price: bool) -> h.Element:
     spare = line.count is not None and line.count > line.available and f"{number(line.available)} to spare"
     return h.tr[
@@ -76,7 +77,9 @@ def _shelf(screen: View, shelves: Shelves, shop: Shop) -> h.Node:
     ]
 
 
-def _add_item(shops: Sequence[Shop], chosen: Shop) -> h.Element:
+@drawn_once(2)
+def _add_item(every_shop: Mapping[str, Shop], chosen: Shop) -> h.Element:
+    shops = [shop for shop in every_shop.values() if shop.active and shop.peer is None]
     return controls.form(SaveLine, id="add-item")[
         controls.field("Item name", "name", required=True, maxlength=200),
         controls.choice("In shop", "shop_id", [(shop.id, shop.name) for shop in shops], chosen.id),
@@ -101,5 +104,5 @@ def view(screen: View, home: Shop) -> h.Node:
             ],
             _found(screen, shelves, query, home) if query else _shelf(screen, shelves, shop),
         ],
-        panel("Add an item", _add_item([shop for shop in shops if shop.peer is None], shop)),
+        panel("Add an item", _add_item(screen.state.shops, shop)),
     ]

@@ -11,7 +11,7 @@ from ..model import Transfer
 from ..money import priced
 from ..progress import Cancel, ConfirmSent, CorrectReceipt, Dispatch, Receive, ReceiveBack, RecordAnswer, Return
 from ..shelves import shelves_of
-from .common import Look, View, dotted, go, number_field, paper_button
+from .common import Look, View, dotted, drawn_once, go, number_field, paper_button
 from .drawings import route, steps, whereabouts
 
 OPEN_PER_PAGE = 5
@@ -100,6 +100,7 @@ def _dispute(transfer: Transfer) -> h.Node:
     return callout(h.div(".stack.stock-dispute")[h.strong[said], confirming, correcting], "bad")
 
 
+@drawn_once(2 * OPEN_PER_PAGE)
 def _next_steps(transfer: Transfer) -> h.Node:
     if transfer.disputed:
         return _dispute(transfer)
@@ -138,15 +139,41 @@ def _next_steps(transfer: Transfer) -> h.Node:
     ]
 
 
+@drawn_once(2 * OPEN_PER_PAGE)
+def _progress(transfer: Transfer) -> h.Node:
+    return [h.div(".grid")[route(transfer.terms), steps(transfer)], h.div[whereabouts(transfer)]]
+
+
+@drawn_once(2 * OPEN_PER_PAGE)
+def _footer(transfer: Transfer) -> h.Node:
+    returning = (
+        transfer.kept > 0
+        and transfer.side != "supplier"
+        and controls.form(Return, {"transfer_id": transfer.id})[
+            number_field("Going back", "quantity", transfer.kept, least=1, max=transfer.kept, required=True),
+            controls.submit("Return", look=""),
+        ]
+    )
+    history = h.ol(".plain")[[h.li[moment(note.at), " ", note.text] for note in transfer.history[-30:]]]
+    can_cancel = transfer.unsent > 0 and (transfer.side, transfer.stage) != ("supplier", "requested")
+    return h.footer(".stock-footer")[
+        h.details[h.summary["History"], history],
+        returning and h.details[h.summary["Return goods"], returning],
+        h.div(".row")[
+            paper_button("Transfer note", "note", transfer.id),
+            can_cancel
+            and controls.careful_button(
+                "Cancel the rest" if transfer.sent else "Cancel transfer",
+                Cancel(transfer_id=transfer.id),
+                look="small danger",
+            ),
+        ],
+    ]
+
+
 def _transfer(screen: View, transfer: Transfer) -> h.Element:
     terms, heading_id = transfer.terms, f"transfer-heading-{transfer.id}"
-    returning = controls.form(Return, {"transfer_id": transfer.id})[
-        number_field("Going back", "quantity", transfer.kept, least=1, max=transfer.kept, required=True),
-        controls.submit("Return", look=""),
-    ]
-    history = h.ol(".plain")[[h.li[moment(note.at), " ", note.text] for note in transfer.history[-30:]]]
     when = due(shelves_of(screen.record), transfer)
-    can_cancel = transfer.unsent > 0 and (transfer.side, transfer.stage) != ("supplier", "requested")
     return h.section(".panel.stock-transfer", id=f"transfer-{transfer.id}", aria_labelledby=heading_id, tabindex="-1")[
         h.header[
             h.div[
@@ -160,26 +187,14 @@ def _transfer(screen: View, transfer: Transfer) -> h.Element:
             ],
             h.div(".row")[when is not None and when.at < screen.now and badge("Late", "bad"), _stage(transfer)],
         ],
-        h.div(".grid")[route(terms), steps(transfer)],
-        h.div[whereabouts(transfer)],
+        _progress(transfer),
         _hand_over(screen, transfer),
         _awaited_answer(screen, transfer) if transfer.stage == "requested" else _next_steps(transfer),
-        h.footer(".stock-footer")[
-            h.details[h.summary["History"], history],
-            transfer.kept > 0 and transfer.side != "supplier" and h.details[h.summary["Return goods"], returning],
-            h.div(".row")[
-                paper_button("Transfer note", "note", transfer.id),
-                can_cancel
-                and controls.careful_button(
-                    "Cancel the rest" if transfer.sent else "Cancel transfer",
-                    Cancel(transfer_id=transfer.id),
-                    look="small danger",
-                ),
-            ],
-        ],
+        _footer(transfer),
     ]
 
 
+@drawn_once(2 * CLOSED_PER_PAGE)
 def _closed(transfer: Transfer) -> h.Element:
     terms = transfer.terms
     look = Look(params={"transfer": transfer.id, "page": ""}, element_id=f"transfer-{transfer.id}")

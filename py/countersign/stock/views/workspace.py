@@ -18,7 +18,7 @@ from ..shelves import Shelves, shelves_of
 from ..shortages import board
 from ..transfers import MoveStock
 from . import shortages_tab
-from .common import DETAILS, View, currency_question, go
+from .common import DETAILS, View, currency_question, drawn_once, go
 
 _TABS = {
     "shortages": "Shortages",
@@ -127,6 +127,13 @@ def _notices(screen: View, tab: str) -> h.Node:
     ]
 
 
+@drawn_once(12)
+def _tabs(tab: str, shortages: int, transfers: int) -> h.Node:
+    numbers = {"shortages": shortages, "transfers": transfers}
+    labels = {key: [name, bool(numbers.get(key)) and badge(number(numbers[key]))] for key, name in _TABS.items()}
+    return controls.tabs("tab", labels, tab, label="Stock", resets=DETAILS)
+
+
 def view(screen: View) -> h.Node:
     state = screen.state
     if not state.shops:
@@ -139,10 +146,5 @@ def view(screen: View) -> h.Node:
     shelves = shelves_of(screen.record)
     shortages = board(shelves, None)
     tab = screen.params["tab"] if screen.params.get("tab") in _TABS else "shortages" if shortages else "stock"
-    numbers = {"shortages": shortages.uncovered, "transfers": len(shelves.flows.open)}
-    labels = {key: [name, bool(numbers.get(key)) and badge(number(numbers[key]))] for key, name in _TABS.items()}
-    return [
-        _notices(screen, tab),
-        controls.tabs("tab", labels, tab, label="Stock", resets=DETAILS),
-        _tab(screen, tab, state.home()),
-    ]
+    tabs = _tabs(tab, shortages.uncovered, len(shelves.flows.open))
+    return [_notices(screen, tab), tabs, _tab(screen, tab, state.home())]
