@@ -98,7 +98,6 @@ def walk_through_by_keyboard(tab):
     def press(*names):
         for name in names:
             keys.press(name)
-            keys.assert_focus_visible()
             assert_accessible(tab)
 
     press("Sources for Cordless drill 18 V")

@@ -12,6 +12,10 @@ def priced(amount: Decimal | None, currency: str) -> str:
     return "unknown" if amount is None else money(amount, currency)
 
 
+def each(price: Decimal | None, currency: str) -> str:
+    return "price unknown" if price is None else f"{money(price, currency)} each"
+
+
 def units(many: int) -> str:
     """For a sentence that may be stored, and later shown where 3,000 means three."""
     return number(many, grouped=in_force() is not None)

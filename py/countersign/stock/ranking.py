@@ -119,9 +119,10 @@ def _overall(source: Source, rivals: list[Source]) -> str | None:
         return f"{' and '.join(lacking)} unknown, so ranked cautiously" if lacking else None
     more = {name: (part or Decimal(0)) - (best.parts[name] or 0) for name, part in source.parts.items()}
     total, cause = sum(more.values(), Decimal(0)), max(more, key=more.__getitem__)
-    return (
-        f"{priced(total, source.currency)} more than the best, mostly {cause}" if total > 0 else "level with the best"
-    )
+    known = "known " * bool(cost.unknown)
+    if total <= 0:
+        return f"the same {known}cost as the best"
+    return f"{priced(total, source.currency)} more {known and 'in known costs '}than the best, mostly {cause}"
 
 
 def _measures(source: Source) -> dict[str, float | Decimal | None]:

@@ -10,7 +10,7 @@ from ...ui.parts import Tone, badge, callout, empty, moment, panel
 from .. import barcodes
 from ..item_edits import AddRequest, CloseRequest, DecideMatch, RemoveLine, SaveLine, is_removable
 from ..model import CustomerRequest, Item, Shop
-from ..money import priced
+from ..money import each, priced
 from ..ranking import Source, drawbacks, reasons, sources
 from ..search import Suggestion, suggestions
 from ..shelves import Line, Shelves, shelves_of
@@ -64,7 +64,7 @@ def _facts(line: Line, trip: Trip, our_name: str, cost: str | bool, counted: str
         dotted(
             line.item.name != our_name and f"as “{line.item.name}”",
             h.strong[f"{number(line.available)} to spare"],
-            "price unknown" if line.price is None else f"{priced(line.price, line.currency)} each",
+            each(line.price, line.currency),
             kilometres(trip.km),
             pickup(line.shop.pickup_minutes),
             reliable(trip.track_record.reliability, trip.track_record.transfers),

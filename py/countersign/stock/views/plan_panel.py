@@ -78,7 +78,7 @@ def _comparison(plan: Plan) -> h.Node:
         drawn = known is not None and bar({part: known}, dearer)
         return h.div[h.div(".stock-figure")[f"{label}, {count(way.trips, 'trip')}", figure], drawn]
 
-    ours, by_hand = plan.way, plan.one_by_one
+    ours, by_hand = plan.way, None if plan.one_by_one == plan.way else plan.one_by_one
     dearer = max(way.cost.at_least or Decimal(0) for way in (ours, by_hand) if way)
     if unknown := ours.cost.unknown:
         standing = f"Unknown, so left out of the cost and counted against its shop: {', '.join(unknown)}."

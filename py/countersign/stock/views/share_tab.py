@@ -33,7 +33,7 @@ def _offered(line: Line, offered: Decimal, currency: str) -> h.Element:
     stop = SetOffer(shop_id=shop.id, item_id=item.id)
     return h.li[
         h.div[item.name, dotted(f"{number(line.available)} to spare", f"{price} each", item.sku, item.barcode)],
-        controls.button("Remove", stop, look="small", aria_label=f"Stop offering {item.name}"),
+        controls.button("Stop offering", stop, look="small", aria_label=f"Stop offering {item.name}"),
     ]
 
 

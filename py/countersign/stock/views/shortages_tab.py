@@ -8,7 +8,7 @@ from ...formats.shown import number
 from ...ui import controls
 from ...ui.parts import badge, count, empty, moment, panel
 from ..model import Shop
-from ..money import priced
+from ..money import each
 from ..plan import current_plan
 from ..ranking import sources
 from ..search import suggestions
@@ -23,7 +23,7 @@ SHORTAGES_PER_PAGE = 10
 
 @drawn_once(4 * SHORTAGES_PER_PAGE)
 def _source(line: Line, is_alone: bool, obstacle: str | None) -> h.Node:
-    price = "price unknown" if line.price is None else f"{priced(line.price, line.currency)} each"
+    price = each(line.price, line.currency)
     label = h.span(".muted")["Only source: " if is_alone else "Best: "]
     return h.div[label, line.shop.name, dotted(f"{number(line.available)} to spare", price, obstacle)]
 

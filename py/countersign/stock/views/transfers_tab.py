@@ -8,7 +8,7 @@ from ...ui.parts import Tone, badge, callout, empty, moment, panel
 from ..exchange.posting import MarkSent
 from ..lateness import due
 from ..model import Transfer
-from ..money import priced
+from ..money import each
 from ..progress import Cancel, ConfirmSent, CorrectReceipt, Dispatch, Receive, ReceiveBack, RecordAnswer, Return
 from ..shelves import shelves_of
 from .common import Look, View, dotted, drawn_once, go, number_field, paper_button
@@ -180,7 +180,7 @@ def _transfer(screen: View, transfer: Transfer) -> h.Element:
                 h.h2(id=heading_id)[f"{number(terms.quantity)} × {terms.item.name}"],
                 dotted(
                     transfer.reference,
-                    terms.between_owners and f"total {priced(terms.total, terms.currency)}",
+                    terms.between_owners and each(terms.price, terms.currency),
                     when is not None
                     and ["a customer needs it by " if when.for_customer else "due by ", moment(when.at)],
                 ),
