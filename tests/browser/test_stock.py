@@ -98,6 +98,7 @@ def walk_through_by_keyboard(tab):
     def press(*names):
         for name in names:
             keys.press(name)
+            keys.assert_focus_visible()
             assert_accessible(tab)
 
     press("Sources for Cordless drill 18 V")
@@ -108,7 +109,7 @@ def walk_through_by_keyboard(tab):
     keys.type("Accepted", "1")
     keys.type("Rejected", "1")
     press("Receive")
-    expect(page.locator(".stock-transfer .stock-legend")).to_have_text("1 accepted1 going back")
+    expect(page.locator(".stock-transfer .legend")).to_have_text("1 accepted1 going back")
     press("Transfer note")
     page.go_back()
     expect(tab.button("Back at the source")).to_be_visible()

@@ -46,6 +46,7 @@ PAGE = Page(
     title="Stock",
     noun="network",
     blurb="Get what is missing from a nearby shelf, and take the corrected counts back to your till.",
+    emblem="M4 8l8-4 8 4v9l-8 4-8-4zM4 8l8 4 8-4M12 12v9",
     rules=RULES,
     tools=TOOLS,
     view=view,
@@ -53,6 +54,8 @@ PAGE = Page(
     prompts=[
         "A customer wants two cordless drills. Find the best nearby source and prepare a transfer for me to approve.",
         "What am I short of? Make the cheapest plan to cover it all, and tell me what cannot be covered.",
+        "Cover as many of my shortages as one trip can.",
+        "What is still on its way, and is anything late?",
         "I have approved. Commit the transfers and tell me where each one stands.",
     ],
     importer=Importer(

@@ -6,11 +6,10 @@ from collections.abc import Collection, Sequence
 import htpy as h
 
 from ...formats import shown
-from ...ui.parts import badge, table
+from ...ui.parts import badge, dotted, table
 from ..counts import NOT_STOCKED, Counts, cell, number
 from ..model import Shop
 from ..money import priced
-from ..views.common import dotted
 from .carrying import Difference
 
 LINES_SHOWN = 5

@@ -10,11 +10,11 @@ from ..model import Terms
 from ..money import priced
 from ..shelves import shelves_of
 from ..transfers import MoveStock, too_few
-from .common import View, drawn_once
+from .common import View, drawn_each
 from .drawings import route
 
 
-@drawn_once(20)
+@drawn_each(20)
 def terms_facts(terms: Terms) -> h.Node:
     codes = " · ".join(filter(None, (terms.item.sku, terms.item.barcode)))
     stated = [

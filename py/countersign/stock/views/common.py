@@ -9,14 +9,11 @@ from markupsafe import Markup
 
 from ...formats.money import CURRENCIES, currencies_of
 from ...formats.shown import number
-from ...kernel.door import Door
 from ...kernel.memo import remembered
-from ...kernel.record import PERSON_OR_AGENT
 from ...ui import controls
 from ...ui.page import Screen
 from ...ui.parts import callout, count
-from ...ui.replies import Reply, Reveal, Show
-from ...ui.tasks import Task
+from ...ui.tasks import ShowAndReveal
 from ..model import Item, Network, Shop
 from ..shop_edits import ChooseCurrency
 
@@ -42,8 +39,8 @@ DETAILS = (
 """The parameters that belong to one tab, and go when it is left."""
 
 
-def drawn_once(most: int) -> Callable[[Callable[[*P], h.Node]], Callable[[*P], Markup]]:
-    """For a piece that most writes leave as it was. A line, shop or transfer keeps its identity until it changes."""
+def drawn_each(most: int) -> Callable[[Callable[[*P], h.Node]], Callable[[*P], Markup]]:
+    """`drawn_once` for rows. A line, shop or transfer keeps its identity until it changes."""
 
     def decorate(draw: Callable[[*P], h.Node]) -> Callable[[*P], Markup]:
         @remembered(most)
@@ -59,19 +56,8 @@ def go(tab: str, **params: str) -> dict[str, str]:
     return {**dict.fromkeys(DETAILS, ""), "tab": tab, **params}
 
 
-class Look(Task[Network]):
-    """Shows something that replaces a list, and brings its top into sight."""
-
-    by = PERSON_OR_AGENT
-    params: dict[str, str]
-    element_id: str
-
-    async def run(self, door: Door[Network]) -> Sequence[Reply]:
-        return [Show(self.params), Reveal(self.element_id)]
-
-
-def look_at_item(item: Item, destination_id: str = "") -> Look:
-    return Look(params={"item": item.id, "to": destination_id, "qty": "", "edit": ""}, element_id="stock-item")
+def look_at_item(item: Item, destination_id: str = "") -> ShowAndReveal:
+    return ShowAndReveal(params={"item": item.id, "to": destination_id, "qty": "", "edit": ""}, element_id="stock-item")
 
 
 def item_link(item: Item, destination_id: str = "") -> h.Node:
@@ -79,7 +65,7 @@ def item_link(item: Item, destination_id: str = "") -> h.Node:
 
 
 def paper_button(text: str, kind: str, key: str, **attributes: h.Attribute) -> h.Node:
-    look = Look(params={"paper": kind, "of": key}, element_id="stock-paper")
+    look = ShowAndReveal(params={"paper": kind, "of": key}, element_id="stock-paper")
     return controls.button(text, look, look="small", **attributes)
 
 
@@ -91,7 +77,7 @@ def shop_chooser(label: str, param: str, shops: Sequence[Shop], chosen: Shop | N
     return _chooser(label, param, chosen, everyone, *shops)
 
 
-@drawn_once(8)
+@drawn_each(8)
 def _chooser(label: str, param: str, chosen: Shop | None, everyone: str, *shops: Shop) -> h.Node:
     options = [("", everyone)] * bool(everyone) + [(shop.id, shop.name) for shop in shops]
     return len(shops) > 1 and controls.choice(
@@ -99,12 +85,8 @@ def _chooser(label: str, param: str, chosen: Shop | None, everyone: str, *shops:
     )
 
 
-def number_field(label: str, name: str, value: object = None, *, least: int = 0, **more: h.Attribute) -> h.Element:
-    return controls.field(label, name, value, type="number", min=least, inputmode="numeric", **more)
-
-
-def decimal_field(label: str, name: str, value: object = None, **more: h.Attribute) -> h.Element:
-    return controls.field(label, name, value, type="number", step="any", **more)
+def units_field(label: str, name: str, value: int | None = None, *, least: int = 0, **more: h.Attribute) -> h.Element:
+    return controls.number_field(label, name, value, min=least, step=False, inputmode="numeric", **more)
 
 
 def age(at: datetime | None, now: datetime) -> str:
@@ -134,16 +116,12 @@ def reliable(share: float | None, transfers: int) -> str:
     return "reliability unknown" if share is None else f"{share:.0%} reliable ({count(transfers, 'transfer')})"
 
 
-def dotted(*parts: h.Node) -> h.Element:
-    return h.p(".muted.dotted")[[h.span[part] for part in parts if part]]
-
-
 def beside(main: h.Node, drawing: h.Node) -> h.Element:
     stacked = h.div(".stack")[main]
     return h.div(".stock-beside")[stacked, drawing] if drawing else stacked
 
 
-@drawn_once(2)
+@drawn_each(2)
 def currency_question(sign: str, why: str) -> h.Element:
     options = [("", "Choose…"), *((code, code) for code in sorted(currencies_of(sign) or CURRENCIES))]
     asking = controls.form(ChooseCurrency, class_="fields stock-currency")[

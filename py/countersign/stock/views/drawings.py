@@ -6,6 +6,7 @@ from decimal import Decimal
 import htpy as h
 
 from ...formats.shown import number
+from ...ui.parts import legend
 from ..model import Terms, Transfer
 from ..money import priced
 
@@ -29,15 +30,15 @@ def _class(name: str) -> str:
     return f"part-{name.replace(' ', '-')}"
 
 
-def legend(parts: Mapping[str, str]) -> h.Element:
-    return h.ul(".stock-legend")[[h.li(class_=_class(name))[text] for name, text in parts.items()]]
+def _key(parts: Mapping[str, str]) -> h.Element:
+    return legend({_class(name): text for name, text in parts.items()})
 
 
 def cost_breakdown(parts: Mapping[str, Decimal | None], whole: Decimal) -> h.Node:
     known = {name: cost for name, cost in parts.items() if cost is not None}
     said = {name: f"{name} {priced(cost, '')}" for name, cost in known.items()}
     unknown = ", ".join(name for name in parts if name not in known)
-    return [bar(known, whole), legend(said | ({"unknown": f"unknown: {unknown}"} if unknown else {}))]
+    return [bar(known, whole), _key(said | ({"unknown": f"unknown: {unknown}"} if unknown else {}))]
 
 
 def route(terms: Terms) -> h.Element:
@@ -72,4 +73,4 @@ def whereabouts(transfer: Transfer) -> h.Node:
         "never sent": transfer.terms.quantity - transfer.sent - transfer.disputed - transfer.unsent,
     }
     said = {name: f"{number(units)} {name}" for name, units in places.items() if units}
-    return [bar(places, transfer.terms.quantity), legend(said)]
+    return [bar(places, transfer.terms.quantity), _key(said)]

@@ -6,7 +6,7 @@ import htpy as h
 
 from ...formats.shown import number
 from ...ui import controls
-from ...ui.parts import Tone, badge, callout, empty, moment, panel
+from ...ui.parts import Tone, badge, callout, dotted, empty, moment, panel
 from .. import barcodes
 from ..item_edits import AddRequest, CloseRequest, DecideMatch, RemoveLine, SaveLine, is_removable
 from ..model import CustomerRequest, Item, Shop
@@ -22,15 +22,13 @@ from .common import (
     age,
     beside,
     chosen_shop,
-    decimal_field,
-    dotted,
-    drawn_once,
+    drawn_each,
     go,
     kilometres,
-    number_field,
     pickup,
     reliable,
     shop_chooser,
+    units_field,
 )
 from .drawings import cost_breakdown
 from .network_map import network_map
@@ -54,7 +52,7 @@ def _source(screen: View, source: Source, rivals: list[Source], item: Item) -> h
     ]
 
 
-@drawn_once(2 * SOURCES_PER_PAGE)
+@drawn_each(2 * SOURCES_PER_PAGE)
 def _facts(line: Line, trip: Trip, our_name: str, cost: str | bool, counted: str) -> h.Node:
     return [
         h.div(".row.spread")[
@@ -73,7 +71,7 @@ def _facts(line: Line, trip: Trip, our_name: str, cost: str | bool, counted: str
     ]
 
 
-@drawn_once(2 * SOURCES_PER_PAGE)
+@drawn_each(2 * SOURCES_PER_PAGE)
 def _prepare(line: Line, trip: Trip, units: int, is_best: bool) -> h.Node:
     ids = {"source_id": line.shop.id, "destination_id": trip.destination.id, "item_id": line.item.id}
     look, label = "small primary" if is_best else "small", f"Prepare transfer from {line.shop.name}"
@@ -86,7 +84,7 @@ def _sources(screen: View, shelves: Shelves, item: Item, destination: Shop) -> h
     quantity = rivals[0].wanted if rivals else typed or 1
     shown, pager = controls.paged(rivals, screen.params, param="sources", size=SOURCES_PER_PAGE)
     asked = h.div(".fields.stock-wanted")[
-        number_field("Quantity", "qty", quantity, least=1, id="wanted", data_param="qty", data_resets="sources"),
+        units_field("Quantity", "qty", quantity, least=1, id="wanted", data_param="qty", data_resets="sources"),
         shop_chooser(
             "Deliver to",
             "to",
@@ -124,10 +122,10 @@ def _suggestion(item: Item, found: Suggestion) -> h.Element:
 def _edit_line(shelves: Shelves, line: Line) -> h.Element:
     bound = {"shop_id": line.shop.id, "item_id": line.item.id}
     return controls.form(SaveLine, bound, then={"edit": ""}, class_="fields wide")[
-        decimal_field("New count", "count", placeholder=line.count_in_words),
-        decimal_field("Price", "price", min=0, placeholder=priced(line.price, "")),
-        line.shop.own and number_field("Reorder point", "reorder_point", placeholder=str(line.reorder_point or "none")),
-        number_field("Keep back", "keep_back", placeholder=str(line.keep_back)),
+        controls.number_field("New count", "count", min=None, placeholder=line.count_in_words),
+        controls.number_field("Price", "price", placeholder=priced(line.price, "")),
+        line.shop.own and units_field("Reorder point", "reorder_point", placeholder=str(line.reorder_point or "none")),
+        units_field("Keep back", "keep_back", placeholder=str(line.keep_back)),
         controls.submit("Save"),
         is_removable(shelves, line) and controls.button("Remove", RemoveLine(**bound), look="danger"),
     ]
@@ -174,18 +172,18 @@ def _counts(screen: View, shelves: Shelves, item: Item) -> h.Element:
     without = [(s.id, s.name) for s in screen.state.shops.values() if s.active and not s.peer and s.id not in holders]
     adding = controls.form(SaveLine, {"item_id": item.id})[
         controls.choice("Shop", "shop_id", without),
-        decimal_field("Count", "count", required=True),
-        decimal_field("Price", "price", min=0),
+        controls.number_field("Count", "count", min=None, required=True),
+        controls.number_field("Price", "price"),
         controls.submit("Add count", look=""),
     ]
     rows = h.ul(".stock-rows")[[_holding(screen, shelves, line, item) for line in shown]]
     return panel("Counts", [rows, pager, bool(without) and h.details[h.summary["Count it at another shop"], adding]])
 
 
-@drawn_once(2)
+@drawn_each(2)
 def _add_request(shop_id: str, item_id: str) -> h.Node:
     return controls.form(AddRequest, {"shop_id": shop_id, "item_id": item_id})[
-        number_field("How many", "quantity", 1, least=1, required=True),
+        units_field("How many", "quantity", 1, least=1, required=True),
         controls.field("Needed by", "need_by", type="datetime-local"),
         controls.field("Who", "note", maxlength=200),
         controls.submit("Add request", look=""),

@@ -8,12 +8,12 @@ from ...formats.shown import number
 from ...kernel.lifecycle import ErasePayload
 from ...kernel.record import StoredPayload
 from ...ui import controls
-from ...ui.parts import badge, callout, count, moment, panel
+from ...ui.parts import badge, callout, count, dotted, drawn_once, moment, panel
 from ..accounts import Account, DownloadAuditTrail, Settle, accounts
 from ..adjustments import Batch, ConfirmWritten, DownloadAdjustments, PrintAdjustments, batches
 from ..shelves import shelves_of
 from ..tills import TILLS
-from .common import View, dotted, drawn_once, paper_button
+from .common import View, paper_button
 from .papers import balance, changes_table
 
 ROWS_PER_PAGE = 8
@@ -62,7 +62,7 @@ def _account(account: Account) -> h.Element:
     ]
 
 
-@drawn_once(1)
+@drawn_once
 def _kept_files(files: Mapping[str, StoredPayload], in_use: Mapping[str, str], page: str) -> h.Node:
     kept = [(key, stored) for key, stored in reversed(dict(files).items()) if not stored.erased]
     shown, pager = controls.paged(kept, {"files": page}, param="files", size=ROWS_PER_PAGE)

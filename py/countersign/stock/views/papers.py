@@ -6,14 +6,14 @@ import htpy as h
 
 from ...formats.shown import number
 from ...ui import controls
-from ...ui.parts import count, day, facts, table
+from ...ui.parts import count, day, dotted, facts, table
 from ...ui.tasks import PrintView
 from ..accounts import Account, accounts
 from ..adjustments import Change, batches
 from ..model import Transfer
 from ..money import priced
 from ..shelves import shelves_of
-from .common import View, dotted
+from .common import View
 from .drawings import route
 
 

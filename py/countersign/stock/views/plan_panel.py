@@ -12,14 +12,14 @@ from ...kernel.door import Door
 from ...kernel.models import Id
 from ...kernel.record import PERSON_OR_AGENT
 from ...ui import controls
-from ...ui.parts import callout, count, panel
+from ...ui.parts import callout, count, dotted, panel
 from ...ui.replies import Reply, Reveal, Show
 from ...ui.tasks import Task
 from ..model import Network, Shop
 from ..money import priced
 from ..plan import MOST_TRIPS, Plan, Run, Way, make_plan
 from ..tools.moving import prepare_plan
-from .common import View, beside, dotted, kilometres, pickup
+from .common import View, beside, kilometres, pickup
 from .drawings import bar
 from .network_map import network_map
 

@@ -3,26 +3,26 @@
 import htpy as h
 
 from ...ui import controls
-from ...ui.parts import badge, count, panel
+from ...ui.parts import badge, count, dotted, drawn_once, panel
 from ..flows import TrackRecord
 from ..model import Shop, Weights
 from ..shelves import shelves_of
 from ..shop_edits import ChooseHome, RemoveShop, SaveShop, SetWeights
 from ..trips import distance_km
-from .common import View, age, beside, decimal_field, dotted, drawn_once, kilometres, number_field, pickup, reliable
+from .common import View, age, beside, kilometres, pickup, reliable, units_field
 from .network_map import network_map
 
 SHOPS_PER_PAGE = 12
 _WHOSE = [("true", "Mine"), ("false", "A neighbour's")]
 
 
-@drawn_once(1)
+@drawn_once
 def add_shop(home: Shop | None) -> h.Element:
     return controls.form(SaveShop, id="add-shop", then={"tab": "shops"})[
         controls.field("Shop name", "name", required=True, maxlength=200),
         home and controls.choice("Whose", "own", _WHOSE),
-        home and decimal_field("Distance, km", "distance_km", min=0),
-        home and number_field("Pickup, minutes", "pickup_minutes"),
+        home and controls.number_field("Distance, km", "distance_km"),
+        home and units_field("Pickup, minutes", "pickup_minutes"),
         not home and controls.field("Currency", "currency", maxlength=3, placeholder="EUR"),
         controls.submit("Add shop"),
     ]
@@ -36,12 +36,12 @@ def _edit(screen: View, shop: Shop, home: Shop | None) -> h.Element:
         not shop.peer and controls.choice("Owner", "own", _WHOSE, str(shop.own).lower()),
         not shop.peer and controls.field("Currency", "currency", shop.currency, maxlength=7, placeholder="EUR"),
         controls.field("Phone or mail", "contact", shop.contact, maxlength=200),
-        decimal_field("Latitude", "latitude", shop.latitude, min=-90, max=90),
-        decimal_field("Longitude", "longitude", shop.longitude, min=-180, max=180),
-        home and not is_home and decimal_field("Or km from the main shop", "distance_km", now.distance_km, min=0),
-        number_field("Minutes until ready", "pickup_minutes", shop.pickup_minutes),
-        shop.own and number_field("Usual reorder point", "reorder_point", shop.reorder_point),
-        number_field("Usual keep-back", "keep_back", shop.keep_back),
+        controls.number_field("Latitude", "latitude", shop.latitude, min=-90, max=90),
+        controls.number_field("Longitude", "longitude", shop.longitude, min=-180, max=180),
+        home and not is_home and controls.number_field("Or km from the main shop", "distance_km", now.distance_km),
+        units_field("Minutes until ready", "pickup_minutes", shop.pickup_minutes),
+        shop.own and units_field("Usual reorder point", "reorder_point", shop.reorder_point),
+        units_field("Usual keep-back", "keep_back", shop.keep_back),
         h.div(".row.wide")[
             controls.submit("Save shop"),
             controls.checkbox("Leave out of the network", "left_out", not shop.active),
@@ -89,7 +89,7 @@ def _shop(screen: View, shop: Shop, home: Shop | None) -> h.Element:
     ]
 
 
-@drawn_once(1)
+@drawn_once
 def _weights(weights: Weights, money: str) -> h.Node:
     return [
         h.p(".muted")[
@@ -98,11 +98,11 @@ def _weights(weights: Weights, money: str) -> h.Node:
             "left out of a cost, and counts against the shop in the ranking."
         ],
         controls.form(SetWeights)[
-            number_field("Price, %", "weights.price_percent", weights.price_percent, max=1000, required=True),
-            decimal_field("A trip", "weights.per_trip", weights.per_trip, min=0, required=True),
-            decimal_field("A kilometre", "weights.per_km", weights.per_km, min=0, required=True),
-            decimal_field("An hour's wait", "weights.per_hour", weights.per_hour, min=0, required=True),
-            decimal_field("A failed pickup", "weights.per_failure", weights.per_failure, min=0, required=True),
+            units_field("Price, %", "weights.price_percent", weights.price_percent, max=1000, required=True),
+            controls.number_field("A trip", "weights.per_trip", weights.per_trip, required=True),
+            controls.number_field("A kilometre", "weights.per_km", weights.per_km, required=True),
+            controls.number_field("An hour's wait", "weights.per_hour", weights.per_hour, required=True),
+            controls.number_field("A failed pickup", "weights.per_failure", weights.per_failure, required=True),
             controls.submit("Save weights", look=""),
         ],
     ]

@@ -4,14 +4,15 @@ import htpy as h
 
 from ...formats.shown import number
 from ...ui import controls
-from ...ui.parts import Tone, badge, callout, empty, moment, panel
+from ...ui.parts import Tone, badge, callout, dotted, empty, moment, panel
+from ...ui.tasks import ShowAndReveal
 from ..exchange.posting import MarkSent
 from ..lateness import due
 from ..model import Transfer
 from ..money import each
 from ..progress import Cancel, ConfirmSent, CorrectReceipt, Dispatch, Receive, ReceiveBack, RecordAnswer, Return
 from ..shelves import shelves_of
-from .common import Look, View, dotted, drawn_once, go, number_field, paper_button
+from .common import View, drawn_each, go, paper_button, units_field
 from .drawings import route, steps, whereabouts
 
 OPEN_PER_PAGE = 5
@@ -80,7 +81,7 @@ def _dispute(transfer: Transfer) -> h.Node:
     confirming = transfer.side != "buyer" and [
         h.p["If the other goods did leave, confirm it, and they come off your count. If not, ask for a correction."],
         controls.form(ConfirmSent, bound)[
-            number_field("Also left", "quantity", disputed, least=1, max=disputed, required=True),
+            units_field("Also left", "quantity", disputed, least=1, max=disputed, required=True),
             controls.submit("They did leave", look=""),
         ],
     ]
@@ -88,8 +89,8 @@ def _dispute(transfer: Transfer) -> h.Node:
         h.p["If you did get them, send your receipt and ask them to confirm it. If not, take off what was a mistake."],
         accepted + lost > 0
         and controls.form(CorrectReceipt, bound)[
-            accepted > 0 and number_field("Not accepted", "accepted", min(accepted, disputed - lost), max=accepted),
-            lost > 0 and number_field("Not lost", "lost", lost, max=lost),
+            accepted > 0 and units_field("Not accepted", "accepted", min(accepted, disputed - lost), max=accepted),
+            lost > 0 and units_field("Not lost", "lost", lost, max=lost),
             controls.submit("Correct receipt", look=""),
         ],
     ]
@@ -100,7 +101,7 @@ def _dispute(transfer: Transfer) -> h.Node:
     return callout(h.div(".stack.stock-dispute")[h.strong[said], confirming, correcting], "bad")
 
 
-@drawn_once(2 * OPEN_PER_PAGE)
+@drawn_each(2 * OPEN_PER_PAGE)
 def _next_steps(transfer: Transfer) -> h.Node:
     if transfer.disputed:
         return _dispute(transfer)
@@ -112,16 +113,16 @@ def _next_steps(transfer: Transfer) -> h.Node:
         and sends
         and transfer.unsent > 0
         and controls.form(Dispatch, bound)[
-            number_field("Leaving", "quantity", transfer.unsent, least=1, max=transfer.unsent, required=True),
+            units_field("Leaving", "quantity", transfer.unsent, least=1, max=transfer.unsent, required=True),
             controls.submit("Dispatch", look="" if transfer.in_transit else "primary"),
         ],
         agreed
         and receives
         and to_come > 0
         and controls.form(Receive, bound)[
-            number_field("Accepted", "accepted", to_come, max=to_come),
-            number_field("Rejected", "rejected", max=to_come),
-            number_field("Lost", "lost", max=to_come),
+            units_field("Accepted", "accepted", to_come, max=to_come),
+            units_field("Rejected", "rejected", max=to_come),
+            units_field("Lost", "lost", max=to_come),
             controls.submit("Receive", look="primary" if transfer.in_transit else ""),
         ],
         agreed
@@ -132,25 +133,25 @@ def _next_steps(transfer: Transfer) -> h.Node:
         sends
         and transfer.going_back > 0
         and controls.form(ReceiveBack, bound)[
-            number_field("Restocked", "restocked", transfer.going_back, max=transfer.going_back),
-            number_field("Written off", "scrapped", max=transfer.going_back),
+            units_field("Restocked", "restocked", transfer.going_back, max=transfer.going_back),
+            units_field("Written off", "scrapped", max=transfer.going_back),
             controls.submit("Back at the source", look=""),
         ],
     ]
 
 
-@drawn_once(2 * OPEN_PER_PAGE)
+@drawn_each(2 * OPEN_PER_PAGE)
 def _progress(transfer: Transfer) -> h.Node:
     return [h.div(".grid")[route(transfer.terms), steps(transfer)], h.div[whereabouts(transfer)]]
 
 
-@drawn_once(2 * OPEN_PER_PAGE)
+@drawn_each(2 * OPEN_PER_PAGE)
 def _footer(transfer: Transfer) -> h.Node:
     returning = (
         transfer.kept > 0
         and transfer.side != "supplier"
         and controls.form(Return, {"transfer_id": transfer.id})[
-            number_field("Going back", "quantity", transfer.kept, least=1, max=transfer.kept, required=True),
+            units_field("Going back", "quantity", transfer.kept, least=1, max=transfer.kept, required=True),
             controls.submit("Return", look=""),
         ]
     )
@@ -194,10 +195,10 @@ def _transfer(screen: View, transfer: Transfer) -> h.Element:
     ]
 
 
-@drawn_once(2 * CLOSED_PER_PAGE)
+@drawn_each(2 * CLOSED_PER_PAGE)
 def _closed(transfer: Transfer) -> h.Element:
     terms = transfer.terms
-    look = Look(params={"transfer": transfer.id, "page": ""}, element_id=f"transfer-{transfer.id}")
+    look = ShowAndReveal(params={"transfer": transfer.id, "page": ""}, element_id=f"transfer-{transfer.id}")
     return h.li[
         h.div[
             controls.button(f"{number(terms.quantity)} × {terms.item.name}", look, look="link"),

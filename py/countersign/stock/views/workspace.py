@@ -18,7 +18,7 @@ from ..shelves import Shelves, shelves_of
 from ..shortages import board
 from ..transfers import MoveStock
 from . import shortages_tab
-from .common import DETAILS, View, currency_question, drawn_once, go
+from .common import DETAILS, View, currency_question, drawn_each, go
 
 _TABS = {
     "shortages": "Shortages",
@@ -127,7 +127,7 @@ def _notices(screen: View, tab: str) -> h.Node:
     ]
 
 
-@drawn_once(12)
+@drawn_each(12)
 def _tabs(tab: str, shortages: int, transfers: int) -> h.Node:
     numbers = {"shortages": shortages, "transfers": transfers}
     labels = {key: [name, bool(numbers.get(key)) and badge(number(numbers[key]))] for key, name in _TABS.items()}
