@@ -5,7 +5,7 @@ import re
 import pytest
 
 from countersign.bag.gear import KIND, ChooseUnits
-from countersign.bag.item_edits import SaveGear, SaveItem
+from countersign.bag.item_edits import SaveGear, SaveItem, SetMeasure
 from countersign.bag.page import PAGE
 from countersign.bag.sealing import AskToSeal
 from countersign.bag.stocking import PackKit, PrintChecklist, SaveToGear
@@ -163,3 +163,17 @@ async def test_a_long_checklist_is_paged_and_prints_whole(trip):
     assert (await trip.html(tab="checklist")).count('role="checkbox"') == 120
     shown, _ = await trip.do(PrintChecklist())
     assert (await trip.html(**shown.params)).count('role="checkbox"') == 130
+
+
+async def test_an_item_that_lands_on_another_page_is_named_under_the_form(trip):
+    await trip.import_file("list.txt", "\n".join(f"Thing number{number}" for number in range(60)))
+    await trip.do(SaveItem(name="Kazoo"))
+    assert re.search("Last added: <button[^>]*>Kazoo", await trip.html())
+    assert "Last added" not in await trip.html(page="1")
+
+
+async def test_a_narrowed_list_asks_for_the_missing_measure(weekend):
+    await weekend.do(SaveItem(name="Sunscreen"))
+    assert "Container size of Sunscreen, in ml" in await weekend.html(only="ML_UNKNOWN")
+    await weekend.do(SetMeasure(item_id=named(weekend, "Sunscreen").id, measure="ml", figure=200))
+    assert blocks(weekend.state).count("LIQUID_TOO_LARGE") == 2

@@ -22,8 +22,8 @@ def weight(grams: float, imperial: bool = False) -> str:
 def amount(number: float, unit: str, imperial: bool = False) -> str:
     if unit == "g":
         return weight(number, imperial)
-    if unit == "ml":
-        return shown.millilitres(round(number, 1))
+    if unit == "ml" and number >= 1000:
+        return f"{shown.number(number / 1000, 3)} L"
     return f"{shown.number(number, 2)}{'' if unit in ('', '%') else ' '}{unit}"
 
 
@@ -34,8 +34,12 @@ def length(sides_cm: Sequence[float], imperial: bool = False) -> str:
 
 def some(names: Iterable[str]) -> str:
     listed = list(names)
-    if len(listed) > _NAMES_SHOWN:
-        listed = [*listed[: _NAMES_SHOWN - 1], f"{shown.number(len(listed) - _NAMES_SHOWN + 1)} more"]
+    named = listed if len(listed) <= _NAMES_SHOWN else listed[: _NAMES_SHOWN - 1]
+    run_together = len(listed) > 1 and any("," in name or " and " in name for name in named)
+    if len(named) < len(listed):
+        listed = [*named, f"{shown.number(len(listed) - len(named))} more"]
+    if run_together:
+        return f"{'; '.join(listed[:-1])}; and {listed[-1]}"
     return " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
 
 

@@ -54,12 +54,14 @@ def _also_called(thing: Gear) -> list[str]:
     return row.get("also_called", []) if row.get("name") == thing.name else []
 
 
+def _searched(thing: Gear) -> str:
+    kind = "" if thing.kind == "ordinary" else thing.kind
+    return " ".join([thing.name, thing.category, thing.note, kind, thing.covers, *_also_called(thing)]).casefold()
+
+
 @remembered(3)
 def _index(things: Mapping[str, Gear]) -> list[tuple[str, Gear]]:
-    return [
-        (" ".join([one.name, one.category, one.note, one.kind, one.covers, *_also_called(one)]).casefold(), one)
-        for one in things.values()
-    ]
+    return [(_searched(thing), thing) for thing in things.values()]
 
 
 def matching(things: Mapping[str, Gear], query: str) -> list[Gear]:

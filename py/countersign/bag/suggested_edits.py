@@ -12,7 +12,7 @@ from .kinds import MEASURES
 from .model import Bag, Gear, Item, Member, Packing, built
 from .proposals import Suggestion
 from .rules.book import Airline, book
-from .suggestions import with_suggestions
+from .suggestions import suggest, with_suggestions
 from .tools.inputs import BagInput, ItemInput, MemberInput
 from .trip_edits import revised_trip
 
@@ -129,7 +129,8 @@ class SuggestItems(Suggestion):
             else:
                 raise Refusal("NOT_FOUND", "That item has just been removed. get_manifest lists the ids.")
             if one.kind:  # where the name shows as much, the card need not say it
-                fields["vouched"] = one.kind == "ordinary" and not is_everyday(fields["name"])
+                is_plain = is_everyday(fields["name"]) and "kind" not in suggest(fields["name"])
+                fields["vouched"] = one.kind == "ordinary" and not is_plain
             items[one.item_id] = built(Item, **{"id": one.item_id, "bag_id": packing.bags[0].id} | fields)
         return Change(items=tuple(items.values()))
 

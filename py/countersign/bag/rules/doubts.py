@@ -1,10 +1,12 @@
 """What is unknown or unconfirmed. None of it blocks and none of it passes: the person acknowledges it to seal."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from ...kernel.memo import remembered
 from ..amounts import amount, length, some, weight
 from ..everyday import is_unrecognised
-from ..kinds import MEASURES, Measure
+from ..kinds import MEASURES
 from ..model import Item
 from .allowances import BagAllowance, exceeds
 from .book import OTHER_REGION, OWN_SOURCE, Allowance
@@ -13,12 +15,9 @@ from .inspection import inspections
 from .survey import Survey
 
 NOT_RECOGNISED = "NOT_RECOGNISED"
+MEASURE_CODES = {f"{measure.upper()}_UNKNOWN": measure for measure in MEASURES}
 _LITRES_A_PACK_CAN_TAKE = 4
 _TYPE_THE_LIMIT = "Type the limit from your ticket."
-
-
-def unknown_measure_code(measure: Measure) -> str:
-    return f"{measure.upper()}_UNKNOWN"
 
 
 def _doubt(code: str, message: str, way_out: str, source: str = OWN_SOURCE) -> Violation:
@@ -94,29 +93,44 @@ def _outsize(seen: Survey, item: Item, imperial: bool) -> Iterator[Violation]:
     yield Violation("ASK_THE_AIRLINE", False, message, way_out, terms.source, [item.id])
 
 
+class _Unknowns(NamedTuple):
+    bulky: list[Item]
+    kindless: list[Item]
+    unrecognised: list[Item]
+    maybe_outsize: list[Item]
+
+
+@remembered(4)
+def _unknowns(seen: Survey) -> _Unknowns:
+    """Apart from the wording, which is done once for the page and again for an agent."""
+    measured_bags = {bag.id for bag in seen.packing.bags if bag.litres}
+    in_measured_bags = [item for item in seen.taken if item.bag_id in measured_bags] if measured_bags else []
+    ordinary = [item for item in seen.flying if item.kind == "ordinary"]
+    return _Unknowns(
+        [item for item in in_measured_bags if item.litres is None and item.quantity > item.worn],
+        [item for item in ordinary if item.ml or item.watt_hours or item.blade_cm or item.alcohol_percent],
+        list(filter(is_unrecognised, ordinary)),
+        [item for item in seen.flying if item.size_cm or item.kind == "instrument"],
+    )
+
+
 def _items(seen: Survey, imperial: bool) -> Iterator[Violation]:
+    unknown = _unknowns(seen)
     yield from _about("WEIGHT_UNKNOWN", "Not weighed, so not in the total", seen.unweighed, "Enter each weight.")
     yield from _about("WEIGHT_ESTIMATED", "The weight is only an estimate", seen.estimated, "Enter what yours weighs.")
-    if measured_bags := {bag.id for bag in seen.packing.bags if bag.litres}:
-        bulky = [i for i in seen.taken if i.litres is None and i.bag_id in measured_bags and i.quantity > i.worn]
-        yield from _about("VOLUME_UNKNOWN", "The packed volume is not known", bulky, "See that it all fits.")
-    ordinary = [item for item in seen.flying if item.kind == "ordinary"]
-    kindless = [item for item in ordinary if item.ml or item.watt_hours or item.blade_cm or item.alcohol_percent]
+    yield from _about("VOLUME_UNKNOWN", "The packed volume is not known", unknown.bulky, "See that it all fits.")
     opening = "It has a container size, battery, blade or strength but no kind, so no rule has checked it"
-    yield from _about("KIND_UNKNOWN", opening, kindless, "Choose its kind, or clear that figure.")
+    yield from _about("KIND_UNKNOWN", opening, unknown.kindless, "Choose its kind, or clear that figure.")
     opening = "Not recognised, so no security rule has checked it"
     way_out = "Give the kind of each, if it is or holds a liquid, battery, blade, fuel or the like; or say it has none."
-    yield from _about(NOT_RECOGNISED, opening, list(filter(is_unrecognised, ordinary)), way_out)
-    for item in [item for item in seen.flying if item.size_cm or item.kind == "instrument"]:
+    yield from _about(NOT_RECOGNISED, opening, unknown.unrecognised, way_out)
+    for item in unknown.maybe_outsize:
         yield from _outsize(seen, item, imperial)
-    unmeasured: dict[Measure, list[Item]] = {}
-    for item, inspected in zip(seen.screened, inspections(seen), strict=True):
-        for measure in inspected.unmeasured:
-            unmeasured.setdefault(measure, []).append(item)
-    for measure, items in unmeasured.items():
+    inspected = [pair for pair in zip(seen.screened, inspections(seen), strict=True) if pair[1].unmeasured]
+    for code, measure in MEASURE_CODES.items():
         name, unit = MEASURES[measure]
-        opening, way_out = f"The {name} is not known, so it has not been checked", f"Enter it, in {unit}."
-        yield from _about(unknown_measure_code(measure), opening, items, way_out)
+        items = [item for item, found in inspected if measure in found.unmeasured]
+        yield from _about(code, f"The {name} is not known, so it has not been checked", items, f"Enter it, in {unit}.")
 
 
 def _household(seen: Survey) -> Iterator[Violation]:

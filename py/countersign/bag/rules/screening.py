@@ -1,5 +1,6 @@
 """Security and dangerous-goods rules in force on a trip. They follow each departure airport."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -31,13 +32,15 @@ def _legs(packing: Packing) -> Iterator[Leg]:
 
 def _airlines_own(airline: Airline | None) -> Iterator[Restriction]:
     if airline and airline.power_banks and airline.power_banks.watt_hours:
+        most = airline.power_banks.watt_hours  # 99.99 stands for "under 100"
+        limit = f"of {most:g} Wh at most" if most.is_integer() else f"under {math.ceil(most)} Wh"
         yield Restriction(
             code="LITHIUM_TOO_LARGE",
             kinds=frozenset({"power-bank"}),
             places=frozenset({"cabin", "worn", "checked"}),
             measure="watt_hours",
-            over=airline.power_banks.watt_hours,
-            says=f"{airline.name} allows a power bank {airline.power_banks.watt_hours:g} Wh at most",
+            over=most,
+            says=f"{airline.name} allows only a power bank {limit}",
             way_out="Take a smaller one.",
             source=airline.power_banks.source,
         )

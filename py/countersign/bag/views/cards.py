@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import starmap
 from typing import NamedTuple
 
 import htpy as h
@@ -71,7 +70,8 @@ class _Line(NamedTuple):
     subject: str
     detail: str
     grams: str = ""
-    action: str = ""
+    leaves: str = ""
+    """The id of an item that the person can keep instead."""
 
 
 @remembered(_LINES_KEPT)
@@ -93,22 +93,21 @@ def _keep(packing: Packing, item_id: str) -> str:
     return controls.careful_button("Keep", KeepItem(item_id=item_id), look="small", aria_label=f"Keep {item.name}")
 
 
-def _step(packing: Packing, after: Packing, step: Step, cupboard: Cupboard) -> Iterator[_Line]:
+def _step(after: Packing, step: Step, cupboard: Cupboard) -> Iterator[_Line]:
     item = step.item
     if step.dropped:
-        keep = _keep(packing, item.id)
         reason = step.reason + " You kept this before." * (item.key in cupboard.treasured)
         yield _Line(
-            "Leave", units_of(item, step.dropped), reason, weight_of(item, cupboard.imperial, step.dropped), keep
+            "Leave", units_of(item, step.dropped), reason, weight_of(item, cupboard.imperial, step.dropped), item.id
         )
     for place, units in step.moves.items():
         where = "into a pocket" if place == WORN else f"to {after.bag(place).name}"
         yield _Line("Move", f"{units_of(item, units)} {where}", step.reason, weight_of(item, cupboard.imperial, units))
 
 
-def _repack(packing: Packing, after: Packing, plan: Repack, cupboard: Cupboard) -> Iterator[_Line]:
+def _repack(after: Packing, plan: Repack, cupboard: Cupboard) -> Iterator[_Line]:
     for step in plan.steps:
-        yield from _step(packing, after, step, cupboard)
+        yield from _step(after, step, cupboard)
     if plan.container:
         yield _Line("Get", plan.container.name, "Water is too heavy for a pack.")
     for item in plan.adds:
@@ -145,14 +144,15 @@ def _afterwards(after: Packing, imperial: bool) -> h.Node:
     ]
 
 
-def _changes(lines: Sequence[_Line], proposal_id: str, in_full: bool) -> h.Node:
+def _changes(packing: Packing, lines: Sequence[_Line], proposal_id: str, in_full: bool) -> h.Node:
     verbs = Counter(line.verb.lower() for line in lines)
     tally = ", ".join(f"{shown.number(number)} to {verb}" for verb, number in verbs.items())
     listed = lines if in_full else lines[:_LINES_AT_FIRST]
+    drawn = (_drawn(one.verb, one.subject, one.detail, one.grams, _keep(packing, one.leaves)) for one in listed)
     words, opened = ("Show fewer", "") if in_full else (f"Show all {count(len(lines), 'change')}", proposal_id)
     return [
         h.h3[count(len(lines), "change"), len(lines) > _LINES_AT_FIRST and f": {tally}"],
-        h.ul(".plain.bag-changes")[Markup("".join(starmap(_drawn, listed)))],
+        h.ul(".plain.bag-changes")[Markup("".join(drawn))],
         len(lines) > _LINES_AT_FIRST and h.div[controls.show_button(words, {"changes": opened}, look="small")],
     ]
 
@@ -163,16 +163,16 @@ def _amend(packing: Packing, amend: Amend, cupboard: Cupboard, proposal_id: str,
     of_the_trip: list[_Line] = []
     of_items: list[_Line] = []
     for one in differences(packing, amend.edits, edited, imperial):
-        keep = _keep(packing, one.item_id) if one.verb == "Leave" else ""
-        (of_items if one.item_id else of_the_trip).append(_Line(one.verb, one.subject, one.detail, "", keep))
-    of_items += _repack(packing, after, amend.repack, cupboard) if amend.repack else []
+        leaves = one.item_id if one.verb == "Leave" else ""
+        (of_items if one.item_id else of_the_trip).append(_Line(one.verb, one.subject, one.detail, "", leaves))
+    of_items += _repack(after, amend.repack, cupboard) if amend.repack else []
     # A long list is cut short, so what matters most comes first: a changed limit, a loss, a changed fact.
     of_items.sort(key=lambda line: (_TONES.get(line.verb) != "bad", line.verb != "Change"))
     return [
         h.div(".bag-compares")[_before_and_after(packing, after, imperial)],
         _afterwards(after, imperial),
         amend.repack is not None and amend.repack.is_blind(edited) and h.p[_ALL_ALIKE],
-        _changes([*of_the_trip, *of_items], proposal_id, in_full),
+        _changes(packing, [*of_the_trip, *of_items], proposal_id, in_full),
         h.p(".muted")[amend.repack and _claim(amend.repack), " ", track_record(cupboard)],
     ]
 

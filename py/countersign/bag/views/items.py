@@ -164,6 +164,15 @@ def _beginning(packing: Packing) -> h.Node:
     return empty("Nothing is packed yet", None if packing.sealed else [step, starts])
 
 
+def _newest(packing: Packing, shown: Sequence[Item]) -> h.Node:
+    """Otherwise an item that lands on another page would seem not to have been added."""
+    item = next(reversed(packing.items.values()))
+    if any(one is item for one in shown):
+        return None
+    find = controls.show_button(item.name, {"find": item.name, "page": ""}, look="link")
+    return h.p(".muted")["Last added: ", find]
+
+
 def items_tab(screen: Screen[Packing], imperial: bool) -> h.Node:
     packing, params = screen.state, screen.params
     adding = not packing.sealed and add_form(packing.bags, imperial)
@@ -183,7 +192,7 @@ def items_tab(screen: Screen[Packing], imperial: bool) -> h.Node:
     rows = Markup("".join(_rows(screen, shown, imperial, code if named else "")))
     listing = h.div(".bag-items")[table(_HEADINGS, rows, label="Items")]
     return [
-        narrowing(code, shown) if named else adding,
+        narrowing(code, shown) if named else [adding, adding and pager and _newest(packing, shown)],
         _filters(packing.members, pin_as, find),
         listing if items else empty("No item matches", "Try fewer words."),
         pager,

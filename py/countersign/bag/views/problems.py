@@ -16,7 +16,7 @@ from ..checklist import Waive
 from ..model import Packing
 from ..rules.book import OWN_SOURCE
 from ..rules.coverage import Coverage
-from ..rules.doubts import NOT_RECOGNISED
+from ..rules.doubts import MEASURE_CODES, NOT_RECOGNISED
 from ..rules.findings import Violation
 from ..rules.survey import survey
 from ..rules.violations import TO_GET, violations
@@ -54,7 +54,7 @@ def _shortcut(code: str, has_items: bool, bag_id: str) -> h.Node:
     if code in _OF_A_BAG:
         return go("Edit the bag", go_to("trip", part="bags"))
     if has_items and code != "OVERWEIGHT":
-        items = go(_TO_THE_ITEMS.get(code, "Show items"), go_to(code=code))
+        items = go(_TO_THE_ITEMS.get(code, "Enter them" if code in MEASURE_CODES else "Show items"), go_to(code=code))
         return [items, code == "WEIGHT_UNKNOWN" and go("Use typical weights", EstimateWeights())]
     return None
 
@@ -132,7 +132,7 @@ def _need(covered: Coverage, to_get: bool, sealed: bool) -> h.Element:
             fill([("load", min(covered.have, covered.wanted))], None, reading, covered.wanted),
             h.p(".muted")[reading],
         ],
-        may_waive and controls.button(words, waive, look="quiet small", aria_label=f"{words}: {need.name}"),
+        may_waive and controls.button(words, waive, look="small", aria_label=f"{words}: {need.name}"),
     ]
 
 

@@ -9,11 +9,10 @@ from ...ui.parts import callout, count
 from ..item_edits import SetKind, SetMeasure, SetWeight, Vouch
 from ..kinds import KINDS, MEASURES
 from ..model import Item
-from ..rules.doubts import NOT_RECOGNISED, unknown_measure_code
+from ..rules.doubts import MEASURE_CODES, NOT_RECOGNISED
 from .look import options
 
 _WEIGHTS = ("WEIGHT_UNKNOWN", "WEIGHT_ESTIMATED")
-_MEASURES = {unknown_measure_code(measure): measure for measure in MEASURES}
 
 
 def _answered(what: str, item: Item, form: h.Element, control: h.Node) -> h.Element:
@@ -30,7 +29,7 @@ def question(code: str, item: Item, imperial: bool) -> h.Node:
         return _answered(
             "weight", item, controls.form(SetWeight, {**bound, "imperial": imperial}, class_=look), control
         )
-    if measure := _MEASURES.get(code):
+    if measure := MEASURE_CODES.get(code):
         name, unit = MEASURES[measure]
         label = f"{name.capitalize()} of {item.name}, in {unit}"
         control = h.input(
