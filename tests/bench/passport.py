@@ -1,12 +1,14 @@
 """Passport's tools and clicks in Chromium, at the usual size and ten times it: `python -m tests.bench.passport`."""
 
+import random
 import time
 from statistics import median
 
 from countersign_cli.build import assemble
+from tests.bench.footprint import echo_ms
 from tests.bench.in_page import TIMED_CALL, WATCH_CLICK
-from tests.passport.hands import go_to, publish, view_passport
-from tests.passport.ledgers import resolution
+from tests.passport.hands import go_to, view_passport
+from tests.passport.ledgers import SUBMIT, resolution
 from tests.support.chromium import Profile, chromium
 from tests.support.pages_server import PagesServer
 
@@ -27,75 +29,102 @@ for text in %r:
 
 
 def price_list(number):
-    rows = (
-        f"Part {n},{n + 1 + number % 2 * (n % 5 == 0)}.50,{n % 40 + 5} boxes,{n % 9 + 2} days,EU"
-        for n in range(number // 2 * 25, number // 2 * 25 + 25)
-    )
+    def row(n):
+        chance = random.Random(n)
+        price = chance.randrange(200, 90_000) / 100 + number % 2 * (n % 5 == 0)
+        minimum = f"{chance.randrange(1, 90)} {chance.choice(['boxes', 'kg', 'jars'])}"
+        return f"Part {n},{price:.2f},{minimum},{chance.randrange(2, 30)} days,EU"
+
+    rows = map(row, range(number // 2 * 25, number // 2 * 25 + 25))
     return "\n".join([f"List {number}", "", "Product,Price (EUR),MOQ,Lead time,Ships to", *rows])
 
 
 def measure(profile, sources):
     """Yields each step's name and time, so that the two sizes can take turns and meet the same noise."""
     tab = profile.open("passport/#new")
+    page = tab.page
     tab.python(FILL % [price_list(number) for number in range(sources - 1)])
 
     def once(label, work):
         started = time.perf_counter()
         work()
-        return label, (time.perf_counter() - started) * 1000
+        return f"{label} *", (time.perf_counter() - started) * 1000
 
-    def call(tool, arguments=lambda _: {}):
-        return tool, median(tab.page.evaluate(TIMED_CALL, [tool, arguments(at)]) for at in range(REPEATS))
+    def call(tool, arguments=lambda _: {}, note="", before=lambda _: None):
+        times = []
+        for at in range(REPEATS):
+            before(at)
+            times.append(page.evaluate(TIMED_CALL, [tool, arguments(at)]))
+        return f"{tool} {note}", median(times)
 
     def click(label, control, repeats=REPEATS):
         times = []
-        for at in range(repeats):
-            tab.page.evaluate(WATCH_CLICK)
-            control(at).click()
-            times.append(tab.page.evaluate("clickTook"))
-        return f"click: {label}", median(times)
+        for _ in range(repeats):
+            page.evaluate(WATCH_CLICK)
+            control.first.click()
+            times.append(page.evaluate("clickTook"))
+        return f"click: {label}{' *' * (repeats == 1)}", median(times)
 
     def stage(name):
-        return click(f"open {name}", lambda _: tab.page.locator("#stages").get_by_role("link", name=name), 1)
+        return click(f"open {name}", page.locator("#stages").get_by_role("link", name=name), 1)
 
+    def download(name):
+        with page.expect_download():
+            tab.button(name).click()
+
+    def claim(at):
+        return {
+            "claims": [{"sourceId": "s1", "field": f"product.part-{at}.sku", "value": "Part", "quote": f"Part {at}"}]
+        }
+
+    def proposal(at):
+        return {"proposals": [resolution(f"product.part-{at}.destination.EU", "SUPPORTED", "s1")]}
+
+    accept = page.locator(".candidate").get_by_role("button", name="Accept")
     tab.choose_file("last.csv", price_list(sources - 1))
-    yield click("confirm an import", lambda _: tab.button("Confirm import"), 1)
+    yield click("confirm an import", tab.button("Confirm import"), 1)
     tab.import_file("about.md", "Business name: Parts Ltd")
     yield once("reload", tab.reload)
     yield call("inspect_business_truth")
+    yield call("inspect_business_truth", lambda at: {"query": f"part {at + 10}"}, "by query")
+    yield call("inspect_business_truth", lambda at: {"sourceId": f"s{at + 1}"}, "by source")
     yield call("read_source", lambda at: {"sourceId": f"s{at + 1}"})
-    quoted = {"sourceId": "s1", "value": "Part"}
+    yield call("stage_claims", claim)
     yield call(
-        "stage_claims", lambda at: {"claims": [{**quoted, "field": f"product.part-{at}.sku", "quote": f"Part {at}"}]}
+        "inspect_business_truth", note="after a write", before=lambda at: tab.data("stage_claims", **claim(at + 9))
     )
     yield stage("Reconcile")
-    yield click("accept a value", lambda _: tab.page.locator(".candidate").get_by_role("button", name="Accept").first)
-    proposals = [[resolution(f"product.part-{at}.destination.EU", "SUPPORTED", "s1")] for at in range(REPEATS)]
-    yield call("stage_claim_resolutions", lambda at: {"proposals": proposals[at]})
-    yield click("accept a proposal", lambda _: tab.page.get_by_role("button", name="Accept proposal").first)
+    yield click("accept a value", accept)
+    yield call("stage_claim_resolutions", proposal)
+    yield click("accept a proposal", page.get_by_role("button", name="Accept proposal"))
     yield stage("Approve")
-    yield click("accept all", lambda _: tab.page.get_by_role("button", name="Accept all"), 1)
+    yield click("accept all", page.get_by_role("button", name="Accept all"), 1)
     yield stage("Publish")
-    yield once("publish and sign", lambda: publish(tab, 1))
+    yield click("publish", tab.button("Publish"), 1)
+    tab.button("Download file: Passport version 1").wait_for()
+    yield once("download the website", lambda: download("Download website"))
     go_to(tab, "Reconcile")
-    yield click(
-        "accept, once published", lambda _: tab.page.locator(".candidate").get_by_role("button", name="Accept").first
-    )
+    yield click("accept, once published", accept)
+    yield call("add_source", lambda at: {"title": "Listing", "text": f"Tel: 0113 496 000{at}. We ship to Peru."})
     go_to(tab, "Publish")
     yield once("open the view", lambda: view_passport(tab))
     yield call("get_business_passport")
     yield call("search_current_offerings", lambda at: {"query": f"part {at}", "destinationCountry": "DE"})
-    yield call(
-        "prepare_business_inquiry", lambda at: {"productId": f"part-{at}", "quantity": 99, "destinationCountry": "DE"}
-    )
+    asked = {"quantity": 99, "destinationCountry": "DE", "buyerName": "Jon Aas", "buyerEmail": "jon@aas.example"}
+    yield call("prepare_business_inquiry", lambda at: {"productId": f"part-{at}", **asked})
+    yield click("approve", tab.button("Approve"), 1)
+    tab.wait_for_tool(SUBMIT)
+    yield f"{SUBMIT} *", page.evaluate(TIMED_CALL, [SUBMIT, {}])
 
 
 def main():
-    print(f"{'ms, with this many sources':34}{SOURCES[0]:>8}{SOURCES[1]:>8}   ratio")
     with chromium() as browser, PagesServer(assemble().files) as server:
+        echo = echo_ms(browser)
+        print(f"The baseline's echo tool takes {echo:.2f} ms. Steps marked * are timed once.")
+        print(f"{'ms, with this many sources':40}{SOURCES[0]:>8}{SOURCES[1]:>8}   ratio  × echo")
         runs = [measure(Profile(browser, server), sources) for sources in SOURCES]
         for (label, usual), (_, large) in zip(*runs, strict=True):
-            print(f"{label:34}{usual:8.0f}{large:8.0f}{large / usual:8.1f}")
+            print(f"{label:40}{usual:8.1f}{large:8.1f}{large / usual:8.1f}{usual / echo:8.0f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """Ledgers and Passports for tests, made through the commands that a person uses."""
 
 from countersign.formats.envelopes import link
-from countersign.passport.ledger.decisions import AcceptAll, StateValue
+from countersign.passport.ledger.bulk import AcceptAll
+from countersign.passport.ledger.decisions import StateValue
 from countersign.passport.ledger.review import review_of
 from countersign.passport.ledger.versions import Publish, latest_token
 from countersign.passport.page import PAGE

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,15 +7,10 @@ from hypothesis import strategies as st
 from countersign.kernel.errors import Refusal
 from countersign.kernel.library import Library
 from countersign.kernel.record import Actor
+from countersign.passport.facts.fields import in_order
 from countersign.passport.ledger import review as reviews
-from countersign.passport.ledger.decisions import (
-    AcceptAll,
-    AcceptValue,
-    RejectResolution,
-    RejectValue,
-    SetAside,
-    StateValue,
-)
+from countersign.passport.ledger.bulk import AcceptAll
+from countersign.passport.ledger.decisions import AcceptValue, RejectResolution, RejectValue, SetAside, StateValue
 from countersign.passport.ledger.products import KeepApart, MergeProducts, suggested_pairs
 from countersign.passport.ledger.sources import AdmitSource, RemoveSource
 from countersign.passport.ledger.tasks import SaveFacts, WriteNote
@@ -30,7 +27,7 @@ A, B = "+44 113 496 0000", "+44 113 496 0999"
 
 async def test_the_sample_has_twelve_settled_facts_and_four_in_dispute():
     v = await visit(PAGE, "sample=coffee")
-    assert review(v).counts == {"accepted": 12, "conflict": 3, "unsupported": 1}
+    assert Counter(s.status for s in review(v).standings.values()) == {"accepted": 12, "conflict": 3, "unsupported": 1}
     assert [source.kind for source in v.state.sources.values()] == ["page", "table", "card", "email"]
     await v.assert_replays()
 
@@ -231,7 +228,7 @@ NOTES = [f"Tel {A}", f"Tel {B}", "Oak Stool £80", "Oak Stools £85\nTel: 0113 4
 async def test_the_review_that_is_kept_up_to_date_equals_one_made_afresh(steps):
     v = await ledger(NOTES[2], NOTES[4])
     for move, pick in steps:
-        standings = list(review(v).standings.values()) or [review(v).standing("phone")]
+        standings = sorted(review(v).standings.values()) or [review(v).standing("phone")]
         field, candidates = standings[pick % len(standings)][::2]
         value = candidates[pick % len(candidates)].value if candidates else A
         commands = [
@@ -249,7 +246,9 @@ async def test_the_review_that_is_kept_up_to_date_equals_one_made_afresh(steps):
             continue
         kept = review(v)
         fresh = reviews._advanced(reviews.Review(PAGE.rules.empty, kept.today), v.record)
-        assert list(kept.standings.items()) == list(fresh.standings.items())
+        assert (kept.standings, kept.names) == (fresh.standings, fresh.names)
+        for name, fields in kept.by_status.items():
+            assert list(fields) == sorted((f for f, s in fresh.standings.items() if s.status == name), key=in_order)
         assert (kept.unpublished, suggested_pairs(kept)) == (fresh.unpublished, suggested_pairs(fresh))
 
 
@@ -260,3 +259,29 @@ async def test_separating_two_products_does_not_bring_back_what_was_excluded_whi
     await v.do(SetAside(field="product.kelp-bar.private_label", outcome="excluded"))
     await v.do(KeepApart(other="Kelp Bars", kept="Kelp Bar"))
     assert [accepted(v, f"product.kelp-bars.{key}") for key in ("private_label", "lead_time")] == [None, "3 days"]
+
+
+async def test_accepting_all_decides_just_as_accepting_each_does():
+    notes = ["Oak Stool £80\nAsh Stool £80\nTel: 0113 496 0000", ("Oak Stool £80\nElm Stool £5", "2026-12-01")]
+    together, singly = await ledger(*notes), await ledger(*notes)
+    await accept_all(together)
+    for field in review(singly).having("uncontested"):
+        await singly.do(AcceptValue(field=field, value=review(singly).standing(field).live[0].value))
+    assert len(together.state.decisions) == 4
+    assert (together.state.decisions, together.state.names) == (singly.state.decisions, singly.state.names)
+    await together.assert_replays()
+
+
+async def test_a_review_that_moved_many_fields_and_took_staged_claims_equals_one_made_afresh():
+    v = await ledger("\n".join(f"Stool {n} £{n}" for n in range(1, 300)))
+    for n in (7, 8):
+        review(v)
+        await v.data(
+            "stage_claims",
+            claims=[{"sourceId": "s1", "field": f"product.stool-{n}.sku", "value": "Stool", "quote": f"Stool {n}"}],
+        )
+        await accept_all(v)
+    kept = review(v)
+    fresh = reviews._advanced(reviews.Review(PAGE.rules.empty, kept.today), v.record)
+    assert (kept.standings, kept.claimed, kept.unpublished) == (fresh.standings, fresh.claimed, fresh.unpublished)
+    assert kept.having("accepted") == fresh.having("accepted") == sorted(kept.standings, key=in_order)

@@ -3,10 +3,12 @@ import json
 import pytest
 
 from countersign.kernel.schemas import descriptor
+from countersign.passport.ledger.bulk import AcceptProposals
+from countersign.passport.ledger.decisions import AcceptValue
 from countersign.passport.ledger.sources import AdmitSource
 from countersign.passport.page import PAGE
 from countersign.passport.view_page import PAGE as VIEW
-from tests.passport.ledgers import COFFEE_RESOLUTIONS, accept_all, ledger, resolution, review, status
+from tests.passport.ledgers import COFFEE_RESOLUTIONS, accept_all, ledger, resolution, review, state, status
 from tests.support.visit import visit
 
 LETTER = """Kelp Bar £3
@@ -132,3 +134,63 @@ def test_descriptions_fit_what_browsers_advise(tool):
     described = descriptor(tool)
     assert len(described["description"]) <= 500
     assert all(0 < len(parameter["description"]) <= 150 for parameter in parameters(described["inputSchema"]))
+
+
+async def test_what_one_source_got_wrong_is_listed_before_and_after_it_is_settled():
+    v = await visit(PAGE, "sample=coffee")
+
+    async def wrong(source_id):
+        return {field["field"] for field in (await v.data("inspect_business_truth", sourceId=source_id))["fields"]}
+
+    old_site = {"phone", "product.instant-coffee.minimum_order", "certification.organic"}
+    assert await wrong("s1") == old_site
+    await v.do(AcceptValue(field="phone", value="+256 200 900333"))
+    assert (await wrong("s1"), await wrong("s3")) == (old_site, {"product.instant-coffee.destination.JP"})
+
+
+async def test_a_query_finds_settled_fields_and_countries_by_name():
+    v = await visit(PAGE, "sample=coffee")
+    found = [(await v.data("inspect_business_truth", query=query))["fields"] for query in ("email", "Japan")]
+    assert [field["field"] for (field,) in found] == ["email", "product.instant-coffee.destination.JP"]
+
+
+async def test_the_agent_is_told_each_step_on_the_way_to_publishing():
+    v = await ledger()
+
+    async def step():
+        return (await v.data("inspect_business_truth"))["next"]
+
+    assert "import" in await step()
+    await v.data("add_source", title="Listing", text="Tel: 0113 496 0000\nTel: 0113 496 0999\nEmail: jo@tern.example")
+    assert "admit" in await step()
+    await v.do(AdmitSource(source_id="s1"))
+    assert "stage_claim_resolutions" in await step()
+    await v.data("stage_claim_resolutions", proposals=[resolution("phone", "0113 496 0000", "s1")])
+    assert "your proposals" in await step()
+    await v.do(AcceptProposals(shown={"phone": "0113 496 0000"}))
+    assert "under Approve" in await step()
+    await accept_all(v)
+    assert "name" in await step()
+    await state(v, {"name": "Tern"})
+    assert "Publish" in await step()
+
+
+async def test_an_offered_email_keeps_its_date_and_claims_nothing_from_the_message_that_it_quotes():
+    v = await ledger()
+    headers = "From: jo@tern.example\nDate: Mon, 28 Dec 2026 10:00:00 +0000\nSubject: Größen\n\n"
+    offered = await v.data(
+        "add_source", title="Mail", text=headers + "Für Sie. We ship to Peru.\n\n> We ship to Chile."
+    )
+    assert (offered["kind"], offered["date"]) == ("email", "2026-12-28")
+    assert offered["alreadyClaimed"] == ["email: jo@tern.example", "destination.PE: SUPPORTED"]
+    assert "Größen\n\nFür Sie." in (await v.data("read_source", sourceId="s1"))["text"]
+    assert (await v.data("add_source", title="Note", text="Hello", date="2026-05-01"))["date"] == "2026-05-01"
+
+
+async def test_a_long_source_can_be_searched_to_its_end():
+    v = await ledger("\n".join(f"We post parcel {n} abroad" if n % 9 == 0 else "Dog food" for n in range(900)))
+    pages = [await v.data("read_source", sourceId="s1", query="PARCEL, minimum")]
+    while cursor := pages[-1].get("nextCursor"):
+        pages.append(await v.data("read_source", sourceId="s1", query="PARCEL, minimum", cursor=cursor))
+    lines = [line for page in pages for line in page["text"].split("\n[…]\n")]
+    assert lines == [f"We post parcel {n} abroad" for n in range(0, 900, 9)]

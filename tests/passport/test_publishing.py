@@ -22,6 +22,7 @@ from countersign.passport.ledger.tasks import DownloadWebsite, SetEndpoint
 from countersign.passport.ledger.versions import Publish, latest_token
 from countersign.passport.page import PAGE
 from countersign.passport.publishing.passport import Passport
+from countersign.ui.backing_up import BackUp
 from tests.passport.ledgers import accept_all, add_note, ledger, opening, publish, state, supplier
 from tests.support.visit import visit
 
@@ -167,3 +168,19 @@ def test_the_view_page_loads_none_of_the_ledger():
     code = "import sys, countersign.passport.view_page; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd="py", check=True).stdout
     assert not re.search(r"passport\.(ledger|readers|views)", loaded)
+
+
+async def test_a_backup_restored_as_a_copy_does_not_publish_as_the_original():
+    async def backup_of(v):
+        return (await v.do(BackUp(scope="everything", passphrase="", again="")))[0].data
+
+    original, laptop = await supplier({}), await ledger()
+    await laptop.import_file("backup.countersign", await backup_of(original))
+    await state(await visit(PAGE, f"record={original.record.id}", laptop.host), {"phone": "0113 496 0000"})
+    await state(original, {"phone": "0113 496 0999"})
+    await original.import_file("backup.countersign", await backup_of(laptop))
+    (copy_id,) = [kept.id for kept in await original.host.store.listings() if kept.name.endswith("(from backup)")]
+    copy = await visit(PAGE, f"record={copy_id}", original.host)
+    assert (latest_token(copy.record), len(original.state.versions)) == (None, 1)
+    envelope = reread(await publish(copy), Passport)
+    assert (envelope.sender.id, envelope.version) == (copy_id, 1)

@@ -303,7 +303,7 @@ PASSPORT = [
     ),
     Guard(
         "a bulk list is as it was drawn",
-        "passport.ledger.decisions:AcceptAll.decide",
+        "passport.ledger.bulk:AcceptAll.decide",
         "record.seq != self.drawn_at",
         "tests/passport/test_decisions.py::test_nothing_joins_a_bulk_list_after_it_was_drawn",
     ),

@@ -1,5 +1,6 @@
 """Pages of a tool's result that are cut by length, since one value may be a hundred times as long as another."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -9,6 +10,8 @@ from ..kernel.tools import page_of
 
 T = TypeVar("T")
 R = TypeVar("R")
+TEXT_PER_PAGE = 1200
+_AROUND = 120
 
 
 def page_within(
@@ -22,3 +25,23 @@ def page_within(
             break
         page.append(entry)
     return page, page_of(items, cursor, len(page))[1]
+
+
+def excerpts(text: str, query: str, cursor: str | None) -> tuple[list[tuple[int, int]], dict[str, Any]]:
+    """Where one page of a text starts and ends or, with a query, the passages that have any of its words."""
+    page, more = page_of(range(len(text)), cursor, TEXT_PER_PAGE)
+    start, words = int(cursor or 0), re.findall(r"[^\s,;]+", query)
+    if not words:
+        return [(start, start + len(page))], more
+    spans: list[tuple[int, int]] = []
+    wanted, room = re.compile("|".join(map(re.escape, words)), re.IGNORECASE), TEXT_PER_PAGE
+    while match := wanted.search(text, start):
+        if room < 2 * _AROUND:
+            return spans, {"nextCursor": str(start)}
+        first, last = max(match.start() - _AROUND, start), min(match.end() + _AROUND, len(text))
+        # No more than its own line.
+        first += text[first : match.start()].rfind("\n") + 1
+        last = match.end() + len(text[match.end() : last].partition("\n")[0])
+        spans.append((first, last))
+        start, room = last, room - (last - first) - 10
+    return spans, {}

@@ -5,7 +5,7 @@ from ..kernel.approval import Countersign, as_drawn
 from ..kernel.door import Door
 from ..kernel.record import Command
 from ..ui.importing import ImportRequest
-from .ledger.decisions import AcceptAll
+from .ledger.bulk import AcceptAll
 from .ledger.model import Ledger
 from .ledger.versions import Publish
 from .readers.importer import preview

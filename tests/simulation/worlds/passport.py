@@ -9,15 +9,8 @@ from countersign.passport import page as ledger_page
 from countersign.passport import view_page
 from countersign.passport.buyer.drafting import EditDraft
 from countersign.passport.buyer.outbox import RetryDelivery
-from countersign.passport.ledger.decisions import (
-    AcceptAll,
-    AcceptValue,
-    RejectResolution,
-    RejectValue,
-    SetAside,
-    StateValue,
-    in_bulk,
-)
+from countersign.passport.ledger.bulk import AcceptAll, in_bulk
+from countersign.passport.ledger.decisions import AcceptValue, RejectResolution, RejectValue, SetAside, StateValue
 from countersign.passport.ledger.products import KeepApart, MergeProducts
 from countersign.passport.ledger.review import review_of
 from countersign.passport.ledger.sources import AdmitSource, RemoveSource
@@ -89,7 +82,8 @@ def _what_it_accepts(intent, tab, now):
     if isinstance(intent, StateValue):
         return lambda field, value: field == intent.field and value.startswith(intent.value)
     if isinstance(intent, AcceptAll):
-        listed = in_bulk(review_of(tab.record, now), intent.status)
+        review = review_of(tab.record, now)
+        listed = map(review.standing, in_bulk(review, intent.status))
         shown = {(one.field, claimed.value) for one in listed for claimed in (one.fact, *one.live) if claimed}
         return lambda field, value: (field, value) in shown
     return (lambda field, value: True) if isinstance(intent, Undo | MergeProducts) else None

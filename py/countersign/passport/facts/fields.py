@@ -155,10 +155,15 @@ def kind_of(field_id: str) -> Kind:
 
 
 @lru_cache(2**16)
-def in_order(field_id: str) -> tuple[str, int, str]:
+def subject_of(field_id: str) -> str:
+    return field_of(field_id).subject
+
+
+@lru_cache(2**16)
+def in_order(field_id: str) -> str:
     """A sort key: the business first, then product by product."""
     field = field_of(field_id)
-    return field.product, (_PRODUCT_RANKS if field.product else _RANKS)[field.key], field.item
+    return f"{field.product} {(_PRODUCT_RANKS if field.product else _RANKS)[field.key]:02} {field.item}"
 
 
 def named_field(key: str, *, product: str = "", item: str = "") -> tuple[Field, Names]:

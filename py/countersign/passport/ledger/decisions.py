@@ -1,6 +1,6 @@
 """Approve: what the person decides about a field. None of these commands is open to an agent."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Annotated, Literal, TypeVar
 
@@ -10,12 +10,12 @@ from ...formats import typed
 from ...kernel.errors import Refusal, invalid
 from ...kernel.models import Frozen
 from ...kernel.record import Command, Context, Event, Record, Stamp
-from ..facts.fields import Field, FieldId, Names, field_for, field_of, kind_of, named_field, read_field
+from ..facts.fields import Field, FieldId, Names, field_for, field_of, kind_of, named_field, read_field, subject_of
 from ..facts.values import LONGEST_VALUE, agree, covers, normalised, shown
 from ..facts.words import shortened
 from ..publishing.passport import Fact
 from .model import Decision, Ledger, Resolution
-from .review import Review, review_of, under_kept_name
+from .review import Review, changed_keys, review_of, under_kept_name
 from .standing import Standing, evidence_for
 
 T = TypeVar("T")
@@ -52,17 +52,30 @@ class FieldsDecided(Event[Ledger]):
         return self.summary
 
 
+def names_fixed_by(review: Review, fields: Iterable[str], typed: Names | None = None) -> dict[str, str]:
+    known, fixed = {**typed, **review.names} if typed else review.names, review.state.names
+    subjects = dict.fromkeys(map(subject_of, fields))
+    return {subject: known[subject] for subject in subjects if subject in known and subject not in fixed}
+
+
 def decided(
     review: Review, summary: str, decisions: Mapping[str, Decision], names: Names | None = None
 ) -> FieldsDecided:
     """Deciding a field answers the agent's proposal for it, and fixes the name of its subject."""
-    state, known = review.state, {**(names or {}), **review.names} if names else review.names
-    subjects = (field_of(field).subject for field in decisions)
     return FieldsDecided(
         summary=summary,
         decisions=dict(decisions),
-        resolutions={field: None for field in decisions if field in state.resolutions},
-        names={subject: known[subject] for subject in subjects if subject in known and subject not in state.names},
+        resolutions={field: None for field in decisions if field in review.state.resolutions},
+        names=names_fixed_by(review, decisions, names),
+    )
+
+
+def together(events: Sequence[FieldsDecided], summary: str) -> FieldsDecided:
+    return FieldsDecided(
+        summary=summary if events[1:] else events[0].summary,
+        decisions={key: value for event in events for key, value in event.decisions.items()},
+        resolutions={key: value for event in events for key, value in event.resolutions.items()},
+        names={key: value for event in events for key, value in event.names.items()},
     )
 
 
@@ -90,7 +103,7 @@ def _line(verb: str, label: str, field: str, value: str) -> str:
     return f"{verb} {label}: {shortened(shown(kind_of(field), value), 80)}"
 
 
-def _changed_meanwhile() -> Refusal:
+def changed_meanwhile() -> Refusal:
     return Refusal("CARD_CHANGED", "This changed after it was drawn. Read it again, then decide.")
 
 
@@ -103,9 +116,7 @@ class RestoreDecisions(Command[Ledger]):
 
 def reverse_of(before: Ledger, after: Ledger) -> FieldsDecided:
     def differing(old: Mapping[str, T], new: Mapping[str, T]) -> dict[str, T | None]:
-        return (
-            {key: old.get(key) for key in {**old, **new} if old.get(key) is not new.get(key)} if old is not new else {}
-        )
+        return {key: old.get(key) for key in changed_keys(old, new)}
 
     return FieldsDecided(
         summary="Took back a decision",
@@ -114,20 +125,22 @@ def reverse_of(before: Ledger, after: Ledger) -> FieldsDecided:
     )
 
 
-class Deciding(Command[Ledger]):
+class Undoable(Command[Ledger]):
+    def undo(self, before: Record[Ledger], after: Record[Ledger]) -> RestoreDecisions:
+        return RestoreDecisions(reverse=reverse_of(before.state, after.state))
+
+
+class Deciding(Undoable):
     def decide(self, record: Record[Ledger], context: Context) -> Iterator[FieldsDecided]:
         yield self.settle(review_of(record, context.now))
 
     def settle(self, review: Review) -> FieldsDecided:
         raise NotImplementedError
 
-    def undo(self, before: Record[Ledger], after: Record[Ledger]) -> RestoreDecisions:
-        return RestoreDecisions(reverse=reverse_of(before.state, after.state))
-
 
 def _existing(review: Review, field: str) -> Standing:
     if field not in review.standings:
-        raise _changed_meanwhile()
+        raise changed_meanwhile()
     return review.standings[field]
 
 
@@ -141,7 +154,7 @@ class AcceptValue(Deciding):
         standing = _existing(review, self.field)
         again = standing.fact is not None and standing.fact.value == self.value
         if not (again or any(support.claim.value == self.value for support in standing.backing(self.value))):
-            raise _changed_meanwhile()
+            raise changed_meanwhile()
         attested = again and standing.fact is not None and standing.fact.grade == "ATTESTED"
         summary = _line("Confirmed" if again else "Accepted", review.label(self.field), self.field, self.value)
         return decided(review, summary, {self.field: acceptance(standing, self.value, review.today, attested=attested)})
@@ -197,14 +210,24 @@ class AddFacts(Deciding, FactsForm):
                 events.append(_stated(review, field, written, names))
             except Refusal as refusal:
                 raise Refusal(refusal.code, f"{field.aspect.label}: {refusal.message}") from None
-        return FieldsDecided(
-            summary=events[0].summary
-            if len(events) == 1
-            else f"Stated {len(events)} facts of {self.product or 'the business'}",
-            decisions={key: value for event in events for key, value in event.decisions.items()},
-            resolutions={key: value for event in events for key, value in event.resolutions.items()},
-            names={key: value for event in events for key, value in event.names.items()},
-        )
+        return together(events, f"Stated {len(events)} facts of {self.product or 'the business'}")
+
+
+class KeepAsMobile(Deciding):
+    """One of the numbers that are claimed as the phone is the business's second, and contests nothing."""
+
+    value: Written
+
+    def settle(self, review: Review) -> FieldsDecided:
+        phone, mobile = _existing(review, "phone"), review.standing("mobile")
+        claimed = tuple(candidate for candidate in phone.live if candidate.value == self.value)
+        if not claimed or mobile.fact:
+            raise changed_meanwhile()
+        decision = acceptance(mobile._replace(candidates=(*mobile.candidates, *claimed)), self.value, review.today)
+        event = decided(review, _line("Accepted", review.label("mobile"), "mobile", self.value), {"mobile": decision})
+        proposal = review.state.resolutions.get("phone")
+        moot = proposal and proposal.value and agree("phone", proposal.value, self.value)
+        return event.but(resolutions=event.resolutions | {"phone": None}) if moot else event
 
 
 class SetAside(Deciding):
@@ -230,7 +253,7 @@ class RejectValue(Deciding):
     def settle(self, review: Review) -> FieldsDecided:
         standing = _existing(review, self.field)
         if all(candidate.value != self.value for candidate in standing.candidates):
-            raise _changed_meanwhile()
+            raise changed_meanwhile()
         old = standing.decision or Decision(outcome="open", on=review.today)
         new = old.but(on=review.today, seen=(*old.seen, self.value), rejected=(*old.rejected, self.value))
         if old.fact and covers(kind_of(self.field), old.fact.value, self.value):
@@ -247,32 +270,7 @@ class RejectResolution(Deciding):
 
     def settle(self, review: Review) -> FieldsDecided:
         if self.field not in review.state.resolutions:
-            raise _changed_meanwhile()
+            raise changed_meanwhile()
         declined = review.state.resolutions[self.field].but(declined=True)
         summary = f"Rejected the proposal for {review.label(self.field)}"
         return FieldsDecided(summary=summary, resolutions={self.field: declined})
-
-
-def in_bulk(review: Review, status: Literal["uncontested", "stale"]) -> list[Standing]:
-    """A field on which the agent has a proposal waiting is decided with that in view."""
-    proposals = review.state.resolutions
-    return [s for s in review.having(status) if s.field not in proposals or proposals[s.field].declined]
-
-
-def value_in_bulk(standing: Standing) -> str:
-    return standing.fact.value if standing.fact else standing.live[0].value
-
-
-class AcceptAll(Deciding):
-    status: Literal["uncontested", "stale"]
-    drawn_at: int
-    """The journal's length when the list was drawn, so that nothing joins it unseen."""
-
-    def decide(self, record: Record[Ledger], context: Context) -> Iterator[FieldsDecided]:
-        if record.seq != self.drawn_at:
-            raise _changed_meanwhile()
-        return super().decide(record, context)
-
-    def settle(self, review: Review) -> FieldsDecided:
-        accepted = {s.field: acceptance(s, value_in_bulk(s), review.today) for s in in_bulk(review, self.status)}
-        return decided(review, f"Accepted {len(accepted):,} {self.status} fact{'s' * (len(accepted) != 1)}", accepted)

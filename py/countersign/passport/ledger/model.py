@@ -117,11 +117,13 @@ class Ledger(Frozen):
 class PublishingRestarted(Event[Ledger]):
     """A business's id is its ledger's, so a copy is another business, which has published nothing."""
 
+    keeps_inbox: bool = False
+
     def apply(self, state: Ledger, stamp: Stamp) -> Ledger:
-        return state.but(versions=(), inbox={}, hosted_at=None)
+        return state.but(versions=(), inbox=state.inbox if self.keeps_inbox else {}, hosted_at=None)
 
     def describe(self) -> str:
-        return "Left the original's versions and inbox behind"
+        return f"Left the original's versions {'' if self.keeps_inbox else 'and inbox '}behind"
 
 
 def _needs(state: Ledger) -> Iterator[str]:

@@ -104,7 +104,7 @@ class AddSource(Command[Ledger]):
             id=earlier.id if earlier else f"s{state.sources_added + 1}",
             title=self.title,
             kind=self.kind,
-            dated=None if by_agent else _not_in_the_future(self.dated, context) or (earlier.dated if earlier else None),
+            dated=_not_in_the_future(self.dated, context) or (earlier.dated if earlier else None),
             url=self.url,
             statement=self.statement and not by_agent,
             by_agent=by_agent,

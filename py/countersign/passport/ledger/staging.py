@@ -30,6 +30,7 @@ Value = (
 
 _SENTENCE_END = re.compile(r"[.!?]\s+(?=[A-Z])|\n")
 _CONTEXT = 400
+_MOST_WORDS_IN_A_NAME = 16
 
 
 class QuotedClaim(Wire):
@@ -94,9 +95,9 @@ def _sentence_around(text: str, start: int, end: int) -> str:
 
 
 def _is_about_another(product: str, sentence: str, review: Review) -> bool:
-    joined, merged = f"-{'-'.join(words(sentence))}-", review.state.merged
-    known = [product, *(subject.partition(".")[2] for subject in review.names if subject.startswith("product."))]
-    named = {merged.get(name, name) for name in known if f"-{name}-" in joined}
+    said, merged = words(sentence), review.state.merged
+    runs = {"-".join(said[at : at + size]) for at in range(len(said)) for size in range(1, _MOST_WORDS_IN_A_NAME + 1)}
+    named = {merged.get(name, name) for name in runs if name == product or f"product.{name}" in review.names}
     return bool(named) and not any(f"-{name}-" in f"-{merged.get(product, product)}-" for name in named)
 
 

@@ -17,10 +17,10 @@ Status = Literal[
     "accepted", "excluded", "rejected",
 ]  # fmt: skip
 #: The most pressing first.
-NEEDS_REVIEW: tuple[Status, ...] = (
-    "new_evidence", "conflict", "unsupported", "expired", "stale", "uncontested", "unresolved",
-)  # fmt: skip
+CONTESTED: tuple[Status, ...] = ("new_evidence", "conflict", "unsupported", "expired")
+NEEDS_REVIEW: tuple[Status, ...] = (*CONTESTED, "stale", "uncontested", "unresolved")
 SETTLED: tuple[Status, ...] = ("accepted", "excluded", "rejected")
+STATUSES = (*NEEDS_REVIEW, *SETTLED)
 MOST_COMPARED = 30
 """A field with more different values than this is a conflict however the rest are grouped."""
 
@@ -31,6 +31,8 @@ class Support(NamedTuple):
     source: Source
     claim: Claim
     by_agent: bool
+    text: str
+    """The source's, into which the claim points."""
 
 
 class Candidate(NamedTuple):
@@ -61,17 +63,34 @@ class Standing(NamedTuple):
         kind = kind_of(self.field)
         return [support for c in self.candidates if agree(kind, value, c.value) for support in c.supports]
 
+    def disputes(self, source_id: str) -> bool:
+        """Whether what this source claims was overruled or, while nothing is accepted, is in doubt."""
+        kind, fact = kind_of(self.field), self.fact
+        doubted = len(self.live) > 1 or self.status in ("unsupported", "expired", "excluded")
+        return any(
+            not agree(kind, fact.value, candidate.value) if fact else doubted or candidate.rejected
+            for candidate in self.candidates
+            if any(support.source.id == source_id for support in candidate.supports)
+        )
+
 
 def _newest(supports: Sequence[Support]) -> date | None:
     return max((support.source.dated for support in supports if support.source.dated), default=None)
 
 
-def evidence_for(supports: Sequence[Support]) -> tuple[Grade, date | None]:
+def grade_of(supports: Sequence[Support]) -> Grade:
     """Sources are counted, not claims: one page that repeats itself corroborates nothing."""
-    if any(support.source.statement for support in supports):
-        return "ATTESTED", _newest(supports)
-    several = len({support.source.id for support in supports}) > 1
-    return "CORROBORATED" if several else "SINGLE_SOURCE", _newest(supports)
+    grade: Grade = "SINGLE_SOURCE"
+    for support in supports:
+        if support.source.statement:
+            return "ATTESTED"
+        if support.source.id != supports[0].source.id:
+            grade = "CORROBORATED"
+    return grade
+
+
+def evidence_for(supports: Sequence[Support]) -> tuple[Grade, date | None]:
+    return grade_of(supports), _newest(supports)
 
 
 def _candidates(kind: Kind, supports: Sequence[Support], rejected: Sequence[str]) -> tuple[Candidate, ...]:
@@ -138,6 +157,12 @@ def _undecided(kind: Kind, live: Sequence[Candidate], today: date) -> Status:
     return "stale" if is_stale(live[0].newest, today) else "uncontested"
 
 
+def _status(kind: Kind, candidates: Sequence[Candidate], decision: Decision | None, today: date) -> Status:
+    if decision is None or decision.outcome == "open":
+        return _undecided(kind, [candidate for candidate in candidates if not candidate.rejected], today)
+    return "unresolved" if decision.outcome == "unresolved" else _decided(kind, candidates, decision, today)
+
+
 def standing_of(field: str, supports: Sequence[Support], decision: Decision | None, today: date) -> Standing:
     kind, rejected = kind_of(field), decision.rejected if decision else ()
     if len(supports) == 1 and not rejected:
@@ -145,8 +170,14 @@ def standing_of(field: str, supports: Sequence[Support], decision: Decision | No
         candidates: tuple[Candidate, ...] = (Candidate(only.claim.value, (only,), only.source.dated, False),)
     else:
         candidates = _candidates(kind, supports, rejected)
-    if decision is None or decision.outcome == "open":
-        status = _undecided(kind, [candidate for candidate in candidates if not candidate.rejected], today)
-    else:
-        status = "unresolved" if decision.outcome == "unresolved" else _decided(kind, candidates, decision, today)
-    return Standing(field, status, candidates, decision)
+    return Standing(field, _status(kind, candidates, decision, today), candidates, decision)
+
+
+def just_accepted(standing: Standing, decision: Decision, today: date) -> Standing | None:
+    """A short cut for the thousands of uncontested values that one click accepts. None if this is not one."""
+    field, status, candidates, earlier = standing
+    fact = decision.fact
+    if status != "uncontested" or earlier or fact is None or decision.rejected or fact.confirmed_on != today:
+        return None
+    as_claimed = fact.value == candidates[0].value and fact.grade == grade_of(candidates[0].supports)
+    return Standing(field, "accepted", candidates, decision) if as_claimed else None

@@ -19,11 +19,11 @@ from ...kernel.record import (
     RecordEvent,
     Stamp,
 )
-from ..facts.fields import TERMS, Field, field_of, in_order
+from ..facts.fields import TERMS, Field, field_of, in_order, subject_of
 from ..facts.place_data import GROUPS
 from ..facts.places import WORLD, narrowest
 from ..publishing.passport import Fact, Passport
-from .model import Ledger, Version
+from .model import Ledger, PublishingRestarted, Version
 from .review import accepted_facts, published, review_of
 
 
@@ -103,7 +103,7 @@ def stand_in(field_id: str, facts: Mapping[str, Fact]) -> str | None:
 
 
 def _names_in(facts: Mapping[str, Fact], names: Mapping[str, str]) -> dict[str, str]:
-    return {subject: names[subject] for field in facts if (subject := field_of(field).subject) in names}
+    return {subject: names[subject] for field in facts if (subject := subject_of(field)) in names}
 
 
 def endpoint_changed(record: Record[Ledger]) -> bool:
@@ -162,12 +162,28 @@ class KeepSignature(Command[Ledger]):
             yield VersionSigned(number=self.number, token_hash=token.hash, envelope_id=self.envelope_id)
 
 
+def _is_borrowed(record: Record[Ledger]) -> bool:
+    return (latest := published(record)) is not None and latest.business_id != record.id
+
+
+class DisownVersions(Command[Ledger]):
+    """A backup that was restored beside its original must not speak as the original. Its inquiries are kept."""
+
+    by = SYSTEM_ONLY
+
+    def decide(self, record: Record[Ledger], context: Context) -> Iterator[PublishingRestarted]:
+        if _is_borrowed(record):
+            yield PublishingRestarted(keeps_inbox=True)
+
+
 def latest_token(record: Record[Ledger]) -> str | None:
     return record.payloads.get(record.state.versions[-1].token_hash or "") if record.state.versions else None
 
 
 async def sign_latest(door: Door[Ledger]) -> None:
     """Signing waits for the browser, so it follows the commit; a tab that closes first signs on reopening."""
+    if _is_borrowed(door.record):
+        await door.execute(DisownVersions())
     if door.state.versions and door.state.versions[-1].token_hash is None and (passport := published(door.record)):
         sender = Sender(id=passport.business_id, name=passport.name)
         envelope = await seal(door.host, sender, passport, version=passport.version, at=passport.published_at)

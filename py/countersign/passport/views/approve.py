@@ -1,17 +1,19 @@
 """Approve: what nothing contests, in bulk, and what has been accepted so far."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import htpy as h
 from markupsafe import Markup
 
+from ...formats.shown import number
 from ...kernel.memo import remembered
 from ...ui import controls, parts
 from ...ui.page import Screen
 from ..facts.fields import kind_of
 from ..facts.values import shown
 from ..facts.words import shortened
-from ..ledger.decisions import AcceptAll, in_bulk, value_in_bulk
+from ..ledger.bulk import AcceptAll, in_bulk, value_in_bulk
 from ..ledger.model import Ledger
 from ..ledger.review import Review
 from ..ledger.standing import Standing
@@ -50,9 +52,9 @@ def _row(standing: Standing, label: str) -> Markup:
     )
 
 
-def _table(screen: Screen[Ledger], review: Review, standings: list[Standing], name: str) -> h.Node:
-    listed, pager = controls.paged(standings, screen.params, param=name, size=ROWS_PER_PAGE)
-    rows = [_row(standing, review.label(standing.field)) for standing in listed]
+def _table(screen: Screen[Ledger], review: Review, fields: Sequence[str], name: str) -> h.Node:
+    listed, pager = controls.paged(fields, screen.params, param=name, size=ROWS_PER_PAGE)
+    rows = [_row(review.standings[field], review.label(field)) for field in listed]
     return [
         h.div(".fact-table")[parts.table(["Field", "Value", "Evidence"], rows, label=f"{name.title()} facts")],
         pager,
@@ -60,7 +62,7 @@ def _table(screen: Screen[Ledger], review: Review, standings: list[Standing], na
 
 
 def _bulk(screen: Screen[Ledger], review: Review, status: Literal["uncontested", "stale"]) -> h.Node:
-    standings = in_bulk(review, status)
+    fields = in_bulk(review, status)
     heading, advice, verb = {
         "uncontested": (
             "Uncontested",
@@ -74,11 +76,11 @@ def _bulk(screen: Screen[Ledger], review: Review, status: Literal["uncontested",
         ),
     }[status]
     accept = AcceptAll(status=status, drawn_at=screen.record.seq)
-    return bool(standings) and parts.panel(
+    return bool(fields) and parts.panel(
         heading,
-        [h.p(".muted")[advice], _table(screen, review, standings, status)],
+        [h.p(".muted")[advice], _table(screen, review, fields, status)],
         actions=controls.careful_button(
-            f"{verb} all {len(standings):,}", accept, look="primary" if status == "uncontested" else ""
+            f"{verb} all {number(len(fields))}", accept, look="primary" if status == "uncontested" else ""
         ),
         id=f"bulk-{status}",
     )
@@ -90,7 +92,9 @@ def view(screen: Screen[Ledger], review: Review) -> h.Node:
         _bulk(screen, review, "uncontested"),
         _bulk(screen, review, "stale"),
         bool(accepted)
-        and parts.panel(f"Accepted: {len(accepted):,}", _table(screen, review, accepted, "accepted"), id="accepted"),
+        and parts.panel(
+            f"Accepted: {number(len(accepted))}", _table(screen, review, accepted, "accepted"), id="accepted"
+        ),
     ]
     earlier = "reconcile" if review.standings else "recover"
     return (

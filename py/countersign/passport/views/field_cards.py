@@ -1,11 +1,11 @@
 """One field: its claims along their dates, the agent's proposal, and the person's choices."""
 
-from collections.abc import Mapping
 from datetime import date
 
 import htpy as h
 from markupsafe import Markup
 
+from ...formats.shown import number
 from ...kernel.memo import remembered
 from ...kernel.record import Actor
 from ...ui import controls, parts
@@ -13,13 +13,14 @@ from ...ui.page import Screen
 from ..facts.fields import kind_of
 from ..facts.values import agree, shown, split_expiry
 from ..facts.words import shortened
-from ..ledger.decisions import AcceptValue, RejectResolution, RejectValue, SetAside, StateValue
-from ..ledger.model import Ledger, Resolution, Source
+from ..ledger.bulk import accepting
+from ..ledger.decisions import AcceptValue, KeepAsMobile, RejectResolution, RejectValue, SetAside, StateValue
+from ..ledger.model import Ledger, Resolution
 from ..ledger.review import Review
 from ..ledger.standing import Candidate, Standing, Support, is_news
 from ..ledger.tasks import ShowAt
 from ..publishing.display import evidence_of
-from .common import dated, status_badge
+from .common import dated, folded_away, status_badge
 from .forms import value_inputs
 
 MOST_CANDIDATES = 12
@@ -52,7 +53,7 @@ def _track(candidate: Candidate, first: date, today: date) -> h.Element:
     ]
 
 
-def _quote(support: Support, text: str) -> h.Element:
+def _quote(support: Support) -> h.Element:
     source, claim = support.source, support.claim
     show = ShowAt(
         params={"stage": "recover", "source": source.id, "at": f"{claim.start}-{claim.end}", "page": ""},
@@ -62,13 +63,11 @@ def _quote(support: Support, text: str) -> h.Element:
         controls.button(shortened(source.title, 40), show, look="link", title="Show this in its source"),
         f" {dated(source.dated)} ",
         support.by_agent and [parts.badge("Read by agent", "agent"), " "],
-        h.q[shortened(text[claim.start : min(claim.end, claim.start + 200)], 130)],
+        h.q[shortened(support.text[claim.start : min(claim.end, claim.start + 200)], 130)],
     ]
 
 
-def _candidate(
-    texts: Mapping[str, str], standing: Standing, candidate: Candidate, label: str, first: date, today: date
-) -> h.Element:
+def _candidate(standing: Standing, candidate: Candidate, label: str, first: date, today: date) -> h.Element:
     field, kind, value = standing.field, kind_of(standing.field), candidate.value
     text = shown(kind, value)
     news = standing.status == "new_evidence" and standing.decision and is_news(kind, candidate, standing.decision)
@@ -96,10 +95,20 @@ def _candidate(
             ]
         ],
         h.ul(".plain.quotes")[
-            [_quote(support, texts[support.source.text_hash]) for support in quotes],
-            len(candidate.supports) > len(quotes) and h.li[f"and {len(candidate.supports) - len(quotes):,} more"],
+            [_quote(support) for support in quotes],
+            len(candidate.supports) > len(quotes) and h.li[f"and {number(len(candidate.supports) - len(quotes))} more"],
         ],
     ]
+
+
+def _second_number(standing: Standing) -> h.Node:
+    taken = standing.fact.value if standing.fact else None
+    numbers = [c.value for c in standing.live[:MOST_CANDIDATES] if not (taken and agree("phone", taken, c.value))]
+    buttons = [
+        controls.careful_button(n, KeepAsMobile(value=n), look="small", aria_label=f"Keep {n} as the mobile")
+        for n in numbers
+    ]
+    return folded_away("We have two numbers", h.div(".row")[h.span["Which is the mobile?"], buttons], name="mobile")
 
 
 def _edit_button(field: str, label: str) -> h.Node:
@@ -108,10 +117,10 @@ def _edit_button(field: str, label: str) -> h.Node:
     )
 
 
-def _proposal(sources: Mapping[str, Source], field: str, proposal: Resolution, label: str) -> h.Element:
-    value = proposal.value
-    accept = SetAside(field=field, outcome="excluded") if value is None else AcceptValue(field=field, value=value)
-    cited = ", ".join(sources[source_id].title for source_id in proposal.source_ids[:5])
+def _proposal(standing: Standing, proposal: Resolution, label: str) -> h.Element:
+    field, value = standing.field, proposal.value
+    titles = {support.source.id: support.source.title for c in standing.candidates for support in c.supports}
+    cited = ", ".join(titles[source_id] for source_id in proposal.source_ids[:5] if source_id in titles)
     return h.div(".proposal.stack")[
         h.div(".row.spread")[
             h.p[
@@ -121,7 +130,7 @@ def _proposal(sources: Mapping[str, Source], field: str, proposal: Resolution, l
             ],
             h.div(".row")[
                 controls.careful_button(
-                    "Accept", accept, look="small primary", aria_label=f"Accept proposal for {label}"
+                    "Accept", accepting(field, value), look="small primary", aria_label=f"Accept proposal for {label}"
                 ),
                 _edit_button(field, label),
                 controls.careful_button(
@@ -180,9 +189,8 @@ def _card(
     label: str,
     proposal: Resolution | None,
     editing: bool,
+    may_be_mobile: bool,
     today: date,
-    sources: Mapping[str, Source],
-    texts: Mapping[str, str],
 ) -> Markup:
     field, fact = standing.field, standing.fact
     candidates = standing.candidates[:MOST_CANDIDATES]
@@ -190,16 +198,17 @@ def _card(
     first = date(min(days, default=today).year, 1, 1)
     card = h.article(".field-card", id=f"field-{field}", tabindex="-1", aria_label=label)[
         h.header(".row")[h.h3[label], status_badge(standing.status), h.span(".muted")[_why(standing)]],
-        proposal is not None and _proposal(sources, field, proposal, label),
+        proposal is not None and _proposal(standing, proposal, label),
         editing and _editor(standing, proposal),
         fact is not None
         and h.p(".accepted")[
             "Accepted: ", h.strong[shown(kind_of(field), fact.value)], " ", h.span(".muted")[evidence_of(fact)]
         ],
         bool(days) and h.div(".years", aria_hidden="true")[h.div[h.span[first.year], h.span["today"]]],
-        h.ul(".plain.candidates")[[_candidate(texts, standing, c, label, first, today) for c in candidates]],
+        h.ul(".plain.candidates")[[_candidate(standing, c, label, first, today) for c in candidates]],
         len(standing.candidates) > len(candidates)
-        and h.p(".muted")[f"And {len(standing.candidates) - len(candidates):,} older values."],
+        and h.p(".muted")[f"And {number(len(standing.candidates) - len(candidates))} older values."],
+        may_be_mobile and _second_number(standing),
         _footer(standing, label, with_edit=proposal is None),
     ]
     return Markup(card)
@@ -212,4 +221,6 @@ def field_card(screen: Screen[Ledger], review: Review, standing: Standing) -> Ma
         screen.params.get("edit") == standing.field,
     )
     label = review.label(standing.field)
-    return _card(standing, label, proposal, editing, review.today, screen.state.sources, screen.record.payloads)
+    contested = standing.field == "phone" and standing.status in ("conflict", "new_evidence")
+    may_be_mobile = contested and review.standing("mobile").fact is None
+    return _card(standing, label, proposal, editing, may_be_mobile, review.today)

@@ -52,7 +52,7 @@ def _endpoint_change(before: str | None, after: str | None) -> h.Node:
 def _left_out(review: Review) -> list[tuple[Standing, str | None]]:
     """Those for which a broader fact would speak come first, since that may not be what the person means."""
     facts = draft_facts(review.state)
-    omitted = (standing for standing in review.having(*NEEDS_REVIEW, *SETTLED[1:]) if standing.fact is None)
+    omitted = (review.standings[field] for field in review.having(*NEEDS_REVIEW, *SETTLED[1:]) if field not in facts)
     return sorted(((standing, stand_in(standing.field, facts)) for standing in omitted), key=lambda pair: not pair[1])
 
 
@@ -78,7 +78,7 @@ def _omissions(screen: Screen[Ledger], review: Review) -> h.Node:
 
 def _cautions(screen: Screen[Ledger], review: Review) -> h.Node:
     facts = draft_facts(screen.state)
-    doubted = sum(s.fact is not None for s in review.having("new_evidence", "unsupported", "expired", "stale"))
+    doubted = sum(field in facts for field in review.having("new_evidence", "unsupported", "expired", "stale"))
     unreachable = not (screen.state.endpoint or "email" in facts or "whatsapp" in facts)
     look = stage_link(screen, "Look again", "reconcile")
     return [
@@ -93,9 +93,7 @@ def _cautions(screen: Screen[Ledger], review: Review) -> h.Node:
 
 @remembered()
 def _unpublished(review: Review) -> list[str]:
-    """The standings are in order already, which spares sorting a first version's thousands."""
-    fields = list(filter(review.unpublished.__contains__, review.standings))
-    return fields if len(fields) == len(review.unpublished) else sorted(review.unpublished, key=in_order)
+    return sorted(review.unpublished, key=in_order)
 
 
 def _draft(screen: Screen[Ledger], review: Review) -> h.Element:

@@ -2,6 +2,7 @@
 
 import htpy as h
 
+from ...formats.shown import number
 from ...ui import controls, parts
 from ...ui.page import Screen
 from ..facts.fields import product_name
@@ -56,11 +57,11 @@ def _merging(screen: Screen[Ledger], review: Review) -> h.Element:
 
 
 def _filters(review: Review, current: str) -> h.Element:
-    choices = {"": f"Needs review {review.count(*NEEDS_REVIEW):,}"}
+    choices = {"": f"Needs review {number(review.count(*NEEDS_REVIEW))}"}
     for status, (label, _) in STATUSES.items():
         if review.count(status) or status == current:
-            choices[status] = f"{label} {review.count(status):,}"
-    choices["all"] = f"All {len(review.standings):,}"
+            choices[status] = f"{label} {number(review.count(status))}"
+    choices["all"] = f"All {number(len(review.standings))}"
     return h.div(".row.filters", role="group", aria_label="Show")[
         [
             controls.show_button(
@@ -79,9 +80,7 @@ def view(screen: Screen[Ledger], review: Review) -> h.Node:
     current, query = screen.params.get("show", ""), screen.params.get("q", "")
     single: list[Status] = [status for status in STATUSES if status == current]
     found = review.having(*(single or ((*NEEDS_REVIEW, *SETTLED) if current == "all" else NEEDS_REVIEW)), query=query)
-    proposed = {field for field, proposal in screen.state.resolutions.items() if not proposal.declined}
-    others = [standing for standing in found if standing.field not in proposed] if proposed else found
-    listed, pager = controls.paged(others, screen.params, size=FIELDS_PER_PAGE)
+    listed, pager = controls.paged(review.unproposed(found), screen.params, size=FIELDS_PER_PAGE)
     pairs, pair_pager = controls.paged(suggested_pairs(review), screen.params, param="pairs", size=PAIRS_PER_PAGE)
     ready = 0 if current or query else review.count("uncontested", "stale")
     nothing = (
@@ -97,9 +96,10 @@ def view(screen: Screen[Ledger], review: Review) -> h.Node:
         h.div(".toolbar")[_filters(review, current), controls.search_box("Find a field", "q", screen.params)],
         ready > 1
         and h.p(".muted")[
-            f"Nothing contests {ready:,} of these. ", stage_link(screen, "Accept them together", "approve"), "."
+            f"Nothing contests {number(ready)} of these. ", stage_link(screen, "Accept them together", "approve"), "."
         ],
-        [field_card(screen, review, standing) for standing in listed] or parts.empty("Nothing to review here", nothing),
+        [field_card(screen, review, review.standings[field]) for field in listed]
+        or parts.empty("Nothing to review here", nothing),
         pager,
         _merging(screen, review),
     ]

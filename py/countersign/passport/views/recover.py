@@ -31,10 +31,9 @@ def _row(source: Source, claims: int) -> Markup:
                     KINDS[source.kind],
                     " · ",
                     parts.count(claims, "claim") if source.admitted else "counts for nothing yet",
+                    " · ",
+                    parts.day(source.dated) if source.dated else parts.badge("Date unknown", "warn"),
                 ],
-            ],
-            h.span(class_="muted" if source.dated else "badge warn")[
-                parts.day(source.dated) if source.dated else "Date unknown"
             ],
             controls.button(
                 verb, show, look="small" if source.admitted else "small primary", aria_label=f"{verb} {source.title}"

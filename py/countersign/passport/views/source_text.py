@@ -4,17 +4,21 @@ from collections.abc import Iterator
 
 import htpy as h
 
+from ...formats.shown import number
 from ...ui import controls, parts
 from ...ui.page import Screen
 from ..facts.ages import age_in_words, is_stale
+from ..facts.fields import field_of, kind_of
 from ..facts.values import options, shown
+from ..facts.words import shortened
 from ..ledger.decisions import StateValue
 from ..ledger.model import KINDS, Assessment, Ledger, Source
-from ..ledger.review import Review, supports_in
+from ..ledger.review import Review, names_in, supports_in
 from ..ledger.sources import AdmitSource, DateSource, RemoveSource
 from .common import stage_link
 
 CHARACTERS_SHOWN = 4000
+CLAIMS_PER_PAGE = 12
 _LEAD_IN = 400
 
 
@@ -60,7 +64,7 @@ def _assessment(screen: Screen[Ledger], review: Review, source: Source, assessme
             parts.facts(website),
             h.p(".muted")[
                 f"It gave the ledger claims on {parts.count(len(fields), 'field')}. ",
-                disputed > 0 and stage_link(screen, f"Sources disagree on {disputed:,}.", "reconcile"),
+                disputed > 0 and stage_link(screen, f"Sources disagree on {number(disputed)}.", "reconcile"),
             ],
         ],
         h.section(".condition.stack", aria_label="The business")[
@@ -125,9 +129,19 @@ def _removal(screen: Screen[Ledger], source: Source) -> h.Node:
     ]
 
 
-def source_view(screen: Screen[Ledger], review: Review, source: Source) -> h.Element:
-    admit = controls.careful_button("Admit as a source", AdmitSource(source_id=source.id), look="primary")
+def _admission(screen: Screen[Ledger], source: Source) -> h.Element:
+    claims = [support.claim for support in supports_in(screen.record, source)]
+    listed, pager = controls.paged(claims, screen.params, param="claims", size=CLAIMS_PER_PAGE)
+    names = names_in(screen.record, [source])
+    pairs = [(field_of(c.field).label(names), shortened(shown(kind_of(c.field), c.value), 120)) for c in listed]
     advice = "Your agent supplied this text. Check it against the original: it counts for nothing until you admit it."
+    when = f"It is dated {parts.day(source.dated)}" if source.dated else "It has no date, which you can give below"
+    admit = controls.careful_button("Admit as a source", AdmitSource(source_id=source.id), look="primary")
+    summary = h.p[f"{when}, and makes {parts.count(len(claims), 'claim')}."]
+    return parts.callout([h.p[advice], summary, pairs and parts.facts(pairs), pager, h.div[admit]], "agent")
+
+
+def source_view(screen: Screen[Ledger], review: Review, source: Source) -> h.Element:
     return parts.panel(
         [source.title, " ", who_badges(source)],
         [
@@ -136,7 +150,7 @@ def source_view(screen: Screen[Ledger], review: Review, source: Source) -> h.Ele
                 source.assessment and not source.assessment.reached_on and ", a saved copy",
                 source.url and [" · ", controls.outside_link(source.url, source.url)],
             ],
-            not source.admitted and parts.callout([h.p[advice], h.div[admit]], "agent"),
+            not source.admitted and _admission(screen, source),
             source.assessment and _assessment(screen, review, source, source.assessment),
             _text(screen, source),
             h.div(".row.spread.source-actions")[

@@ -4,11 +4,16 @@ from collections.abc import Callable
 
 import htpy as h
 
+from ...formats.shown import number
 from ...ui import controls, parts
 from ...ui.page import Screen
+from ..facts.words import shortened
+from ..ledger.bulk import AcceptProposals
 from ..ledger.model import Ledger
 from ..ledger.products import suggested_pairs
 from ..ledger.review import Review, review_of
+from ..ledger.standing import CONTESTED
+from ..ledger.tasks import ShowAt
 from ..ledger.versions import endpoint_changed
 from . import approve, publish, reconcile, recover, transact
 from .common import stage_link
@@ -29,7 +34,7 @@ def _progress(screen: Screen[Ledger], review: Review) -> dict[str, tuple[str, st
     """Each stage's line, and its tone: `warn` if it waits for the person, `good` if it is done."""
     state = screen.state
     offered = sum(not source.admitted for source in state.sources.values())
-    flagged = review.count("new_evidence", "conflict", "unsupported", "expired", "stale") + len(suggested_pairs(review))
+    flagged = review.count(*CONTESTED, "stale") + len(suggested_pairs(review))
     ready, accepted = review.count("uncontested", "stale"), review.count("accepted")
     changes = len(review.unpublished) + endpoint_changed(screen.record)
     unanswered = sum(not received.answered for received in state.inbox.values())
@@ -40,36 +45,37 @@ def _progress(screen: Screen[Ledger], review: Review) -> dict[str, tuple[str, st
     return {
         "recover": line(
             offered,
-            f"{offered:,} to admit",
+            f"{number(offered)} to admit",
             len(state.sources),
             parts.count(len(state.sources), "source"),
             "No sources",
         ),
-        "reconcile": line(flagged, f"{flagged:,} flagged", len(review.standings), "All clear", "No claims"),
-        "approve": line(ready, f"{ready:,} ready", accepted, f"{accepted:,} accepted", "No facts"),
+        "reconcile": line(flagged, f"{number(flagged)} flagged", len(review.standings), "All clear", "No claims"),
+        "approve": line(ready, f"{number(ready)} ready", accepted, f"{number(accepted)} accepted", "No facts"),
         "publish": line(
             changes, parts.count(changes, "change"), len(state.versions), f"Version {len(state.versions)}", "Not yet"
         ),
-        "transact": line(unanswered, f"{unanswered:,} to answer", len(state.inbox), "All answered", "No inquiries"),
+        "transact": line(
+            unanswered, f"{number(unanswered)} to answer", len(state.inbox), "All answered", "No inquiries"
+        ),
     }
 
 
 def _next_step(screen: Screen[Ledger], progress: dict[str, tuple[str, str]], stage: str) -> h.Node:
     steps = {
-        "recover": "Look at the source that your agent offers",
-        "reconcile": "Settle what is in conflict or out of date",
-        "approve": "Accept the facts that nothing contests",
+        "reconcile": "Settle what is flagged",
+        "approve": "Accept the uncontested facts",
         "publish": "Review the changes and publish",
         "transact": "Read your inquiries",
     }
     waiting = next((name for name in steps if progress[name][1] == "warn"), None)
     if waiting is None or progress[stage][1] == "warn":
         return None
-    return h.p(".next-step.no-print")[stage_link(screen, f"Next: {steps[waiting].lower()} →", waiting)]
+    return h.p(".next-step.no-print")[stage_link(screen, f"Next: {steps[waiting].lower()}\N{NO-BREAK SPACE}→", waiting)]
 
 
 def _proposals(screen: Screen[Ledger], review: Review) -> h.Node:
-    fields = [f for f, proposal in screen.state.resolutions.items() if not proposal.declined and f in review.standings]
+    fields = review.proposed()
     listed, pager = controls.paged(fields, screen.params, param="proposals", size=PROPOSALS_PER_PAGE)
     heading = f"Your agent proposes {parts.count(len(fields), 'resolution')}"
     waiting = h.div(".row")[parts.badge("Waiting for you", "warn"), h.h2[heading]]
@@ -77,15 +83,27 @@ def _proposals(screen: Screen[Ledger], review: Review) -> h.Node:
     if fields and screen.params.get("stage") in ("recover", "publish", "transact"):
         link = stage_link(screen, "Review them", "reconcile", class_="button primary")
         return parts.callout(h.div(".row.spread", role="status")[waiting, link], "warn")
+    shown = {field: screen.state.resolutions[field].value for field in listed}
+    accept = listed and controls.careful_button(f"Accept these {len(listed)}", AcceptProposals(shown=shown))
     return [
         h.p(".unseen", role="status", id="proposals-waiting")[heading if fields else ""],
         fields
         and h.section(".stack.proposals", id="proposals", aria_label="Proposals")[
-            waiting,
+            h.div(".row.spread")[waiting, listed[1:] and accept],
             [field_card(screen, review, review.standings[field]) for field in listed],
             pager,
         ],
     ]
+
+
+def _offered(screen: Screen[Ledger]) -> h.Node:
+    offered = [source for source in screen.state.sources.values() if not source.admitted]
+    if not offered or screen.params.get("source") in {source.id for source in offered}:
+        return None
+    what = f"“{shortened(offered[0].title, 60)}”" if len(offered) == 1 else parts.count(len(offered), "source")
+    waiting = h.div(".row")[parts.badge("Waiting for you", "warn"), h.h2[f"Your agent offers {what}"]]
+    read = ShowAt(params={"stage": "recover", "source": offered[0].id, "at": "", "removing": ""}, element_id="source")
+    return parts.callout(h.div(".row.spread")[waiting, controls.button("Check it", read, look="primary")], "warn")
 
 
 def view(screen: Screen[Ledger]) -> h.Node:
@@ -102,6 +120,7 @@ def view(screen: Screen[Ledger]) -> h.Node:
     ]
     return [
         h.nav(".no-print", id="stages", aria_label="Stages")[h.ol(".stages")[links]],
+        h.div(role="status", id="offered")[_offered(screen)],
         _proposals(screen, review),
         _next_step(screen, progress, stage),
         h.div(".stack", id=f"stage-{stage}")[_STAGES[stage](screen, review)],
