@@ -45,7 +45,7 @@ def test_from_four_files_to_an_inquiry_in_the_supplier_s_inbox(new_profile):
     shop.click("Yes, call it Mooring Cleat")
     shop.click("Accept NOK 455.00 per unit for Mooring Cleat: price")
     shop.click("Accept +47 78 98 00 55 for Phone")
-    shop.click("Accept Held until 30 Jun 2025 for ISO 9001 certification")
+    shop.click("Accept Held until Jun 30, 2025 for ISO 9001 certification")
     go_to(shop, "Approve")
     shop.page.get_by_role("button", name="Accept all").click()
     go_to(shop, "Publish")
