@@ -177,6 +177,25 @@ async def test_our_own_export_imports_back_unchanged(trip, sample):
     assert portable(trip.state) == portable(page.state)
 
 
+async def test_our_own_export_keeps_pins_ticks_and_the_bags_limit(trip):
+    text = "Item,Weight (g),Packed,Pinned by,Bag,Bag limit (g)\nViolin,2000,,Me,Case,7000\nSocks,60,yes,,Case,7000\n"
+    first = await visit(PAGE, "new")
+    await first.import_file("list.csv", text)
+    await trip.import_file("export.csv", lighterpack_csv(first.state))
+    assert trip.state.pins == {named(trip, "Violin").id: ("me",)}
+    assert list(trip.state.ticked) == [named(trip, "Socks").id]
+    assert [(bag.name, bag.limit_grams) for bag in trip.state.bags] == [("Case", 7000)]
+    await trip.assert_replays()
+    await first.import_file("list.csv", text, {"pins": "drop"})
+    assert len(first.state.pins) == 1
+
+
+@pytest.mark.parametrize("text", ["4\n20\n9 6\n11 5\n", "This is a long line of a letter and no item at all\n" * 5])
+async def test_numbers_or_prose_are_not_taken_for_a_list_unasked(trip, text):
+    assert "not look like a packing list" in (await trip.preview("a.txt", text)).problems[0].message
+    assert (await trip.preview("a.txt", text, {"doubt": "here"})).ready
+
+
 async def test_a_list_with_no_weights_can_take_the_persons_own_and_typical_ones(trip):
     await trip.do(SaveGear(name="Violin", weight="2 kg"))
     await trip.import_file("list.txt", "violin\nblue wool socks\nLaptop case")

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from playwright.sync_api import expect
 
 from countersign.formats import jws
-from countersign.passport.readers.markup import DEEPEST_ELEMENT
+from countersign.formats.markup import DEEPEST_ELEMENT
 from tests.generated.bombs import DEEP, NESTED
 from tests.support.signers import MemorySigner
 

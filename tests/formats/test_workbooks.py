@@ -1,28 +1,18 @@
-import io
-import zipfile
 from datetime import date
 
 import pytest
 
-from countersign.formats import workbooks
 from countersign.formats.numbers import parse_number
+from countersign.formats.office import packages
 from countersign.formats.tables import read_sheets
 from countersign.formats.uploads import Upload
 from countersign.kernel.errors import Refusal
 from tests.support.hosts import make_host
-from tests.support.workbooks import workbook
+from tests.support.workbooks import edited, workbook
 
 
 async def sheets(data):
     return await read_sheets(Upload("stock.xlsx", data), make_host())
-
-
-def edited(data, old, new):
-    output = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as copy:
-        for part in source.namelist():
-            copy.writestr(part, source.read(part).replace(old, new))
-    return output.getvalue()
 
 
 async def test_cells_are_exact():
@@ -45,6 +35,11 @@ async def test_a_format_gives_its_unit():
     assert [cell.unit for cell in sheet.rows[0]] == ["€", "kg", "$", ""]
 
 
+async def test_a_percentage_is_the_number_that_is_shown():
+    [sheet] = await sheets(workbook(Stock=[[(0.07, "0.0%"), (7, '0"%"')]]))
+    assert sheet.rows[0] == ["7", "7"]
+
+
 async def test_empty_sheets_are_passed_over():
     assert [sheet.name for sheet in await sheets(workbook(Blank=[], Stock=[["a"]]))] == ["Stock"]
 
@@ -55,7 +50,7 @@ async def test_a_wrong_declared_size_loses_no_rows():
 
 
 async def test_a_zip_bomb_is_refused_unopened(monkeypatch):
-    monkeypatch.setattr(workbooks, "LARGEST_UNPACKED", 1_000_000)
+    monkeypatch.setattr(packages, "LARGEST_UNPACKED", 1_000_000)
     with pytest.raises(Refusal, match="unpacks to over 1 MB"):
         await sheets(edited(workbook(Stock=[["a"]]), b"<sheetData>", b" " * 1_000_000 + b"<sheetData>"))
 

@@ -63,3 +63,15 @@ async def test_text_with_a_link_in_it_can_be_imported_as_text():
     assert draft.preview.confirm.claims.claims[0].field == "phone"
     await page.app.take([Upload.pasted(address)])
     assert not page.app.drafts[0].preview.questions
+
+
+@pytest.mark.parametrize(
+    "names", [["Caffè", "Tiramisù", "Baccalà", "Ragù", "Tè"], ["£5 hat", "½ inch", "Rosé", "Piña"]]
+)
+async def test_a_western_file_is_never_imported_as_something_else(names):
+    data = "".join(["Name;Quantity\r\n", *(f"{name};1\r\n" for name in names * 3)]).encode("cp1252")
+    page = await visit(PAGES["stock/"], "new")
+    preview = await page.preview("a.csv", data)
+    [question] = [question for question in preview.questions if question.key == "encoding"]
+    assert question.answer == ("cp1252" if preview.ready else "")
+    assert names[0][:2] in dict(question.options)["cp1252"]

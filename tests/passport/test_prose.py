@@ -11,6 +11,10 @@ STATED = {
     "Call us on (503) 555-0142 or email info@rose.example.": {"phone": "503 555 0142", "email": "info@rose.example"},
     "Tel 020 7946 0018 Fax 020 7946 0019": {"phone": "020 7946 0018", "fax": "020 7946 0019"},
     "Tel/Fax: 020 7946 0018": {"phone": "020 7946 0018", "fax": "020 7946 0018"},
+    "T: 020 7946 0018 M: 07700 900123": {"phone": "020 7946 0018", "mobile": "07700 900123"},
+    "Our minimum order is £50.": {"minimum_order_value": "50.00 GBP"},
+    "Minimum order: 100 euros": {"minimum_order_value": "100.00 EUR"},
+    "Oat Soap 4 €4.50\nRye Soap €5": {"product.rye-soap.price": "5.00 EUR"},
     "Phone:\n(503) 555-0142": {"phone": "503 555 0142"},
     "Our old number 0113 496 0000 is gone. Call 0113 496 0999.": {"phone": "0113 496 0999"},
     "Company No. 01234567. VAT No: GB 123 4567 89": {"tax_id": "GB 123 4567 89"},
@@ -72,7 +76,6 @@ Manuka Honey costs $30.
 Plum Jam is £1 cheaper this week.
 Plum Jam is available in three sizes.
 Plum Jam is our best seller. The minimum order is 500 jars.
-Our minimum order is £50.
 Minimum order 2.500 kg
 The minimum order for private label is 5,000 jars.
 The minimum order for Japan is 600 jars.
@@ -86,8 +89,6 @@ We ship to the USA, but not to Alaska.
 We are permanently closed on Sundays.
 The courier's number is Tel: 0800 111 4444.
 Large £3.00
-Minimum order: 100 EUR
-Minimum order: 100 euros
 We are working towards B Corp certification.
 We buy from Fairtrade certified growers.""".splitlines()
 

@@ -328,3 +328,20 @@ async def test_ticks_and_crosses_are_read_and_an_x_among_ticks_is_not_taken_for_
         "product.oat.destination.JP": "SUPPORTED",
     }
     assert "may be yes or no" in messages(shown)
+
+
+async def test_a_minimum_order_in_money_is_kept_apart_from_one_in_units():
+    table = "Product,MOQ,Ships to\nOat Soap,€250,DEU\nRye Soap,40,\n"
+    assert claimed(await preview("list.csv", table)) == {
+        "product.oat-soap.minimum_order_value": "250.00 EUR",
+        "product.oat-soap.destination.DE": "SUPPORTED",
+        "product.rye-soap.minimum_order": "40",
+    }
+    for heading in ("Minimum order value (EUR)", "Minimum order (€)"):
+        shown = await preview("list.csv", f"Product,{heading}\nOat Soap,250\n")
+        assert claimed(shown) == {"product.oat-soap.minimum_order_value": "250.00 EUR"}
+
+
+async def test_a_cards_mobile_is_not_its_landline():
+    card = "BEGIN:VCARD\nVERSION:3.0\nTEL;TYPE=work:+47 78 98 00 10\nTEL;TYPE=cell:+47 406 12 345\nEND:VCARD\n"
+    assert claimed(await preview("a.vcf", card)).keys() == {"phone", "mobile"}

@@ -7,6 +7,7 @@ from countersign.kernel.errors import Refusal
 from countersign.kernel.lifecycle import ErasePayload
 from countersign.stock.shop_edits import ChooseCurrency
 from countersign.ui.import_flow import ConfirmImport
+from tests.support.workbooks import workbook
 
 from . import tills
 from .merchant import SEARCH, merchant
@@ -170,3 +171,34 @@ async def test_a_preview_is_not_confirmed_over_counts_that_have_changed_since():
 )
 async def test_a_cost_is_not_taken_for_the_price_that_neighbours_may_see(text, price):
     assert (await merchant(text)).line("My shop", "Jug").price == price
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Jug,1,A\nJug,2,B\nCup,3,A\nCup,4,B\n",
+        "Jug,1,A\nCup,3,A\nJug,2,B\nCup,4,B\n",
+        "Jug,1,A\nCup,4,B\nCup,3,A\nJug,2,B\n",
+        ",-,-\nJug,1,A\n\nJug,2,B \nCup,4,B\nCup,3,A\n",
+    ],
+)
+async def test_rows_in_any_order_give_each_location_its_own_counts(rows):
+    m = await merchant("Name,Qty,Location\n" + rows)
+    assert (m.counts("A"), m.counts("B")) == ({"Jug": "1", "Cup": "3"}, {"Jug": "2", "Cup": "4"})
+    assert m.line("A", "Cup").item.id == m.line("B", "Cup").item.id
+
+
+async def test_a_workbooks_currency_format_is_the_prices_currency():
+    m = await merchant()
+    await m.import_file("a.xlsx", workbook(Stock=[["Name", "Qty", "Price"], ["Jug", 1, (4.5, "0.00 [$€-407]")]]))
+    assert m.line("My shop", "Jug").currency == "EUR"
+
+
+@pytest.mark.parametrize("code", ["4006381333931.0", '"4,006,381,333,931"', "4.006.381.333.931", "4 006 381 333 931"])
+async def test_a_barcode_that_was_saved_as_a_number_keeps_its_digits(code):
+    assert (await merchant(f"Name,Qty,EAN\nJug,1,{code}\n")).line("My shop", "Jug").item.barcode == "4006381333931"
+
+
+async def test_a_column_of_remarks_is_not_a_location():
+    m = await merchant("Handle,Title,SKU,HS Code,COO,Quay,Remarks\njug,Jug,,,,4,checked\n")
+    assert [shop.name for shop in m.state.shops.values()] == ["Quay"]

@@ -1,4 +1,5 @@
 import io
+import zipfile
 
 from openpyxl import Workbook
 
@@ -16,4 +17,12 @@ def workbook(**sheets):
                     cell.number_format = given[1]
     output = io.BytesIO()
     book.save(output)
+    return output.getvalue()
+
+
+def edited(data, old, new):
+    output = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as copy:
+        for part in source.infolist():
+            copy.writestr(part, source.read(part).replace(old, new))
     return output.getvalue()

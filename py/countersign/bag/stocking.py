@@ -12,7 +12,7 @@ from ..ui.parts import count
 from ..ui.replies import Download, Print, Reply, Say, Show
 from ..ui.tasks import Task
 from .catalogue import contents, starter_kits, typical
-from .changes import Change, Edit, MakeChange, guard
+from .changes import Change, Edit, MakeChange
 from .gear import GEAR_RULES, StoreGear
 from .model import Count, Gear, Item, Packing, built
 from .rules.survey import survey
@@ -86,25 +86,6 @@ class SaveToGear(Task[Packing]):
         store = StoreGear(things=tuple(items), kit=self.kit, counts=tuple(item.quantity for item in items))
         await door.beside(GEAR_RULES).execute(store)
         return [Say(f"Saved {count(len(items), 'item')} {f'as the kit {self.kit}' if self.kit else 'to your gear'}.")]
-
-
-class ImportList(Task[Packing]):
-    undoable = True
-    change: Change
-    source: str
-    to_trip: bool
-    to_gear: bool
-
-    async def run(self, door: Door[Packing]) -> Sequence[Reply]:
-        items = self.change.items
-        if self.to_trip:
-            guard(door.state, self.change)  # before either record changes
-        if self.to_gear:
-            await door.beside(GEAR_RULES).execute(StoreGear(things=items))
-        if self.to_trip:
-            summary = f"Imported {count(len(items), 'item')} from {self.source}"
-            await door.execute(MakeChange(made=self.change, summary=summary))
-        return [Show({"tab": "" if self.to_trip else "gear"})]
 
 
 class ExportList(Task[Packing]):

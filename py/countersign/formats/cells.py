@@ -27,9 +27,13 @@ def quoted(text: str) -> str:
     return f"“{text[:_LONGEST_SHOWN]}{'…' if len(text) > _LONGEST_SHOWN else ''}”"
 
 
+def narrowed(text: str) -> str:
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
+
+
 def bare(text: str) -> str:
     """A value without padding or a spreadsheet's text marks (`'12`, `="12"`); empty if it says there is none."""
-    text = (text if text.isascii() else text.translate(_FULL_WIDTH)).strip().removeprefix("'").strip()
+    text = narrowed(text).strip().removeprefix("'").strip()
     if text.startswith('="') and text.endswith('"'):
         text = text[2:-1]
     if len(text) > _LONGEST_VALUE:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from . import shown
 from .csv_rows import LINE_END, blocks
 from .file_kinds import unreadable
 from .grids import Grid
@@ -20,7 +21,7 @@ _BEFORE_THE_TABLE = re.compile(r'(?:\s{0,20}\ufeff)*(?:"?sep=([^\r\n"])"?[,;\t]*
 _QUOTED_CELL = re.compile(r'(?<![^,;\t|\r\n ])"[^"]*(?:""[^"]*)*"')
 _COMMA_IN_A_VALUE = re.compile(r"(?<=\d),(?=\d)|, ")
 _FENCED = re.compile(r"```\w*\r?\n(.*\n)```\s*", re.DOTALL)
-_MARKUP = re.compile(r'\s*(?:<(?:\?xml|!doctype|html|table|meta)|\[?\s*\{\s*")', re.IGNORECASE)
+_MARKUP = re.compile(r'\s*(?:<(?:\?xml|!doctype)|\[?\s*\{\s*")', re.IGNORECASE)
 _CARD_OR_MAIL = re.compile(
     r"\s*BEGIN:VCARD|(?:From|Received|Return-Path|Delivered-To|MIME-Version): (?:.*\n){0,40}?(?:From|To): .*@",
     re.IGNORECASE,
@@ -37,7 +38,7 @@ async def read_delimited(text: str, progress: Progress = unwatched) -> list[Shee
     if fenced := _FENCED.fullmatch(text):  # as a chat shows it
         text = fenced[1]
     if _MARKUP.match(text[:200]):
-        raise unreadable("This is HTML, XML or JSON, not a table. Open it in a spreadsheet and save it as CSV.")
+        raise unreadable("This is XML or JSON, not a table. Open it in a spreadsheet and save it as CSV.")
     if _CARD_OR_MAIL.match(text[:2000]):
         raise unreadable("This is a contact card or an email, not a table. Passport imports those.")
     sample = _QUOTED_CELL.sub("x", text[:_SAMPLE_CHARACTERS])
@@ -54,7 +55,7 @@ async def read_delimited(text: str, progress: Progress = unwatched) -> list[Shee
         check_size(len(rows), rows.width)
         if len(rows) >= reported + _ROWS_PER_REPORT:
             reported += _ROWS_PER_REPORT
-            await progress(f"Read {reported:,} rows…")
+            await progress(f"Read {shown.number(reported)} rows…")
     ending = LINE_END.search(sample)
     line_ending = ending[0] if ending else "\r\n"
     source = text if separator else ""  # a plain list's commas separate nothing

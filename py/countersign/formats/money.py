@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from .cells import Ambiguous, BadCell, bare, quoted
+from .cells import Ambiguous, BadCell, bare, narrowed, quoted
 from .numbers import DIGITS, EXPONENT, PLAIN, Mark, parse_number, split_sign
 from .sheets import StoredNumber
 from .spelling import format_money
@@ -64,7 +64,7 @@ class Money:
 
 def currencies_of(sign: str) -> frozenset[str]:
     """The codes that a sign or a code can mean."""
-    return _SIGNS.get(sign.strip().rstrip(".").lower(), frozenset())
+    return _SIGNS.get(narrowed(sign).strip().rstrip(".").lower(), frozenset())
 
 
 def is_currency_sign(text: str) -> bool:

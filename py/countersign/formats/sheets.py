@@ -23,7 +23,7 @@ class StoredNumber(str):
 class Sheet:
     rows: Grid
     """`rows[0]` is the spreadsheet's row 1. Blank rows are kept, and rows may differ in length."""
-    kind: Literal["csv", "markdown", "xlsx"]
+    kind: Literal["csv", "markdown", "html", "workbook"]
     name: str = ""
     separator: str = ","
     line_ending: str = "\r\n"

@@ -10,7 +10,7 @@ from operator import not_
 from ..kernel.host import Host
 from .columns import Column, distinct_names, fold, match_columns
 from .delimited import read_delimited
-from .file_kinds import is_workbook, too_large, unreadable
+from .file_kinds import too_large, unreadable, workbook_kind
 from .grids import Grid, picker
 from .measures import is_unit
 from .money import currencies_in, is_currency_sign
@@ -18,12 +18,13 @@ from .sheets import Sheet
 from .text import Decoded, decode
 from .text_columns import containing
 from .uploads import LARGEST_UPLOAD, Progress, Upload, unwatched
-from .workbooks import read_workbook
 
 HEADER_WITHIN = 30
 NO_HEADER = 0
 
 _FEW_ROWS = 20
+_NO_UNIT = "()[] -–"
+_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!--|!doctype html|html|head|body|table|meta|style|div)", re.IGNORECASE)
 _FIGURE = re.compile(r"[^\w]{0,4}(?:[A-Z]{3} ?)?\d[\d\s.,'/:-]*[^\d]{0,8}")
 _TOTAL_WORDS = r"(?:grand |sub[ -]?)?total[se]?|totaal|sum|summe|gesamt(?:summe)?|suma|razem|ukupno|итого|всего|合計"
 _TOTAL = re.compile(
@@ -90,15 +91,30 @@ async def read_sheets(
     """The sheets that hold anything; there is at least one. Give `decoded` if the text is at hand."""
     if len(upload.data) > LARGEST_UPLOAD:
         raise too_large(f"This file is over {LARGEST_UPLOAD // 10**6} MB. Split it, or export fewer columns.")
-    if is_workbook(upload.data):
-        sheets = await read_workbook(upload.data, host, progress)
+    if kind := workbook_kind(upload.data):
+        sheets = await _read_workbook(kind, upload.data, host, progress)
     else:
         decoded = decoded or await decode(upload, host)
-        read = await read_delimited(decoded.text, progress)
+        read = await _read_text(decoded.text, host, progress)
         sheets = [replace(sheet, encoding=decoded.encoding) for sheet in read]
     if filled := [sheet for sheet in sheets if any(map(_filled, sheet.rows))]:
         return filled
     raise unreadable("There is nothing in it. Choose a file that has rows, or paste them.")
+
+
+async def _read_workbook(kind: str, data: bytes, host: Host, progress: Progress) -> list[Sheet]:
+    """A hidden sheet is empty, and a formula gives the result that was saved with it."""
+    from .office import ods, xls, xlsx
+
+    return await {"xlsx": xlsx.read_xlsx, "xls": xls.read_xls, "ods": ods.read_ods}[kind](data, host, progress)
+
+
+async def _read_text(text: str, host: Host, progress: Progress) -> list[Sheet]:
+    if not _HTML.match(text[:500]):
+        return await read_delimited(text, progress)
+    from .html_tables import read_html_tables
+
+    return await read_html_tables(text, host)
 
 
 def _filled(row: Sequence[str]) -> list[str]:
@@ -141,10 +157,10 @@ def _is_total(row: Sequence[str]) -> bool:
 
 
 def _is_units_row(row: Sequence[str]) -> bool:
-    if len(row) < 2 or row[0].strip():
+    if len(row) < 2 or row[0].strip(_NO_UNIT) or not _filled(row):
         return False
-    signs = [sign for cell in row if (sign := cell.strip("()[] -–"))]
-    return bool(signs) and all(is_unit(sign) or (is_currency_sign(sign) and currencies_in(sign)) for sign in signs)
+    signs = [sign for cell in row if (sign := cell.strip(_NO_UNIT))]
+    return all(is_unit(sign) or (is_currency_sign(sign) and currencies_in(sign)) for sign in signs)
 
 
 def _suspects(rows: Grid, first_heading: str) -> Iterator[int]:
@@ -169,7 +185,7 @@ def table_of(sheet: Sheet, header_row: int, *, keep_totals: bool = False) -> Tab
     rows = sheet.rows
     header = rows[header_row - 1] if header_row else []
     units = rows[header_row] if 0 < header_row < len(rows) and _is_units_row(rows[header_row]) else []
-    if not header_row or sheet.kind == "xlsx":
+    if not header_row or sheet.kind == "workbook":
         header += [""] * (max(rows.lengths[header_row:], default=0) - len(header))
     headings, first = _filled(header), header_row + bool(units) + 1
 
@@ -186,4 +202,4 @@ def table_of(sheet: Sheet, header_row: int, *, keep_totals: bool = False) -> Tab
     extra = map(rows.column, range(len(header), rows.width))
     beyond = {number for column in extra for number in compress(count(1), map(str.strip, column))}
     overlong = sorted(number for number in beyond - left_out if number >= first)
-    return Table(sheet, header_row, header, numbers, totals, overlong, units)
+    return Table(sheet, header_row, header, numbers, totals, overlong, [unit.strip(_NO_UNIT) for unit in units])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..kernel.errors import Refusal
 from ..kernel.host import Host
-from .file_kinds import refuse_unless_text
+from .file_kinds import is_document, refuse_unless_text
 from .uploads import Upload
 
 ENCODINGS = {
@@ -26,7 +26,6 @@ ENCODINGS = {
 }
 """What a person can choose."""
 
-# With more, a Western file that has a single accent is sometimes misread.
 _RECOGNISED = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp949"),
@@ -47,6 +46,10 @@ class Decoded:
 async def decode(upload: Upload, host: Host, encoding: str | None = None) -> Decoded:
     if upload.typed is not None:
         return Decoded(upload.typed)
+    if is_document(upload.data):
+        from .office.documents import document_text
+
+        return Decoded(await document_text(upload.data))
     refuse_unless_text(upload.data)
     encoding = encoding or await _detected(upload.data, host)
     try:

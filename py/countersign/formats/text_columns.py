@@ -11,6 +11,11 @@ _PRINTABLE_ASCII = bytes(range(ord(" "), ord("~") + 1))
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
 
 
+def visible(text: str) -> str:
+    """Without control characters or a terminal's colour codes."""
+    return _INVISIBLE.sub("", text).replace("\xa0", " ")
+
+
 def tidied(cells: list[str], longest: int | None = None) -> tuple[list[str], list[int]]:
     """The cells trimmed, without control characters, and without the apostrophe that guards a formula in our exports.
 
@@ -20,7 +25,7 @@ def tidied(cells: list[str], longest: int | None = None) -> tuple[list[str], lis
     others = together.encode(errors="surrogatepass").translate(None, _PRINTABLE_ASCII)
     printable = others.replace(b"\0", b"", max(len(cells), 1) + 1).decode(errors="surrogatepass").isprintable()
     if not printable:
-        cells = [cell if cell.isprintable() else _INVISIBLE.sub("", cell).replace("\xa0", " ") for cell in cells]
+        cells = [cell if cell.isprintable() else visible(cell) for cell in cells]
     if "'" in together and (not printable or f"{CELL_END}'" in together or ";'" in together):
         cells = [unguard(cell) if "'" in cell else cell for cell in cells]
     if not printable or (" " in together and (f" {CELL_END}" in together or f"{CELL_END} " in together)):

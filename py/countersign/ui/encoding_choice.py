@@ -1,4 +1,4 @@
-"""Windows' older encodings cannot be told apart for certain, so the person is shown how the file was read."""
+"""Windows' older encodings cannot be told apart for certain, so the person is shown what each would give."""
 
 import re
 from contextlib import suppress
@@ -8,8 +8,9 @@ from typing import Any
 from ..formats.text import ENCODINGS, Decoded, UnknownEncoding, decode
 from .importing import FILE_GROUP, ImportRequest
 
-_WORDS_SHOWN = 4
-_ACCENT = re.compile(r"[^\0-\x7f\s][^\0-@\s]{0,15}")
+_WESTERN = "cp1252"
+_WORDS_SHOWN = 3
+_ACCENT = re.compile(r"[^\0-\x7f\s][^\0-/:-@\s]{0,15}")
 _LETTERS_BEFORE = re.compile(r"[A-Za-z]*\Z")
 
 
@@ -26,23 +27,29 @@ async def asked_text(request: ImportRequest[Any]) -> Decoded:
         request.scratch["encoding"] = chosen
     decoded: Decoded = request.scratch["text"]
     if chosen or not decoded.encoding.startswith(("ascii", "utf")):
-        _offer_others(request, decoded)
+        _ask_encoding(request, decoded, chosen=bool(chosen))
     return decoded
 
 
-def _offer_others(request: ImportRequest[Any], decoded: Decoded) -> None:
-    text, encoding = decoded.text, decoded.encoding
+def _ask_encoding(request: ImportRequest[Any], decoded: Decoded, *, chosen: bool) -> None:
+    """Western files are the commonest, and some are taken for another kind. So any other guess must be confirmed."""
+    text, encoding, interview = decoded.text, decoded.encoding, request.interview
     words = [
         _LETTERS_BEFORE.findall(text[max(found.start() - 15, 0) : found.start()])[0] + found[0]
         for found in islice(_ACCENT.finditer(text), _WORDS_SHOWN)
     ]
-    sample, options = " ".join(words[:2]).encode(encoding, "ignore"), ENCODINGS.copy()
+    sample, options = " ".join(words).encode(encoding, "ignore"), {encoding: "", **ENCODINGS}
     for other, name in ENCODINGS.items():
         with suppress(UnicodeError):
             options[other] = f"{name}: {sample.decode(other)}".removesuffix(": ")
-    request.interview.ask("encoding", "Text encoding", list(options.items()), encoding, group=FILE_GROUP)
-    if words:
-        gives = ", ".join(f"“{word}”" for word in dict.fromkeys(words))
-        request.interview.note(
-            f"It is read as {ENCODINGS[encoding]}, which gives {gives}. If that is wrong, choose another text encoding."
+    stands = chosen or request.upload.data.decode(_WESTERN, "replace") == text
+    reading = (encoding if chosen else _WESTERN) if stands else ""
+    interview.ask("encoding", "Text encoding", list(options.items()), reading, group=FILE_GROUP)
+    gives = ", ".join(f"“{word}”" for word in dict.fromkeys(words))
+    if not stands:
+        likely = f"As {ENCODINGS[encoding]} it gives {gives}."
+        interview.block(
+            f"This file does not say which text encoding it is in. {likely} Choose the one that reads right."
         )
+    elif words:
+        interview.note(f"It is read as {ENCODINGS[reading]}: {gives}. If that is wrong, choose another text encoding.")

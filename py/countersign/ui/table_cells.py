@@ -35,7 +35,7 @@ class TableCells:
     def heading_unit(self, key: Key) -> str:
         """The `g` of "Weight (g)", or the `RSD` of "Cena (RSD)"."""
         place, units = self._place(key), self.table.units
-        below = units[place].strip("()[] -–") if place is not None and place < len(units) else ""
+        below = units[place] if place is not None and place < len(units) else ""
         return below or split_heading(self.heading(key))[1]
 
     def cells(self, key: Key) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 from ..formats import shown
 from ..formats.cells import quoted
 from ..formats.columns import Column, match_columns
-from ..formats.file_kinds import is_workbook
+from ..formats.file_kinds import unreadable, workbook_kind
 from ..formats.origins import meant_for_another
 from ..formats.sheets import Sheet
 from ..formats.tables import NO_HEADER, Table, find_header, opening_rows, read_sheets, table_of
@@ -20,7 +20,7 @@ _LONGEST_ROW_SHOWN = 60
 async def open_sheets(request: ImportRequest[Any], columns: Sequence[Column]) -> dict[Sheet, int]:
     """Each with its likely header row. Steps are kept in the scratch, so an answer redoes only what follows from it."""
     kept: dict[object, Any] = request.scratch.setdefault("table", {})
-    decoded = None if is_workbook(request.upload.data) else await asked_text(request)
+    decoded = None if workbook_kind(request.upload.data) else await asked_text(request)
     key = "sheets", decoded and decoded.encoding
     if key not in kept:
         kept.clear()
@@ -69,11 +69,11 @@ def _report_origin(table: Table, record_kind: str, interview: Interview) -> None
     if origin := meant_for_another(table, record_kind):
         options = [("here", "Import it here all the same")]
         if not interview.ask("origin", f"A file for {origin.workspace}", options, group=FILE_GROUP):
-            interview.block(f"This is {origin.what}. Import it in {origin.workspace}.")
+            raise unreadable(f"This is {origin.what}. Import it in {origin.workspace}.")
 
 
 def _report_odd_rows(table: Table, interview: Interview) -> None:
-    if table.units:
+    if any(table.units):
         interview.note("This row is read as the columns' units.", table.header_row + 1)
     if table.totals:
         options = [("skip", "Leave them out"), ("keep", "Import them")]

@@ -133,6 +133,14 @@ class TableValues(TableCells):
         names = [self.heading(key), key] if isinstance(key, str) else [self.heading(key)]
         return self.parsed(key, partial(parse_flag, yes=[*yes, *names]), blocks=blocks)
 
+    def row_units(self, key: Key, unit_column: Key | None, is_unit: Callable[[str], object]) -> list[str]:
+        """Each row's unit or currency: from its own column, or else from the format of a workbook's cell."""
+        units = [""] * self.table.size if unit_column is None else self.texts(unit_column, may_be_empty=True)
+        if self.table.sheet.kind != "workbook":
+            return units
+        in_formats = [getattr(cell, "unit", "") for cell in self.cells(key)]
+        return [unit or (own if own and is_unit(own) else "") for unit, own in zip(units, in_formats, strict=True)]
+
     def _read_with_units(
         self,
         key: Key,
@@ -142,12 +150,8 @@ class TableValues(TableCells):
         blank: Collection[str] = (),
         blocks: bool = True,
     ) -> list[T | None]:
-        cells = self.cells(key)
-        units = [""] * len(cells) if unit_column is None else list(map(str.strip, self.cells(unit_column)))
-        if self.table.sheet.kind == "xlsx":
-            in_formats = [getattr(cell, "unit", "") for cell in cells]
-            units = [unit or (own if own and is_unit(own) else "") for unit, own in zip(units, in_formats, strict=True)]
-        return self._read(key, list(zip(cells, units, strict=True)), lambda cell: parse(*cell), blank, blocks)
+        cells = list(zip(self.cells(key), self.row_units(key, unit_column, is_unit), strict=True))
+        return self._read(key, cells, lambda cell: parse(*cell), blank, blocks)
 
     def _ask(self, key: Key, topic: str, label: str, options: Mapping[str, str]) -> str:
         name, label = f"{topic}:{self.heading(key)}", f"{label} {self.heading(key)}"

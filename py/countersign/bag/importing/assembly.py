@@ -1,7 +1,8 @@
 """Rows become items of this trip, with the questions and problems that this raises."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from typing import Any
 
 from ...kernel.errors import Refusal
 from ...kernel.record import new_id
@@ -17,10 +18,16 @@ _MOST_SUGGESTIONS_ASKED = 48
 _SUGGESTED = "Suggested from the names: correct any"
 
 
+def _floats(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: float(value) if isinstance(value, Decimal) else value for key, value in fields.items()}
+
+
 class Assembly:
     def __init__(self, packing: Packing, interview: Interview) -> None:
         self.packing, self.interview = packing, interview
         self.bags = {bag.name.casefold(): bag for bag in self.packing.bags}
+        self.pins: list[tuple[str, str]] = []
+        """An item, and the traveller who pinned it."""
         self.members = {member.name.casefold(): member for member in self.packing.members}
 
     def ask(self, key: str, label: str, options: Sequence[tuple[str, str]], group: str = OPTIONS) -> str:
@@ -28,7 +35,7 @@ class Assembly:
         return self.interview.ask(key, label, options, options[0][0], group=group)
 
     def change(self, rows: Sequence[Row]) -> Change:
-        packing, items, ticks = self.packing, [], []
+        packing, items, ticks, pinned = self.packing, [], [], []
         bag_id = packing.bags[0].id
         if len(packing.bags) > 1:
             bag_id = self.ask("bag", "Pack into", [(bag.id, bag.name) for bag in packing.bags])
@@ -41,8 +48,10 @@ class Assembly:
             try:
                 items.append(self._item(row, bag_id))
                 ticks += [items[-1].id] * (row.ticked and items[-1].quantity > 0)
+                pinned += [(items[-1], name) for name in row.pinned_by if items[-1].quantity]
             except Refusal as refusal:
                 self.interview.block(refusal.message, row.number)
+        self._pin(pinned)
         bags = tuple({bag.id: bag for bag in (*packing.bags, *self.bags.values())}.values())
         members = (*packing.members, *(one for one in self.members.values() if one not in packing.members))
         added = [bag.name for bag in bags[len(packing.bags) :]] + [one.name for one in members[len(packing.members) :]]
@@ -57,17 +66,30 @@ class Assembly:
             ticks=tuple(ticks),
         )
 
+    def _pin(self, pinned: Sequence[tuple[Item, str]]) -> None:
+        """Someone who is not on this trip leaves their pin to the item's owner, or else to the first traveller."""
+        options = [("keep", "Pin them here too"), ("drop", "Leave them unpinned")]
+        if pinned and self.ask("pins", "Items that were pinned", options) == "keep":
+            for item, name in pinned:
+                pinner = self.members.get(name.casefold())
+                self.pins.append((item.id, pinner.id if pinner else item.owner_id or self.packing.members[0].id))
+
+    def _bag(self, fields: Mapping[str, Any]) -> Bag:
+        """A bag that is on the trip keeps its kind and limit, unless the trip is still empty."""
+        described, key = built(Bag, id=new_id("b"), **_floats(fields)), fields["name"].casefold()
+        named = self.bags.setdefault(key, described)
+        if named.kind == "plain" and not self.packing.items:
+            self.bags[key] = named.but(**{name: getattr(described, name) for name in fields.keys() - {"name"}})
+        return named
+
+    def _member(self, fields: Mapping[str, Any]) -> Member:
+        return self.members.setdefault(fields["name"].casefold(), built(Member, id=new_id("m"), **fields))
+
     def _item(self, row: Row, bag_id: str) -> Item:
-        fields = {key: float(value) if isinstance(value, Decimal) else value for key, value in row.fields.items()}
-        if row.bag:
-            new_bag = built(Bag, id=new_id("b"), name=row.bag, kind=row.bag_kind)
-            named = self.bags.setdefault(row.bag.casefold(), new_bag)
-            if named.kind == "plain" and not self.packing.items:  # a new trip's own bag learns its kind
-                self.bags[row.bag.casefold()] = named.but(kind=row.bag_kind)
-            bag_id = named.id
+        fields = _floats(row.fields)
+        bag_id = self._bag(row.bag).id if row.bag else bag_id
         if row.owner:
-            new_member = built(Member, id=new_id("m"), name=row.owner, kind=row.owner_kind)
-            fields["owner_id"] = self.members.setdefault(row.owner.casefold(), new_member).id
+            fields["owner_id"] = self._member(row.owner).id
         fields |= {"id": new_id("i"), "bag_id": bag_id}
         if "kind" in fields:
             return built(Item, **fields, vouched=fields["kind"] == "ordinary")

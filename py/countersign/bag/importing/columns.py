@@ -21,6 +21,7 @@ FURTHER = [
     Column("price", "Price", ["cost"]),
     Column("consumable", "Consumable"),
     Column("ticked", "Packed", ["checked", "done"]),
+    Column("pinned_by", "Pinned by"),
     Column("total", "Total weight", ["weight total", "line weight"]),
     Column("worn_count", "Worn count"),
     Column("minimum", "Minimum", ["min", "minimum to keep", "keep"]),
@@ -37,6 +38,8 @@ FURTHER = [
     Column("provides", "Provides"),
     Column("bag", "Bag"),
     Column("bag_kind", "Bag kind"),
+    Column("bag_limit", "Bag limit (g)"),
+    Column("bag_weight", "Empty bag (g)"),
     Column("owner", "Owner", ["who", "person", "traveller", "traveler"]),
     Column("owner_kind", "Owner kind"),
 ]

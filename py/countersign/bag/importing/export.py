@@ -31,15 +31,17 @@ def _further(packing: Packing, item: Item, with_properties: bool) -> dict[str, C
         "minimum": item.minimum or None,
         "worn_count": item.worn if item.worn > 1 else None,
         "estimated": item.estimated or None,
-        "to_get": (item.to_get and item.id not in packing.ticked) or None,
+        "to_get": item.to_get or None,
+        "ticked": item.id in packing.ticked or None,
+        "pinned_by": "\n".join(packing.member(pinner).name for pinner in packing.pins.get(item.id, ())) or None,
         "litres": item.litres,
         "size_cm": item.size_cm and " x ".join(f"{side:g}" for side in item.size_cm),
         "provides": item.provides,
         "owner": owner.name if owner else None,
         "owner_kind": owner.kind if owner else None,
     }
-    if len(packing.bags) > 1:
-        cells |= {"bag": bag.name, "bag_kind": bag.kind}
+    if len(packing.bags) > 1 or bag.limit_grams is not None or bag.empty_grams is not None:
+        cells |= {"bag": bag.name, "bag_kind": bag.kind, "bag_limit": bag.limit_grams, "bag_weight": bag.empty_grams}
     if with_properties:
         cells |= {key: getattr(item, key) or None for key in PROPERTIES}
         if item.kind == "ordinary" and not item.vouched:

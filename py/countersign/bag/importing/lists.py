@@ -1,11 +1,13 @@
 """Lists as people type or paste them, with or without Markdown: "- [ ] 8 x socks", "Tent, 1.2 kg"."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...formats.cells import BadCell
 from ...formats.measures import WEIGHT, UnknownUnit, is_unit
 from ...formats.numbers import decimal_mark
+from ...formats.text_columns import visible
 from ...ui.importing import Problem
 from ..suggestions import suggest
 from .rows import Row
@@ -41,6 +43,16 @@ def is_marked_up(text: str) -> bool:
     lines = [" ".join(words) for line in text.splitlines()[:200] if (words := line.split())]
     marked = [line for line in lines if line.startswith(("# ", "##")) or _bullet(line).end()]
     return len(marked) * 2 > len(lines)
+
+
+def doubt(rows: Sequence[Row]) -> str:
+    """Why these lines are hardly a packing list, if they are not."""
+    names = [row.fields["name"] for row in rows]
+    if sum(not any(map(str.isalpha, name)) for name in names) * 2 > len(names):
+        return "Most of its lines are only numbers, so this does not look like a packing list."
+    if sum(len(name.split()) > _MOST_WORDS for name in names) * 2 > max(len(names), 4):
+        return "Most of its lines are running text, so this does not look like a packing list."
+    return ""
 
 
 def _bullet(line: str) -> re.Match[str]:
@@ -87,7 +99,7 @@ def _read_item(text: str, row: Row, figures: str, listed: TypedList, mark: str |
 def read_list(text: str, figures: str = "") -> TypedList:
     """`figures` says what the number in "Tent: 1200" is: a unit of weight, `count`, or `name`."""
     listed, category, bulleted = TypedList(), "", is_marked_up(text)
-    lines = [" ".join(line.removeprefix("\ufeff").split()) for line in text.splitlines()]
+    lines = [" ".join(visible(line).split()) for line in text.splitlines()]
     mark = decimal_mark(lines)
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False), 1):
         if not line or _RULE.fullmatch(line):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...formats import envelopes, shown
 from ...formats.columns import match_columns
-from ...formats.file_kinds import is_workbook, too_large
+from ...formats.file_kinds import too_large, unreadable, workbook_kind
 from ...kernel.errors import Refusal
 from ...kernel.locales import locally
 from ...ui.encoding_choice import asked_text
@@ -16,11 +16,11 @@ from ..amounts import some, weight
 from ..changes import guard, require_unsealed
 from ..gear import GEAR_RULES
 from ..model import MOST_ITEMS, Item, Packing
-from ..stocking import ImportList
 from ..views.imported import imported
 from . import lists
 from .assembly import OPTIONS, Assembly
 from .columns import FURTHER, USUAL
+from .confirming import ImportList
 from .rows import Row
 from .tables import read_table
 
@@ -47,7 +47,7 @@ async def _looks_like_a_table(request: ImportRequest[Packing], text: str) -> boo
     if lists.is_marked_up(text):
         return False
     sheet, header_row = next(iter((await open_sheets(request, USUAL + FURTHER)).items()))
-    if sheet.kind == "markdown" or (header_row and match_columns(sheet.rows[header_row - 1], USUAL)):
+    if sheet.kind != "csv" or (header_row and match_columns(sheet.rows[header_row - 1], USUAL)):
         return True
     widths = sorted(len(row) for row in sheet.rows if any(row))
     return widths[len(widths) // 4] > (2 if sheet.separator == "," and request.upload.typed is not None else 1)
@@ -64,6 +64,10 @@ def _read_list(text: str, interview: Interview) -> list[Row]:
     interview.problems += listed.problems
     if listed.has_bare_figures:
         interview.ask("figures", "A number after a name is", _FIGURES, group=OPTIONS)
+    if doubt := lists.doubt(listed.rows):
+        options = [("here", "Import them all the same")]
+        if not interview.ask("doubt", "Lines that are hardly items", options, group=FILE_GROUP):
+            raise unreadable(doubt)
     return listed.rows
 
 
@@ -72,7 +76,7 @@ async def _read(request: ImportRequest[Packing]) -> tuple[list[Row], Interview |
     interview = request.interview
     if len(request.upload.data) > LARGEST_LIST:
         raise too_large(f"This file is over {LARGEST_LIST // 10**6} MB, which is more than a packing list.")
-    if not is_workbook(request.upload.data):
+    if not workbook_kind(request.upload.data):
         text = (await asked_text(request)).text
         likely = "table" if await _looks_like_a_table(request, text) else "list"
         if interview.ask("shape", "Read it as", _SHAPES, likely, group=FILE_GROUP, routine=True) == "list":
@@ -117,6 +121,10 @@ async def _preview(request: ImportRequest[Packing]) -> Preview:
         interview.block("There is nothing to import.")
     imperial = request.door.beside(GEAR_RULES).state.imperial
     confirm = ImportList(
-        change=change, source=request.upload.name[:200], to_trip=into != "gear", to_gear=into != "trip"
+        change=change,
+        pins=assembly.pins,
+        source=request.upload.name[:200],
+        to_trip=into != "gear",
+        to_gear=into != "trip",
     )
     return reading.preview(_summary(change.items, imperial), confirm, imported(change.items, imperial))

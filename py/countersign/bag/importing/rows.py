@@ -1,9 +1,8 @@
 """What any gear list comes down to before it joins a trip."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
-
-from ..kinds import BagKind, MemberKind
 
 
 @dataclass
@@ -12,7 +11,8 @@ class Row:
     fields: dict[str, Any] = field(default_factory=dict)
     """Those of `Item` that the list gives."""
     ticked: bool = False
-    bag: str = ""
-    bag_kind: BagKind = "plain"
-    owner: str = ""
-    owner_kind: MemberKind = "adult"
+    pinned_by: Sequence[str] = ()
+    bag: dict[str, Any] = field(default_factory=dict)
+    """Those of `Bag`, if the row names one."""
+    owner: dict[str, Any] = field(default_factory=dict)
+    """Those of `Member`, likewise."""

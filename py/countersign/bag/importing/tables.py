@@ -11,7 +11,7 @@ from ...formats.cells import BadCell, bare, quoted
 from ...formats.columns import fold, match_columns
 from ...formats.flags import parse_flag
 from ...formats.measures import WEIGHT
-from ...formats.numbers import Mark, parse_integer
+from ...formats.numbers import Mark, parse_integer, parse_number
 from ...ui.table_cells import Key
 from ...ui.table_import import TableImport
 from ..amounts import read_size, some
@@ -44,6 +44,10 @@ def _value(text: str) -> int | None:
             f"{quoted(text)} is not from 1 to 100. If this column holds prices, set Value to “Not in this file”."
         )
     return value
+
+
+def _percent(text: str, mark: Mark | None) -> Decimal | None:
+    return parse_number(text.rstrip("% ") if "%" in text else text, mark) or None
 
 
 def _worn(text: str) -> int | None:
@@ -109,7 +113,7 @@ def _columns(reading: TableImport, mark: Mark | None) -> dict[str, Sequence[Any]
     if reading.table.has("packed qty"):  # Trail Sense numbers its categories
         categories = [re.sub(r"^\d+ - ", "", category) for category in categories]
     volumes = reading.millilitres("litres", unit="l", mark=mark)
-    figures = ("watt_hours", "blade_cm", "alcohol_percent", "provides")
+    figures = ("watt_hours", "blade_cm", "provides")
     return {
         "name": reading.texts("name", longest=200, may_be_empty=True),
         "category": categories,
@@ -127,8 +131,17 @@ def _columns(reading: TableImport, mark: Mark | None) -> dict[str, Sequence[Any]
         "kind": reading.parsed("kind", partial(_one_of, KINDS)),
         "ml": [volume or None for volume in reading.millilitres("ml", unit="ml", mark=mark)],
         "covers": reading.texts("covers", longest=200),
+        "alcohol_percent": reading.marked("alcohol_percent", _percent),
         **{key: [figure or None for figure in reading.numbers(key, least=0, mark=mark)] for key in figures},
     }
+
+
+def _named(names: Sequence[str], **columns: Sequence[object]) -> list[dict[str, Any]]:
+    """The fields that each row gives of the bag or traveller that it names."""
+    return [
+        {"name": name, **{key: cells[at] for key, cells in columns.items() if cells[at] is not None}} if name else {}
+        for at, name in enumerate(names)
+    ]
 
 
 def read_table(reading: TableImport) -> list[Row]:
@@ -140,9 +153,14 @@ def read_table(reading: TableImport) -> list[Row]:
     columns = {key: cells for key, cells in _columns(reading, mark).items() if key in reading.places or key == "note"}
     totals = reading.grams("total", unit_column="unit", mark=mark) if "grams" not in reading.places else []
     worn, worn_counts = reading.parsed("worn", _worn), reading.integers("worn_count", least=0)
-    ticks, bags, owners = reading.flags("ticked", blocks=False), reading.texts("bag"), reading.texts("owner")
-    bag_kinds = reading.parsed("bag_kind", partial(_one_of, BAG_KINDS))
-    owner_kinds = reading.parsed("owner_kind", partial(_one_of, MEMBER_KINDS))
+    ticks, pinners = reading.flags("ticked", blocks=False), reading.texts("pinned_by", longest=2000)
+    bags = _named(
+        reading.texts("bag"),
+        kind=[kind or "plain" for kind in reading.parsed("bag_kind", partial(_one_of, BAG_KINDS))],
+        limit_grams=reading.grams("bag_limit", unit="g", mark=mark),
+        empty_grams=reading.grams("bag_weight", unit="g", mark=mark),
+    )
+    owners = _named(reading.texts("owner"), kind=reading.parsed("owner_kind", partial(_one_of, MEMBER_KINDS)))
     rows = []
     for at, count in enumerate(_quantities(reading, mark)):
         fields = {key: cells[at] for key, cells in columns.items() if cells[at] not in (None, "")}
@@ -159,7 +177,6 @@ def read_table(reading: TableImport) -> list[Row]:
             reading.problem(at, f"The quantity {count} becomes {quantity}, of the same total weight.", blocks=False)
             fields["grams"] = fields.get("grams", 0) * count / quantity
         fields |= {"quantity": quantity, "worn": min(worn_counts[at] or worn[at] or 0, quantity)}
-        number = reading.table.row_numbers[at]
-        bag_kind, owner_kind = bag_kinds[at] or "plain", owner_kinds[at] or "adult"
-        rows.append(Row(number, fields, bool(ticks[at]), bags[at], bag_kind, owners[at], owner_kind))
+        pinned_by = [name for line in pinners[at].splitlines() if (name := line.strip())]
+        rows.append(Row(reading.table.row_numbers[at], fields, bool(ticks[at]), pinned_by, bags[at], owners[at]))
     return rows

@@ -91,6 +91,10 @@ def split_cards(text: str) -> list[Card]:
     return cards
 
 
+def _kind_of_line(key: str, types: set[str]) -> str:
+    return key if key != "phone" else "fax" if "fax" in types else "mobile" if "cell" in types else key
+
+
 def read_card(card: Card, known: Names) -> Reading:
     reading = Reading(title=card.title, notes=[f"Line {n} could not be read. The rest was." for n in card.broken])
     with suppress(BadCell):
@@ -108,7 +112,7 @@ def read_card(card: Card, known: Names) -> Reading:
             if "home" in found.types and "work" not in found.types:
                 reading.write(f"{label}: {written}")
                 reading.notes.append(f"A home {key} is private, so it is not claimed for the business.")
-            elif written.strip() and not reading.line(label, "fax" if "fax" in found.types else key, written):
+            elif written.strip() and not reading.line(label, _kind_of_line(key, found.types), written):
                 reading.notes.append(f"“{written[:60]}” is not a usable {key}, so it is left out.")
     for found in card.properties:
         if found.name == "NOTE":

@@ -2,7 +2,7 @@
 
 import re
 
-from ...formats.file_kinds import is_workbook
+from ...formats.file_kinds import workbook_kind
 from ...formats.text import UnknownEncoding, read_text
 from ...formats.uploads import Upload
 from ...kernel.door import Door
@@ -43,12 +43,15 @@ def _looks_like_a_table(text: str) -> bool:
     return False
 
 
-async def kind_of_upload(upload: Upload, host: Host) -> SourceKind:
+def stated_kind(upload: Upload) -> SourceKind | None:
+    """What its first bytes or its name leave no doubt of."""
     if b"%PDF-" in upload.data[:1024] and upload.typed is None:
         return "pdf"
-    if is_workbook(upload.data):
-        return "table"
-    if kind := _BY_SUFFIX.get(upload.name.lower().rpartition(".")[2]):
+    return "table" if workbook_kind(upload.data) else _BY_SUFFIX.get(upload.name.lower().rpartition(".")[2])
+
+
+async def kind_of_upload(upload: Upload, host: Host) -> SourceKind:
+    if kind := stated_kind(upload):
         return kind
     try:
         start = (await read_text(upload, host))[:20_000].lstrip()

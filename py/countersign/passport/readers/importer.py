@@ -9,6 +9,7 @@ import htpy as h
 from ...formats import envelopes
 from ...formats.cells import BadCell
 from ...formats.dates import parse_date
+from ...formats.text_columns import visible
 from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal
 from ...kernel.locales import locally
@@ -31,7 +32,7 @@ from ..publishing.display import terms_view
 from ..publishing.inquiry import Inquiry
 from ..publishing.passport import LEDGER_PAGE, Passport
 from . import cards, pdfs, prose
-from .documents import is_web_archive, kind_of_upload, known_names, load, read_note, read_web_page
+from .documents import is_web_archive, kind_of_upload, known_names, load, read_note, read_web_page, stated_kind
 from .listings import is_listing, read_listing
 from .price_lists import COLUMNS, read_price_list
 from .reading import Reading
@@ -103,7 +104,7 @@ async def _pdf(request: ImportRequest[Ledger]) -> _Document:
 
 
 async def _note(request: ImportRequest[Ledger]) -> _Document:
-    text = (await asked_text(request)).text.replace("\r\n", "\n").replace("\r", "\n")
+    text = visible((await asked_text(request)).text.replace("\r\n", "\n").replace("\r", "\n").replace("\f", "\n"))
     author = request.interview.ask("author", "What it is", _AUTHORS, "record", group=_GROUP)
     return _Document(await read_note(request.door, text), statement=author == "statement")
 
@@ -115,14 +116,16 @@ def _claims_table(claims: Claims, text: str) -> h.Node:
     rows = [
         h.tr[
             h.td[field_of(claim.field).label(claims.names)],
-            h.td[h.strong[shortened(shown(kind_of(claim.field), claim.value), 120)]],
-            h.td(".muted.quoted")[shortened(text[claim.start : claim.end], 140)],
+            h.td[
+                h.strong[shortened(shown(kind_of(claim.field), claim.value), 120)],
+                h.p(".muted.quoted")[shortened(text[claim.start : claim.end], 140)],
+            ],
         ]
         for claim in claims.claims[:CLAIMS_SHOWN]
     ]
     more = len(claims.claims) - len(rows)
     return rows and [
-        parts.table(["Field", "Value", "Where it says so"], rows, label="Claims found"),
+        parts.table(["Field", "Value, and where it says so"], rows, label="Claims found"),
         more > 0 and h.p(".muted")[f"And {parts.count(more, 'more claim')}."],
     ]
 
@@ -160,7 +163,7 @@ async def _kind(request: ImportRequest[Ledger]) -> SourceKind:
     if "kind" not in request.scratch:
         request.scratch["kind"] = await kind_of_upload(upload, request.door.host)
     kind: SourceKind = request.scratch["kind"]
-    if kind in ("table", "note") and (upload.typed is not None or upload.name.lower().endswith(".txt")):
+    if kind in ("table", "note") and not stated_kind(upload):
         options = [("note", "Running text"), ("table", "A price list")]
         answer = request.interview.ask("kind", "Read as", options, kind, group=FILE_GROUP)
         return "table" if answer == "table" else "note"

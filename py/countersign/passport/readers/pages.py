@@ -7,12 +7,13 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
+from ...formats import markup
 from ...formats.cells import BadCell
 from ...formats.dates import parse_date
 from ..facts.fields import Names
 from ..facts.words import squeezed
 from ..ledger.model import Assessment
-from . import markup, prose
+from . import prose
 from .reading import Reading
 from .schema_org import Item, SchemaReader, short_name
 
@@ -205,7 +206,7 @@ def read_page(html: str, known: Names) -> tuple[Reading, Assessment, str]:
         reading.notes.append(
             "The page has almost no text of its own; scripts may draw it. Copy and paste what it shows."
         )
-    routes = [key for key in ("phone", "whatsapp", "email") if key in reading.found]
+    routes = [key for key in ("phone", "mobile", "whatsapp", "email") if key in reading.found]
     assessment = Assessment(
         copyright_year=prose.copyright_year(text),
         contact_routes=(

@@ -8,13 +8,24 @@ from itertools import islice
 
 from ...formats.cells import BadCell, bare, quoted
 from ...formats.columns import Column, heading_per
+from ...formats.money import is_currency_sign
 from ...formats.numbers import Mark
 from ...ui.table_import import TableImport
-from ..facts.amounts import ON_REQUEST, Price, Quantity, is_familiar, is_measure, is_on_request, split_per, unit_of
+from ..facts.amounts import (
+    ON_REQUEST,
+    Price,
+    Quantity,
+    is_familiar,
+    is_measure,
+    is_money,
+    is_on_request,
+    split_per,
+    unit_of,
+)
 from ..facts.claims import Claim
 from ..facts.fields import LONGEST_NAME, OF_PRODUCT, Field, Kind, Names
 from ..facts.mentions import EXCEPTS, pattern
-from ..facts.places import leading_places, place_code
+from ..facts.places import known_place, leading_places, place_code
 from ..facts.values import LONGEST_VALUE, read_value
 from ..facts.words import slug, squeezed
 from . import prose
@@ -40,6 +51,7 @@ COLUMNS = [
     _column("valid_until", "Price valid until", "valid until, valid to"),
     _column("minimum_order", "Minimum order", "moq, min order, minimum order quantity, min order qty, min qty, "
             "minimum"),
+    _column("minimum_order_value", "Minimum order value", "mov, min order value, minimum spend"),
     _column("lead_time", "Lead time", "leadtime, production time, lieferzeit"),
     _column("packaging", "Packaging", "pack, pack size, packing, package, size, verpackung"),
     _column("private_label", "Private label", "white label, own label, oem"),
@@ -65,6 +77,8 @@ def _minimums(table: TableImport) -> Values:
     counted = not any(is_measure(unit_of(unit)) for unit in {heading, *units})
 
     def read(text: str, mark: Mark | None) -> str | None:
+        if is_money(text):
+            return None  # `_minimum_values` reads it
         if counted and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text.strip()):
             text = re.sub(r"\D", "", text)  # things that are counted come in thousands, never in thousandths
         return _value("quantity", heading, text, mark)
@@ -76,6 +90,14 @@ def _minimums(table: TableImport) -> Values:
         else value
         for value, unit in zip(values, units, strict=True)
     ]
+
+
+def _minimum_values(table: TableImport, key: str) -> Values:
+    """A column of minimum orders may hold quantities as well as sums."""
+    sums_only = key == "minimum_order_value" or is_currency_sign(table.heading_unit(key))
+    others = set() if sums_only else {cell for cell in table.texts(key) if not is_money(cell)}
+    sums = table.money(key, currency_column="currency", blank=others, blocks=False)
+    return [Price(each.amount, each.currency, "").written() if each and each.amount > 0 else None for each in sums]
 
 
 def _price_unit(heading: str) -> str:
@@ -110,7 +132,7 @@ def _listed_places(text: str) -> list[tuple[str, str]]:
     found = []
     for part in filter(None, map(str.strip, re.split(r"[,;|/\n]", text if bare(text[:100]) else ""))):
         name, _, qualifier = part.rstrip(")").partition("(")
-        codes, rest = ([code], []) if (code := place_code(name)) else leading_places(name)
+        codes, rest = ([code], []) if (code := known_place(name)) else leading_places(name)
         if not codes:
             raise BadCell(f"{quoted(name)} is not a country or a group of countries, so this cell is left out.")
         value = read_value("destination", " ".join([*rest, qualifier]).strip().removesuffix("only") or "yes", None)
@@ -154,13 +176,17 @@ def _choices(table: TableImport, key: str | int, kind: Kind) -> Values:
 
 def _columns(table: TableImport) -> Iterator[tuple[int, str, str, Values]]:
     """Each column's place, its field, its destination if it is one, and its values."""
-    values = {"price": _prices(table), "minimum_order": _minimums(table)}
+    values = {"price": _prices(table), "minimum_order_value": _minimum_values(table, "minimum_order_value")}
+    if not is_currency_sign(table.heading_unit("minimum_order")):
+        values["minimum_order"] = _minimums(table)
     for key in ("sku", "description", "packaging"):
         values[key] = [squeezed(text) if bare(text[:100]) else None for text in table.texts(key, longest=LONGEST_VALUE)]
     for key in ("status", "lead_time"):
         values[key] = table.parsed(key, partial(_value, OF_PRODUCT[key].kind, table.heading_unit(key)), blocks=False)
     values["private_label"] = _choices(table, "private_label", "offered")
     yield from ((table.places[key], key, "", column) for key, column in values.items() if key in table.places)
+    if "minimum_order" in table.places:
+        yield table.places["minimum_order"], "minimum_order_value", "", _minimum_values(table, "minimum_order")
     unread = []
     for place, heading in enumerate(table.table.header):
         name = re.sub(r"(?i)^(?:ships?|shipping|export|delivery) to ", "", heading.strip())
@@ -201,7 +227,8 @@ def read_price_list(table: TableImport, known: Names) -> Reading:
         product = slug(name)
         if not (product and stated):
             lack = f"states nothing about {quoted(name)}" if product else "names no product"
-            table.problem(at, f"This row {lack}, so nothing is claimed from it.", blocks=False)
+            if columns or any(listed):  # or else it is said once, of the whole table
+                table.problem(at, f"This row {lack}, so nothing is claimed from it.", blocks=False)
             continue
         reading.names.setdefault(f"product.{product}", name)
         for place, key, code, value in stated:

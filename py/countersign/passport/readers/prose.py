@@ -35,8 +35,9 @@ _LABELS = {
 _FEWEST_DIGITS = {"tax_id": 6, "hours": 2}
 _KEYS = {label: key for key, labels in _LABELS.items() for label in labels.split(", ")}
 _PHONE_LABEL = pattern(
-    r"(?:\b(?P<fax>(?:tele)?fax|f(?=:))|\b(?P<whatsapp>whats ?app)|\b(?:tel(?:ephone|efon)?|phone|mobile|mob|cell|call|"
-    r"ring|[tpm](?=:))|☎|📞)\b(?:\W+(?:us|on|at|is|now|no|number|today|our|the|office|sales|line)\b){0,4}\W{0,4}$"
+    r"(?:\b(?P<fax>(?:tele)?fax|f(?=:))|\b(?P<whatsapp>whats ?app)|"
+    r"\b(?P<mobile>(?:mobile|mob|cell)(?: ?phone)?|m(?=:))|\b(?:tel(?:ephone|efon)?|phone|call|ring|[tp](?=:))|☎|📞)\b"
+    r"(?:\W+(?:us|on|at|is|now|no|number|today|our|the|office|sales|line)\b){0,4}\W{0,4}$"
 )
 _NOT_OURS = pattern(
     r"\b(?:(?:web ?site|site|design(?:ed)?|built|powered|hosted|photos?|photography) by|webmaster|no-?reply|"

@@ -7,7 +7,7 @@ from ...formats.cells import BadCell
 from ...kernel.errors import Refusal
 from ..facts.amounts import english_mark
 from ..facts.claims import LONGEST_TEXT, MOST_CLAIMS, Claim, Claims
-from ..facts.fields import kind_of, named_field
+from ..facts.fields import field_for, kind_of, named_field
 from ..facts.values import covers, read_value
 from ..facts.words import squeezed
 
@@ -46,6 +46,7 @@ class Reading:
         """Claims a value as it is written. One that cannot be read for certain is left out."""
         try:
             about, names = named_field(key, product=product, item=item)
+            about = field_for(about, written)
             value = read_value(about.aspect.kind, written, english_mark(written))
         except (BadCell, Refusal):
             return False

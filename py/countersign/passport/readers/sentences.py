@@ -33,7 +33,8 @@ SHIPS_TO = pattern(
 
 _FOR = r"(?: (?:for|of|on) (?P<of>[^\d:]{2,60}?))?"
 _MINIMUM = pattern(
-    rf"\b(?:moq|min(?:imum|\.)? order(?: quantity| size)?){_FOR}(?::| is| of| =)?(?: now| only| just)? (?=\d)"
+    rf"\b(?:moq|min(?:imum|\.)? order(?: quantity| size| value)?){_FOR}(?::| is| of| =)?(?: now| only| just)? "
+    rf"(?=\d|{MONEY.pattern})"
 )
 _LEAD_TIME = pattern(rf"\blead[ -]times?{_FOR}(?::| is| are| of)?(?: now| about)? (?={DURATION.pattern})")
 _COSTS = pattern(r"\b(?:costs?|price(?: is|:)?|priced at|is|are)(?: now)? $")
@@ -78,8 +79,9 @@ def _about(text: str | None) -> str:
 
 def _figures(sentence: str, product: str) -> Iterator[Term]:
     minimum = _MINIMUM.search(sentence)
-    if minimum and (amount := QUANTITY.match(sentence, minimum.end())) and not MONEY.match(sentence, minimum.end()):
-        qualified = PRIVATE_LABEL.search(sentence[: minimum.start()]) or _NOT_A_UNIT.fullmatch(amount["unit"] or "")
+    if minimum and (amount := MONEY.match(sentence, minimum.end()) or QUANTITY.match(sentence, minimum.end())):
+        unit = amount.groupdict().get("unit") or ""
+        qualified = PRIVATE_LABEL.search(sentence[: minimum.start()]) or _NOT_A_UNIT.fullmatch(unit)
         if not qualified and _NOTHING_MORE.match(sentence, amount.end()):
             yield Term("minimum_order", amount[0], _about(minimum["of"]))
     lead = _LEAD_TIME.search(sentence)

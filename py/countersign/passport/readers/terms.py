@@ -17,6 +17,7 @@ _SENTENCE = re.compile(r"[^\s.!?](?:[^.!?]|[.!?](?! +[A-Z]))*[.!?]?")
 _LABELS = {
     "product": "product, product name, item",
     "minimum_order": "moq, minimum order, min order, minimum order quantity",
+    "minimum_order_value": "minimum order value, min order value, minimum spend",
     "price": "price, unit price, wholesale price",
     "lead_time": "lead time",
     "packaging": "packaging, pack size, packing",
@@ -122,7 +123,8 @@ class TermsReader:
         """A line of a menu or a printed price list: a name, then a price, and no more."""
         money = MONEY.search(line) if len(line) < 120 else None
         name = line[: money.start()].rstrip(" .…|:–—-") if money and money.end() == len(line) else ""
-        if money and name and _is_name(name) and not _NOT_A_PRICED_THING.search(name):
+        # A PDF's table loses its columns, so a number before the price may be a count and no part of the name.
+        if money and _is_name(name) and not (_NOT_A_PRICED_THING.search(name) or re.search(r" [\d.,]+$", name)):
             self._heading, self._adjoins = squeezed(name), True
             return self._claim(span, "price", money[0], name)
         return False

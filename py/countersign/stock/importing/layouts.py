@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ...formats.columns import Column, fold, match_columns
 from ...formats.tables import Table
+from ..counts import NOT_STOCKED
 
 
 def _column(key: str, label: str, aliases: str) -> Column:
@@ -100,7 +101,14 @@ def _only(**known: int | None) -> dict[str, int | None]:
 
 def _suffixes(table: Table, prefix: str) -> list[tuple[int, str]]:
     headings = enumerate(" ".join(heading.split()) for heading in table.header)
-    return [(place, text[len(prefix) :]) for place, text in headings if text.lower().startswith(prefix)]
+    start = re.compile(prefix.replace(" ", "[ _-]"), re.IGNORECASE)
+    return [(place, text[found.end() :]) for place, text in headings if (found := start.match(text))]
+
+
+def _holds_remarks(cells: list[str]) -> bool:
+    """Someone has added it to the export: it has words, and no count at all."""
+    words = {cell.strip().lower() for cell in set(cells)} - {""}
+    return bool(words) and not any(word == NOT_STOCKED or re.fullmatch(r"\W*\d[\d\W]*", word) for word in words)
 
 
 def _shopify(table: Table) -> Layout | None:
@@ -132,7 +140,10 @@ def _shopify(table: Table) -> Layout | None:
         places = [
             Place(heading.strip(), place, write=place)
             for place, heading in enumerate(table.header)
-            if (name := fold(heading)) and name not in fixed and not name.startswith(("option", "variantpacked"))
+            if (name := fold(heading))
+            and name not in fixed
+            and not name.startswith(("option", "variantpacked"))
+            and not _holds_remarks(table.column(place))
         ]
         return Layout("shopify-wide", _only(name=title, sku=sku), key, options, places=places)
     return None
@@ -182,7 +193,7 @@ def _lightspeed(table: Table) -> Layout | None:
             "quantity": _first(table, "Qty.", "Remaining"),
         }
         return Layout("lightspeed-r", known, _all(table, "System ID"), second_barcode=table.place("EAN"), ask=True)
-    if table.has("handle", "sku", "name") and (outlets := _suffixes(table, "inventory_")):
+    if table.has("handle", "sku", "name") and (outlets := _suffixes(table, "inventory ")):
         places = [
             Place(outlet.replace("_", " "), place, reorder_point=table.place(f"reorder_point_{outlet}"))
             for place, outlet in outlets

@@ -65,7 +65,7 @@ async def _preview(request: ImportRequest[Network]) -> Preview:
     has_counts = "quantity" in reading.places or bool(layout.places)
     if len(locations) > MOST_SHOPS:
         reading.problem(None, f"This has over {MOST_SHOPS} locations. Is the right column chosen as the location?")
-    elif not (locations[0].lines.keys if locations else reading.blocked):
+    elif not (reading.blocked or (locations and locations[0].lines.keys)):
         reading.problem(None, "There are no items in it.")
     elif locations and layout.till == "shopify-products":
         shop_ids = products.shops_to_join(job.shelves, locations[0].lines, job.interview)
@@ -161,7 +161,7 @@ def _write_back(job: _Job, location: Location, export: PayloadStored | None) -> 
         padded=sheet.padded,
         line_ending=sheet.line_ending,
         bom=sheet.encoding not in ("ascii", "utf-8"),  # or a spreadsheet would misread the UTF-8
-        is_workbook=sheet.kind == "xlsx",
+        is_workbook=sheet.kind == "workbook",
     )
 
 

@@ -27,7 +27,8 @@ SHARED_POOL = "parent"
 _USUAL_COUNT = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _USUAL_PRICE = re.compile(r"(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,2})?")
 _NOT_A_SIGN = re.compile(r"""[\d\s.,'’"=()+\-−–]+""")
-_TEXT_MARKS = re.compile(r"""^'|^="(.*)"$|^(\d+)\.0$""")
+_TEXT_MARKS = re.compile(r"""^'|^="(.*)"$""")
+_AS_A_NUMBER = re.compile(r"\d+\.0|\d{1,3}(?:[., ]\d{3}){2,}")
 _NO = frozenset({"n", "no", "false", "0"})
 
 
@@ -53,8 +54,10 @@ def codes(reading: TableImport, key: Key | None) -> list[str]:
         return []
     texts = reading.texts(key, longest=200)
     joined = "".join(texts)
-    if "'" in joined or "=" in joined or (key != "sku" and "." in joined):
-        return [_TEXT_MARKS.sub(lambda m: m[1] or (m[2] and (m[0] if key == "sku" else m[2])) or "", t) for t in texts]
+    if "'" in joined or "=" in joined:
+        texts = [_TEXT_MARKS.sub(r"\1", text) for text in texts]
+    if key != "sku" and any(mark in joined for mark in "., "):
+        texts = [re.sub(r"\.0$|\D", "", text) if _AS_A_NUMBER.fullmatch(text) else text for text in texts]
     return texts
 
 
@@ -123,10 +126,9 @@ def prices(reading: TableImport, key: Key | None) -> list[str]:
         return _text(found[0]) if found else ""
 
     amounts = reading.rewritten(key, write, _USUAL_PRICE)
-    heading, by_row = _currency(reading.heading_unit(key)), is_there(reading, "currency")
-    if not (heading or by_row or _NOT_A_SIGN.sub("", "".join(unusual))):
+    heading, rows = _currency(reading.heading_unit(key)), reading.row_units(key, "currency", currencies_of)
+    if not (heading or any(rows) or _NOT_A_SIGN.sub("", "".join(unusual))):
         return amounts
-    rows = reading.texts("currency")
     for code in set(rows):
         if code and not currencies_of(code):
             reading.problem(rows.index(code), f"{quoted(code)} is not a currency. Use a code such as EUR.")

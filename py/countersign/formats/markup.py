@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from ...kernel.errors import Refusal
+from ..kernel.errors import Refusal
 
 LARGEST_PAGE = 5_000_000
 MOST_TAGS = 150_000

@@ -1,0 +1,50 @@
+"""What a confirmed list does to the trip and to the person's gear."""
+
+from collections.abc import Iterator, Sequence
+
+from ...kernel.door import Door
+from ...kernel.models import Id
+from ...kernel.record import Command, Context, Record, RecordEvent
+from ...ui.parts import count
+from ...ui.replies import Reply, Show
+from ...ui.tasks import Task
+from ..changes import Change, MakeChange, guard
+from ..gear import GEAR_RULES, StoreGear
+from ..model import Packing
+from ..pins import Pinned
+
+Pins = Sequence[tuple[Id, Id]]
+"""Items, and the travellers who pinned them."""
+
+
+class MakePinnedChange(Command[Packing]):
+    """It cannot be undone, since only an approval lifts a pin."""
+
+    change: MakeChange
+    pins: Pins
+
+    def decide(self, record: Record[Packing], context: Context) -> Iterator[RecordEvent[Packing]]:
+        yield from self.change.decide(record, context)
+        after = self.change.made.made_to(record.state)
+        for item_id, member_id in dict.fromkeys(self.pins):
+            yield Pinned(item_id=item_id, name=after.item(item_id).name, member_id=after.member(member_id).id)
+
+
+class ImportList(Task[Packing]):
+    undoable = True
+    change: Change
+    pins: Pins = ()
+    source: str
+    to_trip: bool
+    to_gear: bool
+
+    async def run(self, door: Door[Packing]) -> Sequence[Reply]:
+        items = self.change.items
+        if self.to_trip:
+            guard(door.state, self.change)  # before either record changes
+        if self.to_gear:
+            await door.beside(GEAR_RULES).execute(StoreGear(things=items))
+        if self.to_trip:
+            change = MakeChange(made=self.change, summary=f"Imported {count(len(items), 'item')} from {self.source}")
+            await door.execute(MakePinnedChange(change=change, pins=self.pins) if self.pins else change)
+        return [Show({"tab": "" if self.to_trip else "gear"})]
