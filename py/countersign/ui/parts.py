@@ -17,14 +17,22 @@ Tone = Literal["plain", "good", "warn", "bad", "person", "agent"]
 _ACTOR_LABELS = {Actor.PERSON: "You", Actor.AGENT: "Agent", Actor.SYSTEM: "System"}
 
 
+def kept(most: int) -> Callable[[Callable[[*P], h.Node]], Callable[[*P], Markup]]:
+    """Keeps a view's HTML for so many sets of arguments, such as a page of rows. They are compared by identity."""
+
+    def decorate(view: Callable[[*P], h.Node]) -> Callable[[*P], Markup]:
+        @remembered(most)
+        def drawn(*arguments: *P) -> Markup:
+            return Markup(h.fragment[view(*arguments)])
+
+        return drawn
+
+    return decorate
+
+
 def drawn_once(view: Callable[[*P], h.Node]) -> Callable[[*P], Markup]:
     """Keeps a view's HTML until its arguments change."""
-
-    @remembered()
-    def drawn(*arguments: *P) -> Markup:
-        return Markup(h.fragment[view(*arguments)])
-
-    return drawn
+    return kept(1)(view)
 
 
 def badge(text: h.Node, tone: Tone = "plain") -> h.Element:

@@ -8,9 +8,8 @@ from markupsafe import Markup
 
 from ..kernel.journal import Entry
 from ..kernel.lifecycle import AttemptRefused, PayloadStored
-from ..kernel.memo import remembered
 from .controls import number_param, show_button, span_of
-from .parts import actor_badge, moment
+from .parts import actor_badge, kept, moment
 
 ENTRIES_PER_PAGE = 12
 
@@ -20,15 +19,13 @@ def span_shown(params: Mapping[str, str], newest: int) -> tuple[int, int]:
     return max(last - ENTRIES_PER_PAGE + 1, 1), last
 
 
-@remembered(2 * ENTRIES_PER_PAGE)
-def _line(entry: Entry, continues: bool) -> Markup:
+@kept(2 * ENTRIES_PER_PAGE)
+def _line(entry: Entry, continues: bool) -> h.Element:
     refused = isinstance(entry.event, AttemptRefused)
-    return Markup(
-        h.li(id=f"entry-{entry.seq}", class_={entry.actor.value: True, "refused": refused})[
-            h.div(".unseen" if continues else ".row")[actor_badge(entry.actor), moment(entry.at)],
-            h.p[entry.event.describe()],
-        ]
-    )
+    return h.li(id=f"entry-{entry.seq}", class_={entry.actor.value: True, "refused": refused})[
+        h.div(".unseen" if continues else ".row")[actor_badge(entry.actor), moment(entry.at)],
+        h.p[entry.event.describe()],
+    ]
 
 
 def _lines(entries: Sequence[Entry]) -> list[Markup]:
