@@ -80,8 +80,10 @@ async def acting(app, rows):
 
     async def drawn(name, work=None):
         start = perf_counter()
-        await (work or app.draw())
-        await app.draw()
+        if work:
+            await work
+        if app._draw_due:  # a tool call has drawn before it answers
+            await app.draw()
         times[name].append(perf_counter() - start)
         await app.settled()
 

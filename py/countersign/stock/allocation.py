@@ -109,7 +109,11 @@ class _Model:
             if len(terms) > 1:
                 program.at_most(terms, problem.lots[lot])
 
-    async def solved(self, solver: Solver, hint: Mapping[Variable, float]) -> Solution:
+    async def solved(self, solver: Solver, start: Allocation) -> Solution:
+        hint: dict[Variable, float] = {}
+        for variables, takes in zip(self.taken, start, strict=True):
+            for option in takes.keys() & variables.keys():
+                hint |= {variables[option]: takes[option], self.made[option.trip]: 1}
         self.program.minimise(self.costs)
         solution = await solver.solve(self.program, seconds=SECONDS, start=hint)
         if not solution.found:
@@ -130,14 +134,26 @@ async def _solve(
 ) -> tuple[list[dict[Option, float]], float]:
     """The cheapest way to cover what `start` covers."""
     model = _Model(problem, [takes.total() for takes in start], whole_units=whole_units)
-    hint: dict[Variable, float] = {}
     for variables, takes in zip(model.taken, start, strict=True):
         if variables:
             model.program.exactly(dict.fromkeys(variables.values(), 1), takes.total())
-        for option in takes.keys() & variables.keys():
-            hint |= {variables[option]: takes[option], model.made[option.trip]: 1}
-    solution = await model.solved(solver, hint)
+    solution = await model.solved(solver, start)
     return model.shares(solution), solution.gap
+
+
+def _fullest_trip_by_trip(problem: Problem, most_trips: int) -> Allocation:
+    """A fair start, in case the solver runs out of time: each next trip is the one that adds the most."""
+    trips: list[Hashable] = []
+    allocation = fullest(problem.using_only(trips))
+    for _ in range(most_trips):
+        adds = {trip: [0, 0] for trip in problem.trips if trip not in trips}
+        for demand, takes in zip(problem.demands, allocation, strict=True):
+            for option in (option for option in demand.options if option.trip in adds):
+                units = min(demand.quantity - takes.total(), problem.lots[option.lot])
+                adds[option.trip][not demand.for_customer] += units
+        trips.append(max(adds, key=adds.__getitem__))
+        allocation = fullest(problem.using_only(trips))
+    return allocation
 
 
 async def _best_trips(problem: Problem, most_trips: int, solver: Solver) -> tuple[Collection[Hashable], float]:
@@ -151,7 +167,7 @@ async def _best_trips(problem: Problem, most_trips: int, solver: Solver) -> tupl
             for_customers += variables.values() if demand.for_customer else ()
     for units in filter(None, (for_customers, [at for variables in model.taken for at in variables.values()])):
         model.program.minimise(dict.fromkeys(units, -1))
-    solution = await model.solved(solver, {})
+    solution = await model.solved(solver, _fullest_trip_by_trip(problem, most_trips))
     gap = 0 if solution.status == "optimal" else min(max(level.gap for level in solution.levels), 1)
     return [trip for trip, made in model.made.items() if solution[made]], gap
 
