@@ -53,6 +53,7 @@ def test_under_100_watt_hours_excludes_100():
         ("Camping gas", {"kind": "fuel"}),
         ("Solid fuel tablets", {"kind": "fuel"}),
         ("Empty gas canister", {}),
+        ("Stove, without fuel", {}),
         ("Knife and sheath", {"kind": "knife"}),
         ("Bic lighter mini", {"kind": "lighter"}),
         ("Perfume glass bottle 150 ml", {"kind": "liquid", "ml": 150}),

@@ -45,6 +45,7 @@ async def test_a_name_that_settles_the_rules_is_taken(trip, name, stored):
     [
         "Taschenmesser", "Campingaz CV300", "Zorblax", "Wash bag", "Heated gloves", "Socks and bangers", "Glühwein",
         "Jacket with fire starter", "Fuel bottle", "Knife in a sock", "Smart ring", "Card knife", "42",
+        "CO2 life vest", "Hair mask",
     ],
 )  # fmt: skip
 def test_a_thing_that_may_be_restricted_never_passes_in_silence(name):

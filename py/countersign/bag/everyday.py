@@ -16,7 +16,8 @@ _NOUNS = """
     wetsuit windbreaker
     bracelet cufflink earring glasses goggle jewellery jewelry necklace ring sunglasses
     bandage bar_of_soap chapstick comb cotton_bud deodorant_stick disposable_razor earplug flannel floss hairbrush
-    hair_dryer lip_balm_stick mask mirror nail_clipper period_product plaster q_tip sanitary_pad soap_bar
+    hair_dryer lip_balm_stick eye_mask sleep_mask dust_mask smoke_mask mirror nail_clipper period_product plaster
+    q_tip sanitary_pad soap_bar
     solid_shampoo tampon tissue toilet_paper toilet_roll toothbrush towel tweezer washcloth wipe
     baby_bottle baby_carrier buggy diaper dummy muslin nappies nappy pacifier pushchair soft_toy stroller teddy
     teddy_bear
@@ -30,10 +31,11 @@ _NOUNS = """
     biscuit chocolate cookie cracker crisp nut sandwich snack
 """
 _ENDINGS = frozenset(tuple(word.removesuffix("s") for word in noun.split("_")) for noun in _NOUNS.split())
-#: These put a battery, a blade or a gas in what would be harmless.
+#: These put a battery, a blade, a flame or a gas in what would be harmless.
 _BUT = re.compile(
     r"\b(heated|electric|electronic|recharg|lithium|batter|airbag|avalanche|smart(?! shoe)|oura|vap"
-    r"|tactical|blast|kni[fv]e|blade)"
+    r"|solar|bluetooth|led\b|tactical|blast|kni[fv]e|blade|razor card|lighter|fire|bullet|gas\b|co2|inflating|life"
+    r"|spray|magnesium)"
 )
 _BETWEEN_THINGS = re.compile(r"[,+&/(]| and | with | in | incl\w* | plus ")
 _SIZE = re.compile(r"x?\d.*|x|xs|s|m|l|xl|xxl|a|pair|pairs|pack|size|small|medium|large|spare|g|kg|oz|cm")

@@ -23,12 +23,12 @@ _KINDS: dict[Kind, str] = {
     "e-cigarette": r"e.?cig(arette)?|vape(?! (juice|liquid))",
     "baby-food": r"baby (food|milk)|formula|breast ?milk|pur[eé]e",
     "medicine": r"medicine|medication|med(?=s)|prescription(?! (sun)?glasses)|(?<!purification )pill|insulin|inhaler"
-    r"|epi.?pen|drug|ibuprofen|paracetamol|aspirin|antihistamine|antibiotic|painkiller|cough syrup"
+    r"|epi.?pen|adrenaline|drug|ibuprofen|paracetamol|aspirin|antihistamine|antibiotic|painkiller|cough syrup"
     r"|(blood pressure|heart|thyroid|allergy) tablet",
     "document": r"passport|visa$|boarding pass|id card|^(photo )?id$|(driving|driver.?s) licen[cs]e|birth certificate"
     r"|document|insurance (paper|card|policy)|deed",
     "aerosol": r"aerosol|hair ?spray|(deodorant|body) spray|spray deodorant|shav(ing|e) (foam|gel)|dry shampoo",
-    "alcohol": r"wine|whiske?y|vodka|gin|rum|tequila|brandy|beer|liqueur|champagne",
+    "alcohol": r"wine|whiske?y|vodka|gin|rum|tequila|brandy|beer|liqueur|champagne|bottle of spirit",
     "powder": r"powder(?! (ski|jacket|pant))",
     "liquid": r"shampoo|conditioner|lotion|tooth ?paste|sun ?(screen|block|cream)|cream$|cream(?= ?[\d,(])|gel|perfume"
     r"|cologne|moisturi[sz]er|saniti[sz]er|mouthwash|(face|body) ?wash|(contact|lens) solution|repellent"
@@ -94,7 +94,7 @@ def _figure(text: str, unit: str) -> float | None:
 
 def _head(text: str) -> str:
     """What it is, without what it comes with."""
-    return re.split(r"\(|, no | with | and (?=sheath|case|charger)| w/| for | in ", text)[0].strip()
+    return re.split(r"\(|, no | without | with | and (?=sheath|case|charger)| w/| for | in ", text)[0].strip()
 
 
 def _kind(text: str) -> Kind | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...kernel.models import Frozen
 from ..changes import Change
 from ..model import WORN, Bag, Item, Packing
+from ..rules.screening import screening
 
 
 class Step(Frozen):
@@ -62,9 +63,10 @@ class Repack(Frozen):
         return (self.value_lost - self.least_loss) / self.value_lost if self.value_lost else 0
 
     def is_blind(self, packing: Packing) -> bool:
-        """It leaves things, and had nothing but their weights to choose by."""
-        values = {item.value for item in packing.items.values() if item.quantity}
-        return self.value_lost > 0 and len(values) == 1 < len(packing.items)
+        """It chose what to leave, and had no values to choose by."""
+        ban = screening(packing).ban
+        chose = any(step.dropped and not ban(step.item, step.item.bag_id) for step in self.steps)
+        return chose and len({item.value for item in packing.items.values() if item.quantity}) == 1
 
     def as_change(self, packing: Packing) -> Change:
         rows: dict[str, Item] = {}

@@ -32,7 +32,7 @@ def _legs(packing: Packing) -> Iterator[Leg]:
 
 def _airlines_own(airline: Airline | None) -> Iterator[Restriction]:
     if airline and airline.power_banks and airline.power_banks.watt_hours:
-        most = airline.power_banks.watt_hours  # 99.99 stands for "under 100"
+        most = airline.power_banks.watt_hours  # 99.9 stands for "under 100"
         limit = f"of {most:g} Wh at most" if most.is_integer() else f"under {math.ceil(most)} Wh"
         yield Restriction(
             code="LITHIUM_TOO_LARGE",
