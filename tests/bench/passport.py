@@ -108,11 +108,12 @@ def measure(profile, sources):
     yield call("add_source", lambda at: {"title": "Listing", "text": f"Tel: 0113 496 000{at}. We ship to Peru."})
     go_to(tab, "Publish")
     yield once("open the view", lambda: view_passport(tab))
+    page.wait_for_timeout(2000)  # a first visit goes on to make its snapshot, which would be timed instead
     yield call("get_business_passport")
     yield call("search_current_offerings", lambda at: {"query": f"part {at}", "destinationCountry": "DE"})
     asked = {"quantity": 99, "destinationCountry": "DE", "buyerName": "Jon Aas", "buyerEmail": "jon@aas.example"}
     yield call("prepare_business_inquiry", lambda at: {"productId": f"part-{at}", **asked})
-    yield click("approve", tab.button("Approve"), 1)
+    tab.click("Approve")
     tab.wait_for_tool(SUBMIT)
     yield f"{SUBMIT} *", page.evaluate(TIMED_CALL, [SUBMIT, {}])
 

@@ -5,11 +5,20 @@ import re
 from playwright.sync_api import expect
 
 from tests.passport.hands import fill_in, go_to, publish, view_passport
-from tests.passport.ledgers import COFFEE_RESOLUTIONS
+from tests.passport.ledgers import COFFEE_RESOLUTIONS, resolution
+from tests.support.access import Keyboard, assert_accessible
 
 LEDGER_TOOLS = {"inspect_business_truth", "read_source", "add_source", "stage_claims", "stage_claim_resolutions"}
 SUBMIT = "submit_approved_inquiry"
 MINIMUM = "Instant Coffee: minimum order"
+NEW_EMAIL = """From: Grace <trade@kasendaridge.example>
+Date: Mon, 28 Dec 2026 10:00:00 +0300
+Subject: New terms
+
+Roasted Beans cost 8 USD per kg.
+
+From now on we take nothing under USD 5,000.
+"""
 CLICK_EVERY_INTENT = "(within) => document.querySelectorAll(`${within} [data-intent]`).forEach((node) => node.click())"
 
 
@@ -82,47 +91,96 @@ def test_the_coffee_walk_through_with_an_agent(profile):
     assert tab.data("get_business_passport")["version"] == 2
 
 
-def test_the_coffee_walk_through_by_keyboard_with_no_agent(profile):
-    tab = profile.open("passport/#sample=coffee")
-    page = tab.page
+def test_the_coffee_walk_through_by_keyboard_with_no_agent(new_profile):
+    tab = new_profile(viewport={"width": 360, "height": 700}, color_scheme="dark").open("passport/#sample=coffee")
+    page, keys = tab.page, Keyboard(tab)
 
     def press(name):
-        expect(tab.button(name)).to_be_enabled()
-        tab.button(name).press("Enter")
-        page.wait_for_selector("[aria-busy]", state="detached")
+        keys.press(name)
+        keys.assert_focus_visible()
 
-    go_to(tab, "Reconcile")
-    tab.click("Export catalogue", within=page.get_by_role("article", name=MINIMUM))
+    def stage(name):
+        press(page.locator("#stages").get_by_role("link", name=name))
+        page.wait_for_selector(f"#stage-{name.lower()}")
+        assert_accessible(tab)
+
+    stage("Reconcile")
+    keys.press(page.get_by_role("article", name=MINIMUM).get_by_role("button", name="Export catalogue"))
     expect(page.locator("#source mark:focus")).to_contain_text("3,000 units")
-    go_to(tab, "Reconcile")
+    assert_accessible(tab)
+    page.go_back()
     press("Accept +256 200 900333 for Phone")
-    page.keyboard.press("Tab")
-    expect(page.get_by_role("article", name=MINIMUM).locator(":focus")).to_have_count(1)
+    expect(page.get_by_role("article", name=MINIMUM)).to_be_focused()
     press(f"Edit {MINIMUM}")
     expect(page.get_by_label("New value")).to_be_focused()
-    page.keyboard.press("Control+a")
-    page.keyboard.type("3000\n")
+    assert_accessible(tab)
+    keys.type("New value", "3000\n")
     expect(page.get_by_label("New value")).to_have_count(0)
     press("Accept Available by inquiry for Instant Coffee: shipping to Japan")
     press("Exclude Organic certification")
-    go_to(tab, "Publish")
-    publish(tab, 2)
+    stage("Approve")
+    stage("Publish")
+    press("Publish")
+    expect(tab.button("Download file: Passport version 2")).to_be_visible()
+    assert_accessible(tab)
 
-    tab.open("passport/view/")
-    tab.click("Inquire about Instant Coffee")
-    fill_in(tab, {"Quantity": "2999", "Your name": "Aiko Mori", "Your email": "aiko@hinode.example"})
-    page.get_by_label("Destination").press_sequentially("Japan")
-    page.get_by_label("Private label").check()
+    keys.tab_to("View the Passport")
+    with tab.loading():
+        page.keyboard.press("Enter")
+    press("Inquire about Instant Coffee")
+    for label, text in {"Quantity": "2999", "Destination": "Japan", "Your name": "Aiko Mori"}.items():
+        keys.type(label, text)
+    keys.type("Your email", "aiko@hinode.example")
     expect(page.locator("#slot-quantity")).to_contain_text("The minimum order is 3,000 units")
     expect(tab.button("Approve")).to_have_count(0)
-    fill_in(tab, {"Quantity": "6000"})
-    tab.click("Review inquiry")
+    assert_accessible(tab)
+    keys.press("Private label", "Space")
+    keys.type("Quantity", "6000")
+    press("Review inquiry")
     expect(page.locator("#waiting")).to_contain_text("available by inquiry only")
+    assert_accessible(tab)
     press("Approve")
     press("Submit inquiry")
+    assert_accessible(tab)
+    keys.tab_to(re.compile("See it arrive"))
     with tab.loading():
-        page.get_by_role("link", name="See it arrive").click()
+        page.keyboard.press("Enter")
     expect(page.locator("#stage-transact")).to_contain_text("Relied on version 2")
+    assert_accessible(tab)
+
+
+def test_an_outside_agent_goes_from_a_new_email_to_an_inquiry_on_ids_that_it_was_given(agent):
+    tab = agent.open("passport/#sample=coffee")
+    assert all(tool["inputSchema"]["properties"] for tool in agent.tools().values())
+    source = agent.data("add_source", title="Latest email", text=NEW_EMAIL)
+    least = {"field": "minimum_order", "value": "USD 5,000", "quote": "nothing under USD 5,000"}
+    agent.data("stage_claims", claims=[{"sourceId": source["sourceId"], **least}])
+    tab.click("Check it")
+    assert_accessible(tab)
+    tab.click("Admit as a source")
+
+    ledger = agent.data("inspect_business_truth", status="conflict")
+    newest = [(field["field"], max(field["candidates"], key=lambda c: c["date"])) for field in ledger["fields"]]
+    agent.data("stage_claim_resolutions", proposals=[resolution(f, c["value"], c["sourceId"]) for f, c in newest])
+    go_to(tab, "Approve")
+    assert_accessible(tab)
+    tab.click("Accept these 3")
+    tab.page.get_by_role("button", name="Accept all").click()
+    go_to(tab, "Publish")
+    publish(tab, 2)
+    view_passport(tab)
+
+    found = agent.data("search_current_offerings", query="coffee", destinationCountry="DEU", privateLabelRequired=True)
+    asked = {"productId": found["otherProducts"][0]["productId"], "destinationCountry": "DEU", "unit": "tonnes"}
+    asked |= {"buyerName": "Jon Aas", "buyerEmail": "jon@aas.example", "requestSamples": True, "privateLabel": True}
+    refused = agent.call("prepare_business_inquiry", quantity=0.5, **asked)["error"]
+    assert (refused["code"], "at least 0.625 t" in refused["message"]) == ("BELOW_MINIMUM_ORDER", True)
+    agent.data("prepare_business_inquiry", quantity=2, **asked)
+    assert_accessible(tab)
+    tab.click("Approve")
+    tab.wait_for_tool(SUBMIT)
+    receipt = tab.page.get_by_role("article", name=f"Receipt {agent.data(SUBMIT)['receiptId']}")
+    expect(receipt).to_contain_text("Roasted Beans · 2 t · Germany")
 
 
 def test_a_new_ledger_by_hand_and_from_a_csv_file_survives_an_offline_reload(profile):

@@ -7,6 +7,7 @@ from .ledger.inbox import arrive
 from .ledger.model import RULES, Ledger
 from .ledger.tools import TOOLS
 from .ledger.versions import sign_latest
+from .publishing.display import EMBLEM
 from .publishing.passport import LEDGER_PAGE
 from .views.stages import view
 
@@ -28,6 +29,7 @@ PAGE = Page(
     title="Passport",
     noun="ledger",
     blurb="Turn a business's stale, conflicting records into a signed profile that buyers' agents can inquire against.",
+    emblem=EMBLEM,
     rules=RULES,
     tools=TOOLS,
     view=view,

@@ -19,7 +19,7 @@ from .buyer.model import RULES, Supplier, held
 from .buyer.outbox import dispatch
 from .buyer.tools import TOOLS
 from .facts.ages import age_in_words, is_stale, today_at
-from .publishing.display import business_facts, offering_facts
+from .publishing.display import EMBLEM, business_facts, offering_facts
 from .publishing.offerings import Offering, discontinued, offerings, search
 from .publishing.passport import LEDGER_PAGE, VIEW_PAGE, Passport
 
@@ -132,6 +132,7 @@ PAGE = Page(
     title="Business Passport",
     noun="Passport",
     blurb="A supplier's signed profile, and the form for an inquiry.",
+    emblem=EMBLEM,
     rules=RULES,
     tools=TOOLS,
     view=view,

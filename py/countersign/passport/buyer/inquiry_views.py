@@ -96,7 +96,7 @@ def _minimums(offering: Offering | None) -> str:
 def _slot(state: Supplier, verdict: Verdict, name: str, control: h.Node, hint: str = "") -> h.Element:
     by_agent = name in state.filled_by_agent()
     fault = verdict.faults.get(name)
-    return h.div(id=f"slot-{name}", class_=["slot", {"by-agent": by_agent, "whole": name == "questions"}])[
+    return h.div(id=f"slot-{name}", class_=["slot", {"by-agent": by_agent, "wide": name == "questions"}])[
         control,
         h.p(".muted")[
             by_agent and [parts.badge("Agent filled", "agent"), " "],
@@ -126,17 +126,17 @@ def inquiry_form(screen: Screen[Supplier]) -> h.Element:
 
     questions = controls.text_area(LABELS["questions"], "draft.questions", draft.questions, rows=3, maxlength=2000)
     missing = ", ".join(LABELS[name].lower() for name in verdict.missing)
-    form = controls.form(EditDraft, live=True, id="inquiry-form", class_="inquiry-form", novalidate=True)[
+    form = controls.form(EditDraft, live=True, id="inquiry-form", class_="form-grid inquiry-form", novalidate=True)[
         _slot(state, verdict, "product_id", _products(passport, draft.product_id)),
         text("quantity", _minimums(offering), type="number", min="0", step="any"),
         _slot(state, verdict, "unit", _units(offering, draft.unit)),
         _slot(state, verdict, "destination_country", _destinations(draft.destination_country), ships or ""),
-        h.div(".row.whole")[tick("request_samples"), tick("private_label")],
+        h.div(".row.wide")[tick("request_samples"), tick("private_label")],
         text("buyer_name", autocomplete="name"),
         text("buyer_email", type="email", autocomplete="email"),
         text("buyer_company", "Optional", autocomplete="organization"),
         _slot(state, verdict, "questions", questions),
-        h.div(".row.whole")[
+        h.div(".row.wide")[
             controls.submit("Review inquiry", name="review", value="true"),
             h.span(".muted")[f"Still needed: {missing}." if missing else "Nothing is sent until you approve it."],
         ],

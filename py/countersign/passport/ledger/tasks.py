@@ -15,7 +15,7 @@ from ...kernel.errors import Refusal
 from ...kernel.library import Library
 from ...kernel.models import Name, Prose
 from ...kernel.network import Request, secure_address
-from ...kernel.record import PERSON_OR_AGENT, Actor, new_id
+from ...kernel.record import Actor, new_id
 from ...ui.controls import record_address
 from ...ui.parts import count
 from ...ui.replies import Download, Go, Reply, Reveal, Say, Show
@@ -32,17 +32,6 @@ from .sources import AddSource, filed_before
 from .versions import EndpointSet, HostingSet, SetAddress, latest_token
 
 LARGEST_PAGE_FETCHED = 3_000_000
-
-
-class ShowAt(Task[Ledger]):
-    """Changes what is shown, and takes the focus there."""
-
-    by = PERSON_OR_AGENT
-    params: dict[str, str]
-    element_id: str
-
-    async def run(self, door: Door[Ledger]) -> Sequence[Reply]:
-        return [Show(self.params), Reveal(self.element_id)]
 
 
 class SaveFacts(Task[Ledger], FactsForm):

@@ -1,25 +1,31 @@
 """A Passport's facts as people read them, on the buyer's page and on the static one."""
 
 from datetime import date
+from functools import cache
 from urllib.parse import quote
 
 import htpy as h
+from markupsafe import Markup
 
+from ...kernel.memo import remembered
 from ...ui.controls import outside_link
-from ...ui.parts import badge, day, facts
+from ...ui.parts import Tone, badge, day, facts
 from ..facts.ages import is_stale
 from ..facts.contacts import dialled
 from ..facts.fields import Field, Kind, Names, field_of, in_order
 from ..facts.values import is_expired, shown
 from .inquiry import Terms
 from .offerings import VARIES, Offering
-from .passport import GRADES, Fact, Passport
+from .passport import GRADES, Fact, Grade, Passport
 
-_TONES = {
+EMBLEM = "M5 3h14v18H5zM9 10a3 3 0 1 0 6 0a3 3 0 1 0-6 0M9 17h6"
+_TONES: dict[Tone, tuple[str, ...]] = {
     "good": ("SUPPORTED", "AVAILABLE", "OPERATING", "YES"),
     "warn": ("AVAILABLE_BY_INQUIRY", "BY_INQUIRY", "SEASONAL", "OUT_OF_STOCK", "TEMPORARILY_CLOSED"),
     "bad": ("UNSUPPORTED", "DISCONTINUED", "CLOSED"),
 }
+#: A website can hold ten thousand of these, and a template, which escapes too, is several times faster than elements.
+_FACT = Markup('<div class="{}"><dt>{}</dt><dd>{}<p><small>{}</small></p></dd></div>')
 _BADGED: tuple[Kind, ...] = ("destination", "availability", "operating", "offered")
 
 
@@ -27,10 +33,15 @@ def mail_address(email: str) -> str:
     return f"mailto:{quote(email, safe='@')}"
 
 
+@cache
+def _badge(text: str, tone: Tone) -> Markup:
+    return Markup(badge(text, tone))
+
+
 def value_of(kind: Kind, value: str) -> h.Node:
     text = shown(kind, value)
     if kind in _BADGED:
-        return h.span(class_=f"badge {next((tone for tone, held in _TONES.items() if value in held), 'plain')}")[text]
+        return _badge(text, next((tone for tone, held in _TONES.items() if value in held), "plain"))
     if kind == "phone":
         return outside_link(text, f"tel:{quote(dialled(value), safe='+')}")
     return outside_link(text, mail_address(value) if kind == "email" else value) if kind in ("email", "url") else text
@@ -42,24 +53,27 @@ def shipping_to(offering: Offering, place: str) -> str:
 
 
 def evidence_of(fact: Fact) -> str:
-    records = GRADES[fact.grade]
-    if fact.grade != "ATTESTED":
-        records += f" ({day(fact.evidence_date) if fact.evidence_date else 'undated'})"
-    return f"{records} · " + f"confirmed {day(fact.confirmed_on)}".replace(" ", "\N{NO-BREAK SPACE}")
+    dated = fact.evidence_date.toordinal() if fact.evidence_date else None
+    return _evidence(fact.grade, fact.confirmed_on.toordinal(), dated)
 
 
-def _fact(field: Field, fact: Fact, names: Names, today: date) -> h.Element:
+@remembered(256)
+def _evidence(grade: Grade, confirmed: int, dated: int | None) -> str:
+    records = GRADES[grade]
+    if grade != "ATTESTED":
+        records += f" ({day(date.fromordinal(dated)) if dated else 'undated'})"
+    return f"{records} · " + f"confirmed {day(date.fromordinal(confirmed))}".replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def _fact(field: Field, fact: Fact, names: Names, today: date) -> Markup:
     kind = field.aspect.kind
-    expired = is_expired(kind, fact.value, today)
-    return h.div(class_=len(fact.value) > 60 and "long")[
-        h.dt[field.short_label(names)],
-        h.dd[
-            expired and [badge("Expired", "bad"), " "],
-            (h.s if expired else h.span)[value_of(kind, fact.value)],
-            is_stale(fact.confirmed_on, today) and [" ", badge("Over a year old", "warn")],
-            h.p[h.small[evidence_of(fact)]],
-        ],
-    ]
+    value = value_of(kind, fact.value)
+    if is_expired(kind, fact.value, today):
+        value = [badge("Expired", "bad"), " ", h.s[value]]
+    if is_stale(fact.confirmed_on, today):
+        value = [value, " ", badge("Over a year old", "warn")]
+    text = value if isinstance(value, str) else h.fragment[value]
+    return _FACT.format("long" * (len(fact.value) > 60), field.short_label(names), text, evidence_of(fact))
 
 
 def business_facts(passport: Passport, today: date) -> h.Element:

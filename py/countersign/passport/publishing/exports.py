@@ -5,7 +5,7 @@ import re
 from ..facts.amounts import Duration
 from ..facts.fields import field_of
 from ..facts.hours import read_hours
-from ..facts.places import WORLD, members, place_name
+from ..facts.places import WORLD, place_name
 from ..facts.values import shown, split_expiry
 from .offerings import Offering, offerings
 from .passport import Passport
@@ -31,13 +31,16 @@ def _filled(item: Json) -> Json:
 def _regions(offering: Offering) -> Json:
     """schema.org has no "by inquiry", so such a place is in neither list, and is named in words."""
     places = offering.general_places | offering.own_places
-    named = {code for place in places if place != WORLD for code in members(place)}
-    statuses = {code: offering.destination(code) for code in sorted(named)}
+    within = [offering.shipping_within(place) for place in places if place != WORLD]
+
+    def named(status: str) -> list[str]:
+        return sorted({code for countries in within for code in countries.get(status, ())})
+
     asked = [place_name(place) for place, fact in places.items() if fact.value == "AVAILABLE_BY_INQUIRY"]
     worldwide = WORLD in places and places[WORLD].value == "SUPPORTED"  # a list would narrow it
     return {
-        "eligibleRegion": [code for code, status in statuses.items() if status == "SUPPORTED" and not worldwide],
-        "ineligibleRegion": [code for code, status in statuses.items() if status == "UNSUPPORTED"],
+        "eligibleRegion": not worldwide and named("SUPPORTED"),
+        "ineligibleRegion": named("UNSUPPORTED"),
         "description": asked and f"Available by inquiry: {', '.join(asked)}",
     }
 

@@ -10,6 +10,7 @@ from ...formats.shown import number
 from ...kernel.memo import remembered
 from ...ui import controls, parts
 from ...ui.page import Screen
+from ...ui.tasks import ShowAndReveal
 from ..facts.fields import kind_of
 from ..facts.values import shown
 from ..facts.words import shortened
@@ -17,7 +18,6 @@ from ..ledger.bulk import AcceptAll, in_bulk, value_in_bulk
 from ..ledger.model import Ledger
 from ..ledger.review import Review
 from ..ledger.standing import Standing
-from ..ledger.tasks import ShowAt
 from ..publishing.display import evidence_of
 from .common import dated, stage_link
 
@@ -39,7 +39,7 @@ def _row(standing: Standing, label: str) -> Markup:
             more > 0 and f" and {more} more",
             by_agent,
         ]
-    show = ShowAt(
+    show = ShowAndReveal(
         params={"stage": "reconcile", "show": "all", "q": standing.field, "page": ""},
         element_id=f"field-{standing.field}",
     )

@@ -40,7 +40,3 @@ def stage_link(
     kept = {key: screen.params[key] for key in ("panel",) if key in screen.params}
     address = controls.record_address(LEDGER_PAGE, screen.record.id, stage=stage, **kept, **(more or {}))
     return h.a(href=screen.site + address, **attributes)[text]
-
-
-def folded_away(summary: str, content: h.Node, *, name: str, opened: bool = False) -> h.Element:
-    return h.details(".fold", id=f"fold-{name}", open=opened)[h.summary[summary], h.div(".stack")[content]]

@@ -10,6 +10,7 @@ from ...kernel.memo import remembered
 from ...kernel.record import Actor
 from ...ui import controls, parts
 from ...ui.page import Screen
+from ...ui.tasks import ShowAndReveal
 from ..facts.fields import kind_of
 from ..facts.values import agree, shown, split_expiry
 from ..facts.words import shortened
@@ -18,9 +19,8 @@ from ..ledger.decisions import AcceptValue, KeepAsMobile, RejectResolution, Reje
 from ..ledger.model import Ledger, Resolution
 from ..ledger.review import Review
 from ..ledger.standing import Candidate, Standing, Support, is_news
-from ..ledger.tasks import ShowAt
 from ..publishing.display import evidence_of
-from .common import dated, folded_away, status_badge
+from .common import dated, status_badge
 from .forms import value_inputs
 
 MOST_CANDIDATES = 12
@@ -55,7 +55,7 @@ def _track(candidate: Candidate, first: date, today: date) -> h.Element:
 
 def _quote(support: Support) -> h.Element:
     source, claim = support.source, support.claim
-    show = ShowAt(
+    show = ShowAndReveal(
         params={"stage": "recover", "source": source.id, "at": f"{claim.start}-{claim.end}", "page": ""},
         element_id="quote",
     )
@@ -108,12 +108,15 @@ def _second_number(standing: Standing) -> h.Node:
         controls.careful_button(n, KeepAsMobile(value=n), look="small", aria_label=f"Keep {n} as the mobile")
         for n in numbers
     ]
-    return folded_away("We have two numbers", h.div(".row")[h.span["Which is the mobile?"], buttons], name="mobile")
+    return parts.folded("We have two numbers", h.div(".row")[h.span["Which is the mobile?"], buttons], id="fold-mobile")
 
 
 def _edit_button(field: str, label: str) -> h.Node:
     return controls.button(
-        "Edit", ShowAt(params={"edit": field}, element_id="edited-value"), look="small", aria_label=f"Edit {label}"
+        "Edit",
+        ShowAndReveal(params={"edit": field}, element_id="edited-value"),
+        look="small",
+        aria_label=f"Edit {label}",
     )
 
 

@@ -7,11 +7,10 @@ import htpy as h
 from markupsafe import Markup
 
 from ...kernel.memo import remembered
-from ...ui import controls
+from ...ui import controls, parts
 from ..facts.fields import FAMILIES, OF_BUSINESS, OF_PRODUCT, Aspect, Kind
 from ..facts.values import CHOICES, LONGEST_VALUE, options, shown
 from ..ledger.tasks import SaveFacts
-from .common import folded_away
 
 _EXAMPLES: dict[Kind, str] = {
     "quantity": "500 jars",
@@ -62,12 +61,12 @@ def name_form() -> h.Element:
 @remembered()
 def by_hand() -> Markup:
     business = controls.form(SaveFacts, id="business-form", class_="form-grid")[
-        _inputs(OF_BUSINESS, OF_BUSINESS), h.div(".whole")[controls.submit("Save business facts")]
+        _inputs(OF_BUSINESS, OF_BUSINESS), h.div(".wide")[controls.submit("Save business facts")]
     ]
     product = controls.form(SaveFacts, id="product-form", class_="form-grid")[
         controls.field("Product name", "product", required=True, maxlength=200),
         _inputs(OF_PRODUCT, OF_PRODUCT),
-        h.div(".whole")[controls.submit("Save product")],
+        h.div(".wide")[controls.submit("Save product")],
     ]
     shipping = [
         value_inputs("destination", "Shipping", "SUPPORTED"),
@@ -93,8 +92,8 @@ def by_hand() -> Markup:
     ]
     return Markup(
         h.fragment[
-            folded_away("The business: name, contacts, hours", business, name="business"),
-            folded_away("A product and its terms", product, name="product"),
-            folded_away("A destination, certification, capability or other fact", others, name="other"),
+            parts.folded("The business: name, contacts, hours", business, id="fold-business"),
+            parts.folded("A product and its terms", product, id="fold-product"),
+            parts.folded("A destination, certification, capability or other fact", others, id="fold-other"),
         ]
     )

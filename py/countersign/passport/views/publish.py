@@ -16,7 +16,7 @@ from ..ledger.tasks import SetEndpoint, TryEndpoint
 from ..ledger.versions import Publish, draft_facts, endpoint_changed, stand_in
 from ..publishing.display import evidence_of
 from ..publishing.passport import Change, changes
-from .common import folded_away, stage_link, status_badge
+from .common import stage_link, status_badge
 from .forms import name_form
 from .handing_over import ways_out
 
@@ -144,7 +144,7 @@ def _endpoint(screen: Screen[Ledger]) -> h.Element:
             url and controls.button("Send a test inquiry", TryEndpoint(url=url)),
         ],
     ]
-    return folded_away("Have inquiries posted to your own server", content, name="endpoint", opened=bool(url))
+    return parts.folded("Have inquiries posted to your own server", content, id="fold-endpoint", open=bool(url))
 
 
 def _versions(screen: Screen[Ledger]) -> h.Node:

@@ -10,7 +10,7 @@ from ..ledger.model import Ledger
 from ..ledger.products import KeepApart, MergeProducts, suggested_pairs
 from ..ledger.review import Review
 from ..ledger.standing import NEEDS_REVIEW, SETTLED, Status
-from .common import STATUSES, folded_away, stage_link
+from .common import STATUSES, stage_link
 from .field_cards import field_card
 
 FIELDS_PER_PAGE = 8
@@ -53,7 +53,7 @@ def _merging(screen: Screen[Ledger], review: Review) -> h.Element:
         controls.field("Is the same as", "kept", required=True),
         controls.submit("Treat as one", look=""),
     ]
-    return folded_away("Two names for one product", [form, merged and h.ul(".plain")[merged], pager], name="merge")
+    return parts.folded("Two names for one product", [form, merged and h.ul(".plain")[merged], pager], id="fold-merge")
 
 
 def _filters(review: Review, current: str) -> h.Element:

@@ -6,11 +6,11 @@ from markupsafe import Markup
 from ...kernel.memo import remembered
 from ...ui import controls, parts
 from ...ui.page import Screen
+from ...ui.tasks import ShowAndReveal
 from ..ledger.model import KINDS, Ledger, Source
 from ..ledger.review import Review
-from ..ledger.tasks import AssessWebsite, ShowAt, WriteNote
+from ..ledger.tasks import AssessWebsite, WriteNote
 from ..publishing.passport import LEDGER_PAGE
-from .common import folded_away
 from .forms import by_hand
 from .source_text import source_view, who_badges
 
@@ -19,7 +19,7 @@ SOURCES_PER_PAGE = 10
 
 @remembered(2 * SOURCES_PER_PAGE)
 def _row(source: Source, claims: int) -> Markup:
-    show = ShowAt(params={"source": source.id, "at": "", "removing": ""}, element_id="source")
+    show = ShowAndReveal(params={"source": source.id, "at": "", "removing": ""}, element_id="source")
     verb = "Review" if not source.admitted else "Assess" if source.assessment else "Read"
     return Markup(
         h.li(".source", id=f"source-{source.id}")[
@@ -27,13 +27,11 @@ def _row(source: Source, claims: int) -> Markup:
                 h.strong[source.title],
                 " ",
                 who_badges(source),
-                h.p(".muted")[
+                parts.dotted(
                     KINDS[source.kind],
-                    " · ",
                     parts.count(claims, "claim") if source.admitted else "counts for nothing yet",
-                    " · ",
                     parts.day(source.dated) if source.dated else parts.badge("Date unknown", "warn"),
-                ],
+                ),
             ],
             controls.button(
                 verb, show, look="small" if source.admitted else "small primary", aria_label=f"{verb} {source.title}"
@@ -111,6 +109,6 @@ def view(screen: Screen[Ledger], review: Review) -> h.Node:
         _sources(screen, review),
         parts.panel("Assess a website", _website(screen)),
         parts.panel(
-            "Type it in", h.div[by_hand(), folded_away("A note, or your own statement", _note_form(), name="note")]
+            "Type it in", h.div[by_hand(), parts.folded("A note, or your own statement", _note_form(), id="fold-note")]
         ),
     ]

@@ -7,13 +7,13 @@ import htpy as h
 from ...formats.shown import number
 from ...ui import controls, parts
 from ...ui.page import Screen
+from ...ui.tasks import ShowAndReveal
 from ..facts.words import shortened
 from ..ledger.bulk import AcceptProposals
 from ..ledger.model import Ledger
 from ..ledger.products import suggested_pairs
 from ..ledger.review import Review, review_of
 from ..ledger.standing import CONTESTED
-from ..ledger.tasks import ShowAt
 from ..ledger.versions import endpoint_changed
 from . import approve, publish, reconcile, recover, transact
 from .common import stage_link
@@ -102,7 +102,9 @@ def _offered(screen: Screen[Ledger]) -> h.Node:
         return None
     what = f"“{shortened(offered[0].title, 60)}”" if len(offered) == 1 else parts.count(len(offered), "source")
     waiting = h.div(".row")[parts.badge("Waiting for you", "warn"), h.h2[f"Your agent offers {what}"]]
-    read = ShowAt(params={"stage": "recover", "source": offered[0].id, "at": "", "removing": ""}, element_id="source")
+    read = ShowAndReveal(
+        params={"stage": "recover", "source": offered[0].id, "at": "", "removing": ""}, element_id="source"
+    )
     return parts.callout(h.div(".row.spread")[waiting, controls.button("Check it", read, look="primary")], "warn")
 
 
