@@ -1,15 +1,19 @@
-// The build puts `const BUILD = {id, files}` above this line: every file of the build, with its hash.
+// The build puts `const BUILD = {id, unpacker, files}` above this line: every file of the build, with its hash.
 // A build is cached whole and served only from its own cache, so a page never runs parts of two.
 const ROOT = new URL("./", location).href;
 // One owner's sites share an origin, so the name holds our path and we delete no other cache.
 const PREFIX = `countersign ${new URL(ROOT).pathname} `;
 const CACHE = PREFIX + BUILD.id;
 
+importScripts(ROOT + BUILD.unpacker);
+
 const isAsset = (name) => name.startsWith("assets/");
 const ourCaches = async () => (await caches.keys()).filter((name) => name.startsWith(PREFIX));
 
 // An asset is named by its content, so any build's copy will do.
 async function cachedAsset(url) {
+  const own = await caches.match(url, { cacheName: CACHE });
+  if (own) return own;
   for (const cacheName of await ourCaches()) {
     const response = await caches.match(url, { cacheName });
     if (response) return response;
@@ -23,7 +27,10 @@ async function missingFiles() {
 
 async function save(name) {
   const url = ROOT + name;
-  const download = (cache) => fetch(url, { cache, integrity: BUILD.files[name] });
+  const download = async (cache) => {
+    const response = await fetch(url, { cache, integrity: BUILD.files[name] });
+    return name.endsWith(".xz") ? unpacked(response.body, name) : response;
+  };
   const response = isAsset(name)
     ? ((await cachedAsset(url)) ?? (await download("default").catch(() => download("reload"))))
     : await download("reload");

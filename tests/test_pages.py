@@ -25,6 +25,8 @@ def nodes(schema):
 def test_a_descriptor_is_plain_closed_bounded_and_short(tool):
     described = descriptor(tool)
     assert len(described["name"]) <= 30
+    # chrome-devtools-mcp lists a tool without its schema if that holds any other character.
+    assert json.dumps(described["inputSchema"], ensure_ascii=False).isascii()
     assert len(described["description"]) <= 500
     for node in nodes(described["inputSchema"]):
         assert not node.keys() & {"$ref", "$defs", "format"}

@@ -16,7 +16,7 @@ from .notices import notices
 from .places import PACKAGE, WEB, Files, hash_files, read_tree, short_hash
 from .site import Site, require_free
 
-_STARTUP_MODULE = re.compile(r"/(pyodide-|pyscript-)\w+/.*js$|/js-\w+/(idb|idiomorph|python|snapshots)\.js$")
+_STARTUP_MODULE = re.compile(r"/pyodide\.mjs$|/pyscript-\w+/.*js$|/js-\w+/(?!boot|parts|shell|unpack|.*-worker).*\.js$")
 _PYSCRIPT_FILES = ("core*.js", "toml-V*.js", "error-*.js")
 
 
@@ -28,27 +28,38 @@ def _template(name: str, **values: str) -> bytes:
     return Template((WEB / name).read_text("utf-8")).substitute(values).encode()
 
 
+def _as_classic_script(module: bytes) -> bytes:
+    """Chromium keeps compiled code for a service worker's scripts but not its modules, and all of it given the hint."""
+    body = module.replace(b"import.meta.url", b"location.href")
+    body = body.replace(b"export default ", b"globalThis.createPyodideModule = ")
+    return b'//# allFunctionsCalledOnLoad\n"use strict";' + body
+
+
 def _javascript(site: Site, modules: Path) -> dict[str, str]:
     scripts = read_tree(WEB / "static/js") | {
         "idb.js": (modules / "idb/build/index.js").read_bytes(),
         "idiomorph.js": (modules / "idiomorph/dist/idiomorph.min.js").read_bytes() + b"\nexport { Idiomorph };\n",
     }
+    decoder = (modules / "xz-decompress/dist/package/xz-decompress.min.js").read_bytes()
+    scripts["unpack.js"] = b"(function () {\n%s\n}).call(globalThis);\n%s" % (decoder, scripts["unpack.js"])
+    pyodide = read_tree(modules / "pyodide", "pyodide.*")
     return {
         "js": site.folder("js", scripts),
-        "pyodide": site.folder("pyodide", _picked(modules / "pyodide", "pyodide.mjs", "pyodide.asm.*")),
+        "pyodide": site.folder("pyodide", {"pyodide.mjs": pyodide["pyodide.mjs"]}),
+        "glue": site.asset("pyodide.js", _as_classic_script(pyodide["pyodide.asm.mjs"])),
+        "engine": site.packed_asset("pyodide.wasm", pyodide["pyodide.asm.wasm"]),
         "pyscript": site.folder("pyscript", _picked(modules / "@pyscript/core/dist", *_PYSCRIPT_FILES)),
         "highs": site.folder("highs", _picked(modules / "highs/build", "highs.mjs", "highs.wasm")),
         "polyfill": site.asset("polyfill.js", (modules / "@w3c/webmcp-polyfill/dist/polyfill.js").read_bytes()),
     }
 
 
-def _service_worker(files: Files, build_id: str) -> bytes:
+def _service_worker(files: Files, build_id: str, unpacker: str) -> bytes:
     hashes = {
         name: "sha256-" + base64.b64encode(hashlib.sha256(data).digest()).decode() for name, data in files.items()
     }
-    return f"const BUILD = {json.dumps({'id': build_id, 'files': hashes}, indent=1)};\n".encode() + (
-        (WEB / "sw.js").read_bytes()
-    )
+    about = json.dumps({"id": build_id, "unpacker": unpacker, "files": hashes}, indent=1)
+    return f"const BUILD = {about};\n".encode() + (WEB / "sw.js").read_bytes()
 
 
 def assemble(*, token: str = "", data: Sequence[Path] = ()) -> Site:
@@ -61,18 +72,17 @@ def assemble(*, token: str = "", data: Sequence[Path] = ()) -> Site:
     site = Site(read_tree(WEB / "static/root"))
     site.files["licenses.txt"] = notices(modules, [wheel for bundle in wheels.values() for wheel in bundle])
     assets = _javascript(site, modules)
-    assets["pydanticCore"] = site.asset("pydantic-core.wasm", python.pydantic_core)
+    assets["pydanticCore"] = site.packed_asset("pydantic-core.wasm", python.pydantic_core)
     assets["main"] = site.asset("main.py", (WEB / "static/main.py").read_bytes())
-    zips = {
-        name: site.asset(f"{name}.zip" if name == "rest" else f"{name}.data", content)
-        for name, content in python.zips.items()
-    }
+    zips = {name: site.packed_asset(f"{name}.data", content) for name, content in python.start_up.items()}
+    libraries = {name: site.asset(f"{name}.data", content) for name, content in python.libraries.items()}
+    assets |= {"stdlib": zips["stdlib"], "packages": zips["packages"], "rest": site.asset("rest.zip", python.rest)}
     shared_style = b"".join(read_tree(WEB / "static/styles").values())
 
     documents = []
     for module, page in [("", None), *by_module.items()]:
         workspace = [workspaces[module]] if page else []
-        code = {zips[name]: f"/app/{name}.zip" for name in ("packages", "shared", *workspace)}
+        code = {zips[name]: f"/app/{name}.zip" for name in ("shared", *workspace)}
         files = "\n".join(f'"../../{address}" = "{path}"' for address, path in code.items())
         style = b"".join(css for name in workspace for css in read_tree(PACKAGE / name, "*.css").values())
         config = _template("pyscript.toml", interpreter=f"{root_of(page)}{assets['js']}interpreter.js", files=files)
@@ -82,17 +92,15 @@ def assemble(*, token: str = "", data: Sequence[Path] = ()) -> Site:
             "style": site.asset("style.css", shared_style + style),
             "config": site.folder("config", {"pyscript.toml": config}),
         }
-        engine = [assets["pyodide"] + "pyodide.asm.wasm", zips["stdlib"]]
-        after_engine = [assets["pydanticCore"], *code, assets["main"]]
+        waves = [[assets["engine"]], [zips["stdlib"]], [assets["pydanticCore"], zips["packages"]], list(code)]
         boot = {
             "page": module,
-            "assets": assets | {"stdlib": zips["stdlib"], "rest": zips["rest"]},
+            "assets": assets,
             "code": code,
             "modules": [address for address in site.files if _STARTUP_MODULE.search(address)],
             "pyodideInfo": json.loads((modules / "pyodide/pyodide-lock.json").read_bytes())["info"],
-            "libraries": {name: zips[name] for name in python.libraries},
-            "engine": {address: len(site.files[address]) for address in engine},
-            "afterEngine": {address: len(site.files[address]) for address in after_engine},
+            "libraries": libraries,
+            "waves": [{address: len(site.files[address]) for address in wave} for wave in waves],
         }
         documents.append((page, links, boot))
 
@@ -106,7 +114,7 @@ def assemble(*, token: str = "", data: Sequence[Path] = ()) -> Site:
 
     build_id = short_hash(hash_files(site.files | draw("")).encode(), (WEB / "sw.js").read_bytes())
     site.files |= draw(build_id)
-    site.files |= {"sw.js": _service_worker(site.files, build_id), ".nojekyll": b""}
+    site.files |= {"sw.js": _service_worker(site.files, build_id, assets["js"] + "unpack.js"), ".nojekyll": b""}
     return site
 
 

@@ -23,9 +23,10 @@ except (ValueError, LookupError, TypeError) as error:
 
 @dataclass(frozen=True)
 class Python:
-    zips: Files
-    """`stdlib`, `packages`, `rest`, `shared`, each workspace, and each on-demand library."""
-    libraries: list[str]
+    start_up: Files
+    """The zips `stdlib`, `packages` and `shared`, and each workspace's."""
+    rest: bytes
+    libraries: Files
     pydantic_core: bytes
 
 
@@ -70,7 +71,9 @@ def python(
     extension = packages.pop(next(name for name in packages if name.endswith(".so")))
     rest = {name: data for name, data in (stdlib | packages).items() if _module(name) not in needed}
     bundles = {
-        "stdlib": Bundle({name: data for name, data in stdlib.items() if name not in rest}),
+        "stdlib": Bundle(
+            {name: data for name, data in stdlib.items() if name not in rest} | read_tree(RUNTIME, "sitecustomize.py")
+        ),
         "packages": Bundle({name: data for name, data in packages.items() if name not in rest}),
         "rest": Bundle(rest, deflated=True),
     }
@@ -83,4 +86,5 @@ def python(
     bundles["shared"] = Bundle(own)
     libraries = [name for name in wheels if name != "startup"]
     bundles |= {name: Bundle(_of_wheels(wheels[name]), small=False) for name in libraries}
-    return Python(compiled(bundles, pyodide), libraries, extension)
+    zips = compiled(bundles, pyodide)
+    return Python(zips, zips.pop("rest"), {name: zips.pop(name) for name in libraries}, extension)

@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from .packing import packed
 from .places import BuildError, Files, hash_files, short_hash, write_tree
 
 MARKER = "countersign-build.txt"
@@ -23,6 +24,13 @@ class Site:
         """For files that refer to each other by name."""
         address = f"assets/{name}-{hash_files(files)}/"
         self.files |= {address + inner: content for inner, content in files.items()}
+        return address
+
+    def packed_asset(self, name: str, content: bytes) -> str:
+        stem, _, ending = name.partition(".")
+        content = packed(content)
+        address = f"assets/{stem}-{short_hash(content)}.{ending}.xz"
+        self.files[address] = content
         return address
 
     def write(self, folder: Path) -> None:

@@ -27,8 +27,11 @@ function fallBackOnFailure() {
   };
 }
 
+// Once the service worker serves the engine, the browser also keeps the machine code that making a snapshot compiles.
 function makeSnapshot() {
-  bridge.snapshotMade = snapshots.makeInBackground(config, bridge.root);
+  const workers = navigator.serviceWorker;
+  const served = workers.controller ?? new Promise((resolve) => workers.addEventListener("controllerchange", resolve));
+  bridge.snapshotMade = Promise.resolve(served).then(() => snapshots.makeInBackground(config, bridge.root));
 }
 
 async function start() {
@@ -36,8 +39,8 @@ async function start() {
   const snapshot = await snapshots.open(config, bridge.root);
   bridge.fromSnapshot = Boolean(snapshot);
   if (snapshot) fallBackOnFailure();
-  else if (globalThis.caches) addEventListener("countersign:started", makeSnapshot);
-  const starting = startPython(config, bridge.root, { snapshot });
+  else if (navigator.serviceWorker) addEventListener("countersign:started", makeSnapshot);
+  const starting = startPython(config, bridge.root, bridge.parts, { snapshot });
   const [pyodide, rest] = await Promise.all([starting, resting, bridge.servicesReady]);
   if (rest) pyodide.FS.writeFile("/app/rest.zip", rest, { canOwn: true });
   bridge.progress("Opening your records…", 0.9);

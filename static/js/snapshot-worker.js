@@ -1,16 +1,16 @@
+import { fetchParts } from "./parts.js";
 import { startPython } from "./python.js";
 import { save } from "./snapshots.js";
 
 async function make({ config, root }) {
   globalThis.countersign = { root, config: JSON.stringify(config) };
-  const files = { ...config.code, [config.assets.rest]: "/app/rest.zip" };
-  const downloads = Object.keys(files).map(async (address) => (await fetch(root + address)).arrayBuffer());
-  const [pyodide, ...contents] = await Promise.all([startPython(config, root, { forSnapshot: true }), ...downloads]);
-  for (const [index, path] of Object.values(files).entries()) {
-    pyodide.FS.writeFile(path, new Uint8Array(contents[index]), { canOwn: true });
+  const parts = { ...fetchParts(config, root, { cached: true }), glue: import(root + config.assets.glue) };
+  const [pyodide] = await Promise.all([startPython(config, root, parts, { forSnapshot: true }), parts.all]);
+  for (const [address, path] of Object.entries({ ...config.code, [config.assets.rest]: "/app/rest.zip" })) {
+    pyodide.FS.writeFile(path, new Uint8Array(await (await fetch(root + address)).arrayBuffer()), { canOwn: true });
   }
   pyodide.runPython(`from countersign.browser.warming import warm; warm(${JSON.stringify(config.page)})`);
-  await save(config, root, pyodide.makeMemorySnapshot());
+  await save(config, root, pyodide);
 }
 
 onmessage = ({ data }) =>

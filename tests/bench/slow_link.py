@@ -8,7 +8,7 @@ from functools import cache
 from tests.support.pages_server import PagesServer
 
 CHUNK = 16_384
-ALREADY_COMPRESSED = (".zip", ".whl", ".png")
+ALREADY_COMPRESSED = (".zip", ".xz", ".whl", ".png")
 
 
 @cache

@@ -146,7 +146,7 @@ def test_two_tabs_stay_in_step(profile):
 
 
 def test_the_shell_paints_without_python_and_a_failed_start_can_be_retried(profile, server):
-    server.drops = lambda name: name.endswith(".wasm")
+    server.drops = lambda name: ".wasm" in name
     tab = Tab(profile)
     tab.page.goto(server.url)
     expect(tab.page.get_by_role("link", name="Jam shelf")).to_be_visible()

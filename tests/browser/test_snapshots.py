@@ -10,7 +10,9 @@ TAMPER = """async (resign) => {
   const saved = await cache.match(key);
   const bytes = new Uint8Array(await saved.arrayBuffer()).fill(7, 2e6, 12e6);
   const headers = new Headers(saved.headers);
-  if (resign) headers.set("x-sha-256", new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)).join());
+  const { checksum } = await import(`${countersign.root}${JSON.parse(countersign.config).assets.js}snapshots.js`);
+  const about = { ...JSON.parse(headers.get("x-snapshot")), checksum: checksum(bytes) };
+  if (resign) headers.set("x-snapshot", JSON.stringify(about));
   await cache.put(key, new Response(bytes, { headers }));
 }"""
 IDS = "from countersign.kernel.record import new_id; ' '.join(new_id('') for _ in range(20))"

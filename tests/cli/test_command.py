@@ -1,3 +1,4 @@
+import lzma
 import os
 import re
 import subprocess
@@ -76,7 +77,7 @@ def test_a_data_file_is_replaced_without_a_change_of_code_unless_it_is_bad(tmp_p
     rules = tmp_path / "bag-rules.json"
     rules.write_bytes((CHECKOUT / "py/countersign/bag/rules/bag-rules.json").read_bytes().replace(b"Ryanair", b"Rynr"))
     build(tmp_path / "site", data=[rules])
-    assert b"Rynr" in next(tmp_path.glob("site/assets/bag-*")).read_bytes()
+    assert b"Rynr" in lzma.decompress(next(tmp_path.glob("site/assets/bag-*")).read_bytes())
     rules.write_text("{}")
     with pytest.raises(BuildError, match="Field required"):
         build(tmp_path / "site", data=[rules])

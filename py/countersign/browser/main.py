@@ -1,6 +1,7 @@
 """Where PyScript hands over."""
 
 import contextlib
+import gc
 import logging
 
 import js
@@ -23,6 +24,8 @@ async def start() -> None:
         logging.getLogger(__name__).exception("Start-up failed")
         bridge.failed(f"It failed while opening ({type(error).__name__}).")
     else:
+        gc.freeze()
+        gc.enable()
         bridge.started()
         js.dispatchEvent(js.Event.new("countersign:started"))
         with contextlib.suppress(Refusal):  # whatever needs it will try again

@@ -4,13 +4,11 @@ import codecs
 import sys
 import zipimport
 from collections.abc import Sequence
-from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
 REST = Path("/app/rest.zip")
-_PYDANTIC_CORE = "pydantic_core._pydantic_core"
-_PYDANTIC_CORE_FILE = "/app/pydantic_core.so"
 
 
 class Finder:
@@ -21,8 +19,6 @@ class Finder:
         self.in_rest = frozenset(own.get_data("countersign/browser/rest.txt").decode().split())
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        if name == _PYDANTIC_CORE:
-            return ModuleSpec(name, ExtensionFileLoader(name, _PYDANTIC_CORE_FILE), origin=_PYDANTIC_CORE_FILE)
         if name.startswith("countersign.") and Path(workspace := f"/app/{name.split('.')[1]}.zip").exists():
             return zipimport.zipimporter(f"{workspace}/countersign").find_spec(name)
         if name not in self.in_rest:

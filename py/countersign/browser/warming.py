@@ -6,7 +6,6 @@ Nothing imported here may hold a JavaScript object, an open file, a time, an id 
 import gc
 from collections.abc import Iterator
 from importlib import import_module
-from importlib.metadata import MetadataPathFinder
 from typing import Any
 
 from . import modules
@@ -36,7 +35,5 @@ def warm(page_module: str) -> None:
     for model in _descendants(Frozen):
         model.model_rebuild()
     digest({"loads": "its codec"})
-    # pydantic's search for plug-ins leaves our zips open, and a file descriptor means nothing once restored.
-    MetadataPathFinder.invalidate_caches()
     gc.collect()
     gc.freeze()

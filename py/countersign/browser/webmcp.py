@@ -30,12 +30,14 @@ class Registrar:
     ) -> None:
         self._toolbox = toolbox
         self._before_call = before_call
-        self._on_change = on_change
+        self._on_change: Callable[[], None] = lambda: None
         self._context: Any = getattr(js.document, "modelContext", None)
         self._list = ToolList(frozenset(toolbox.tools))
         self._controllers: dict[str, Any] = {}
         self._running: Counter[str] = Counter()
         self._ignore = create_proxy(lambda *_: None)
+        self.sync()
+        self._on_change = on_change
 
     def sync(self) -> None:
         record = self._toolbox.door.record

@@ -77,7 +77,6 @@ async def start() -> None:
     clicks = Clicks(app, window.careful)
     window.registrar = Registrar(app.toolbox, clicks.send_edits, app.draw_soon)
     app.session.listeners.append(window.registrar.sync)
-    window.registrar.sync()
     await app.start()
     accept_files(app)
     _follow_other_tabs(app, store)

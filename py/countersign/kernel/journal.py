@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from .digests import digest_text
 from .models import Frozen, Moment, WithTag
@@ -24,7 +24,7 @@ class Entry(Frozen):
     previous: str
 
 
-class _Versioned(BaseModel, defer_build=True):
+class _Versioned(Frozen, extra="ignore"):
     format: int
 
 

@@ -24,10 +24,19 @@ def _drop_signatures(module: ast.Module) -> None:
                     argument.annotation = None
 
 
+def _name_dataclasses(module: ast.Module) -> None:
+    """A dataclass with no docstring composes one from its signature, which takes longer than all else it does."""
+    for node in ast.walk(module):
+        if isinstance(node, ast.ClassDef) and any("dataclass" in ast.unparse(d) for d in node.decorator_list):
+            naming = ast.Assign([ast.Name("__doc__", ast.Store())], ast.Constant(node.name))
+            node.body.append(ast.fix_missing_locations(ast.copy_location(naming, node)))
+
+
 def _bytecode(name: str, source: bytes, *, small: bool) -> bytes:
     module = ast.parse(source, name)
     if small:
         _drop_signatures(module)
+        _name_dataclasses(module)
     optimize = NO_DOCSTRINGS if small else 0
     return HEADER + marshal.dumps(compile(module, name, "exec", dont_inherit=True, optimize=optimize))
 
