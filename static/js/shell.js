@@ -16,7 +16,7 @@
 
   globalThis.countersign = {
     root: root.href,
-    config: html.dataset.boot,
+    config: document.querySelector("meta[name=boot]").content,
     progress(text, fraction) {
       byId("starting-text").textContent = text;
       byId("starting-bar").value = fraction;

@@ -26,8 +26,9 @@ await IndexedDbStore().swap_setting("lock", None, '{"declined": true}')
 """
 _UNTHROTTLED = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
 MAKE_SNAPSHOT = """async (url) => {
-  const { dataset } = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html").documentElement;
-  const [config, root] = [JSON.parse(dataset.boot), new URL(dataset.root, url).href];
+  const page = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
+  const config = JSON.parse(page.querySelector("meta[name=boot]").content);
+  const root = new URL(page.documentElement.dataset.root, url).href;
   const snapshots = await import(`${root}${config.assets.js}snapshots.js`);
   if (!(await snapshots.open(config, root))) await snapshots.makeInBackground(config, root);
 }"""
