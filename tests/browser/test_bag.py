@@ -182,7 +182,7 @@ def test_a_household_on_a_dark_phone_makes_a_go_bag_from_a_pasted_list(new_profi
     tab.click("Confirm import")
     tab.click("Repack")
     expect(page.locator(".card")).to_contain_text("3 × Water, 1 US gallon")
-    expect(tab.button("Approve")).to_be_in_viewport()
+    expect(page.locator(".card h2")).to_be_in_viewport()
     assert_accessible(tab)
     tab.click("Approve")
     assert blocking(tab) == {"TO_GET"}

@@ -17,8 +17,8 @@ _NOUNS = """
     bracelet cufflink earring glasses goggle jewellery jewelry necklace ring sunglasses
     bandage bar_of_soap chapstick comb cotton_bud deodorant_stick disposable_razor earplug flannel floss hairbrush
     hair_dryer lip_balm_stick eye_mask sleep_mask dust_mask smoke_mask mirror nail_clipper period_product plaster
-    q_tip sanitary_pad soap_bar
-    solid_shampoo tampon tissue toilet_paper toilet_roll toothbrush towel tweezer washcloth wipe
+    q_tip sanitary_pad soap_bar solid_shampoo tampon tissue toilet_paper toilet_roll toothbrush towel tweezer
+    washcloth wipe
     baby_bottle baby_carrier buggy diaper dummy muslin nappies nappy pacifier pushchair soft_toy stroller teddy
     teddy_bear
     album book booking card cash diary guidebook journal key magazine map money notebook novel paperback pen pencil

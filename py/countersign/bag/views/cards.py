@@ -8,11 +8,10 @@ import htpy as h
 from markupsafe import Markup
 
 from ...formats import shown
-from ...kernel.memo import remembered
 from ...kernel.record import Proposal
 from ...ui import controls
 from ...ui.page import Screen
-from ...ui.parts import Tone, badge, callout, count, drawn_once
+from ...ui.parts import Tone, badge, callout, count, drawn_once, kept
 from ..amounts import some, weight
 from ..differences import differences, units_of
 from ..gear import Cupboard
@@ -74,16 +73,14 @@ class _Line(NamedTuple):
     """The id of an item that the person can keep instead."""
 
 
-@remembered(_LINES_KEPT)
-def _drawn(verb: str, subject: str, detail: str, grams: str, action: str) -> Markup:
-    return Markup(
-        h.li[
-            badge(verb, _TONES.get(verb, "plain")),
-            h.div[h.strong[subject], " ", h.span(".muted")[detail]],
-            h.span(".num")[grams],
-            h.span[action],
-        ]
-    )
+@kept(_LINES_KEPT)
+def _drawn(verb: str, subject: str, detail: str, grams: str, action: str) -> h.Node:
+    return h.li[
+        badge(verb, _TONES.get(verb, "plain")),
+        h.div[h.strong[subject], " ", h.span(".muted")[detail]],
+        h.span(".num")[grams],
+        h.span[action],
+    ]
 
 
 def _keep(packing: Packing, item_id: str) -> str:
@@ -111,7 +108,7 @@ def _repack(after: Packing, plan: Repack, cupboard: Cupboard) -> Iterator[_Line]
     if plan.container:
         yield _Line("Get", plan.container.name, "Water is too heavy for a pack.")
     for item in plan.adds:
-        detail = f"Missing from the go-bag; for {after.bag(item.bag_id).name}."
+        detail = f"For {after.bag(item.bag_id).name}."
         yield _Line("Get", units_of(item, item.quantity), detail, weight_of(item, cupboard.imperial, item.quantity))
 
 

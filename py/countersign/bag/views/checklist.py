@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ...formats import shown
 from ...kernel.memo import remembered
 from ...ui import controls
-from ...ui.parts import badge, empty
+from ...ui.parts import badge, empty, kept
 from ..checklist import Tick
 from ..model import MOST_ITEMS, Bag, Item, Packing
 from .items import grouped
@@ -17,8 +17,8 @@ from .items import grouped
 _LINES_PER_PAGE = 120
 
 
-@remembered(MOST_ITEMS + 100)
-def _line(item: Item, ticked: bool, pinned: bool, sealed: bool) -> Markup:
+@kept(MOST_ITEMS + 100)
+def _line(item: Item, ticked: bool, pinned: bool, sealed: bool) -> h.Node:
     words = h.span[
         f"{item.quantity} × " if item.quantity > 1 else None,
         item.name,
@@ -28,7 +28,7 @@ def _line(item: Item, ticked: bool, pinned: bool, sealed: bool) -> Markup:
     ]
     state = {"role": "checkbox", "aria_checked": str(ticked).lower(), "aria_label": f"Packed: {item.name}"}
     tick = controls.button(words, Tick(item_id=item.id, done=not ticked), look="bag-tick", disabled=sealed, **state)
-    return Markup(h.li(id=f"tick-{item.id}")[tick])
+    return h.li(id=f"tick-{item.id}")[tick]
 
 
 @remembered(2)

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ...kernel.memo import remembered
 from ...ui import controls
 from ...ui.page import Screen
-from ...ui.parts import badge, drawn_once, empty, table
+from ...ui.parts import badge, drawn_once, empty, kept, table
 from ..amounts import some, weight
 from ..catalogue import matching, starter_kits
 from ..item_edits import SetQuantity, SetValue
@@ -118,10 +118,10 @@ def _row(
     return before, after
 
 
-@remembered(ROWS_PER_PAGE)
-def _group(heading: str, grams: float, imperial: bool) -> Markup:
+@kept(ROWS_PER_PAGE)
+def _group(heading: str, grams: float, imperial: bool) -> h.Node:
     subtotal = h.span(".muted")[weight(grams, imperial)] if grams else None
-    return Markup(h.tr(".bag-group")[h.th(colspan=len(_HEADINGS), scope="colgroup")[heading, subtotal]])
+    return h.tr(".bag-group")[h.th(colspan=len(_HEADINGS), scope="colgroup")[heading, subtotal]]
 
 
 def _rows(screen: Screen[Packing], shown: Sequence[Item], imperial: bool, code: str) -> Iterator[str]:

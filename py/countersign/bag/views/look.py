@@ -8,10 +8,9 @@ from typing import Any
 import htpy as h
 from markupsafe import Markup
 
-from ...kernel.memo import remembered
 from ...ui import controls
 from ...ui.page import Screen
-from ...ui.parts import Tone, badge, day
+from ...ui.parts import Tone, badge, day, kept
 from ..amounts import weight
 from ..gear import GEAR_RULES, Cupboard
 from ..model import Gear, Packing
@@ -37,8 +36,8 @@ def weight_of(gear: Gear, imperial: bool, units: int = 1) -> str:
     return _ABOUT + shown if gear.estimated else shown
 
 
-@remembered(50)
-def cited(key: str) -> str:
+@kept(50)
+def cited(key: str) -> h.Node:
     if key == OWN_SOURCE:
         return "your own figure"
     source = book().source(key)
@@ -46,7 +45,7 @@ def cited(key: str) -> str:
     with suppress(ValueError):  # some give only a year or a month
         when = day(date.fromisoformat(when))
     link = controls.outside_link(source.title, source.url)
-    return Markup(h.fragment[link, f" ({when}{'' if source.official else '; second-hand'})"])
+    return [link, f" ({when}{'' if source.official else '; second-hand'})"]
 
 
 def options(choices: Mapping[Any, str], first: str | None = None) -> list[tuple[str, str]]:

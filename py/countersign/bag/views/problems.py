@@ -6,10 +6,9 @@ import htpy as h
 from markupsafe import Markup
 
 from ...formats import shown
-from ...kernel.memo import remembered
 from ...kernel.record import Intent
 from ...ui import controls
-from ...ui.parts import badge, callout, count, drawn_once, folded, panel
+from ...ui.parts import badge, callout, count, drawn_once, folded, kept, panel
 from ...ui.tasks import ShowAndReveal
 from ..amounts import amount
 from ..checklist import Waive
@@ -59,14 +58,12 @@ def _shortcut(code: str, has_items: bool, bag_id: str) -> h.Node:
     return None
 
 
-@remembered(4 * _SHOWN_AT_ONCE + _MOST_SHOWN)
-def _finding(code: str, message: str, way_out: str, source: str, has_items: bool, bag_id: str) -> Markup:
-    return Markup(
-        h.li[
-            h.div[h.p[message], h.p(".muted")[way_out, source != OWN_SOURCE and [" Source: ", cited(source)]]],
-            h.div(".row")[_shortcut(code, has_items, bag_id)],
-        ]
-    )
+@kept(4 * _SHOWN_AT_ONCE + _MOST_SHOWN)
+def _finding(code: str, message: str, way_out: str, source: str, has_items: bool, bag_id: str) -> h.Node:
+    return h.li[
+        h.div[h.p[message], h.p(".muted")[way_out, source != OWN_SOURCE and [" Source: ", cited(source)]]],
+        h.div(".row")[_shortcut(code, has_items, bag_id)],
+    ]
 
 
 def _listed(found: Sequence[Violation], group: str, opened: str) -> h.Node:

@@ -3,11 +3,9 @@
 from collections.abc import Collection, Iterator
 
 import htpy as h
-from markupsafe import Markup
 
-from ...kernel.memo import remembered
 from ...ui import controls
-from ...ui.parts import badge, count, drawn_once, legend
+from ...ui.parts import badge, count, drawn_once, kept, legend
 from ..amounts import amount, weight
 from ..gear import ChooseUnits
 from ..model import MOST_BAGS, Bag, Packing, Trip
@@ -24,8 +22,8 @@ from .look import VERDICTS, cited
 _PARTS = {"shell": "empty bag", "pinned": "pinned", "excess": "over the limit"}
 
 
-@remembered(MOST_BAGS)
-def _limit(bag: Bag, trip: Trip, known: str, source: str, by_airline: bool, imperial: bool, sealed: bool) -> Markup:
+@kept(MOST_BAGS)
+def _limit(bag: Bag, trip: Trip, known: str, source: str, by_airline: bool, imperial: bool, sealed: bool) -> h.Node:
     """Whose figure the limit is, and the way to type another."""
     typed = None if bag.limit_grams is None else weight(bag.limit_grams, imperial)
     hint, label = f"Limit in {'lb' if imperial else 'kg'}", f"Weight limit of {bag.name}"
@@ -35,7 +33,7 @@ def _limit(bag: Bag, trip: Trip, known: str, source: str, by_airline: bool, impe
         h.input(name="limit", value=typed, placeholder=hint, aria_label=label, autocomplete="off"),
         controls.submit("Set limit", look="small", aria_label=f"Set limit of {bag.name}"),
     ]
-    return Markup(h.div(".bag-under")[h.p(".muted")[known, source and cited(source), link], not sealed and form])
+    return h.div(".bag-under")[h.p(".muted")[known, source and cited(source), link], not sealed and form]
 
 
 def _bag(seen: Survey, allowed: BagAllowance, pins: Collection[str], imperial: bool, sealed: bool) -> h.Element:
@@ -78,8 +76,8 @@ def _units(imperial: bool) -> h.Element:
     return h.div(".bag-units", role="group", aria_label="Units")[choices]
 
 
-@remembered(4)
-def _actions(next_step: str, has_items: bool, imperial: bool) -> Markup:
+@kept(4)
+def _actions(next_step: str, has_items: bool, imperial: bool) -> h.Node:
     steps = [
         controls.button("Repack", FindRepack(), look="primary" if next_step == "repack" else ""),
         controls.button("Seal", AskToSeal(), look="primary" if next_step == "seal" else ""),
@@ -88,13 +86,11 @@ def _actions(next_step: str, has_items: bool, imperial: bool) -> Markup:
         controls.button("Print checklist", PrintChecklist(), look="quiet"),
         controls.button("Export CSV", ExportList(), look="quiet"),
     ]
-    return Markup(
-        h.div(".row.bag-next.no-print")[
-            h.div(".row")[bool(next_step) and steps],
-            h.div(".row.bag-copies")[has_items and copies],
-            _units(imperial),
-        ]
-    )
+    return h.div(".row.bag-next.no-print")[
+        h.div(".row")[bool(next_step) and steps],
+        h.div(".row.bag-copies")[has_items and copies],
+        _units(imperial),
+    ]
 
 
 def _next_step(packing: Packing, imperial: bool) -> str:
