@@ -110,7 +110,7 @@ export function clearSent(form, sentAt) {
   for (const control of form.elements) {
     if (isControl(control) && !(control.editedAt > sentAt)) show(control, drawn(control));
   }
-  keepTyped();
+  keepPlace();
 }
 
 export function fieldsOf(form, submitter) {
@@ -122,9 +122,10 @@ export function changedNames(form) {
   return JSON.stringify(changed.map((control) => control.name));
 }
 
-// Half-typed text is kept in the history entry, so that back, forward and reload bring it back and Cancel does not.
+// Half-typed text is kept in the history entry, so that back, forward and reload bring it back and Cancel does not. So
+// is the scroll position, which the browser would restore too early, before Python has drawn the page.
 const MILLISECONDS_OF_QUIET = 200;
-let returning = history.state?.typed;
+let returning = history.state;
 let keeping;
 let ownRecord;
 const addressedRecord = () => new URLSearchParams(location.hash.slice(1)).get("record");
@@ -138,30 +139,36 @@ function* unsentControls() {
   }
 }
 
-export function keepTyped() {
+export function keepPlace() {
   clearTimeout(keeping);
   if (returning || addressedRecord() !== ownRecord) return;
   const edited = [...unsentControls()].filter(([, control]) => shown(control) !== drawn(control));
   const typed = edited.length ? Object.fromEntries(edited.map(([key, control]) => [key, shown(control)])) : undefined;
-  if (JSON.stringify(typed) !== JSON.stringify(history.state?.typed)) history.replaceState({ typed }, "");
+  const place = { typed, top: Math.round(scrollY) };
+  if (JSON.stringify(place) !== JSON.stringify(history.state)) history.replaceState(place, "");
 }
 
-function keepTypedSoon() {
+function keepPlaceSoon() {
   clearTimeout(keeping);
-  keeping = setTimeout(keepTyped, MILLISECONDS_OF_QUIET);
+  keeping = setTimeout(keepPlace, MILLISECONDS_OF_QUIET);
 }
 
 export function afterPaint() {
   rescueFocus();
   ownRecord ??= addressedRecord();
-  if (returning) for (const [key, control] of unsentControls()) if (key in returning) show(control, returning[key]);
+  if (returning) {
+    const { typed = {}, top } = returning;
+    for (const [key, control] of unsentControls()) if (key in typed) show(control, typed[key]);
+    scrollTo({ top });
+  }
   returning = undefined;
-  keepTypedSoon();
+  keepPlaceSoon();
 }
 
-addEventListener("input", keepTypedSoon, true);
-addEventListener("beforeunload", keepTyped);
+addEventListener("input", keepPlaceSoon, true);
+addEventListener("scroll", keepPlaceSoon, { passive: true });
+addEventListener("beforeunload", keepPlace);
 addEventListener("popstate", (event) => {
   clearTimeout(keeping);
-  returning = event.state?.typed;
+  returning = event.state;
 });

@@ -99,6 +99,8 @@ def test_a_card_is_announced_in_sight_and_spares_what_is_half_typed(new_profile)
     tab.call("throw_out", jarName="jam")
     expect(tab.button("1 request waiting for you")).to_be_visible()
     expect(page.get_by_label("jarName")).to_be_in_viewport()
+    tab.reload()
+    expect(page.get_by_label("jarName")).to_be_in_viewport()
     tab.click("1 request waiting for you")
     expect(tab.button("Approve")).to_be_in_viewport()
 

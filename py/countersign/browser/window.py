@@ -98,7 +98,7 @@ class BrowserWindow:
 
     def set_address(self, params: Mapping[str, str], *, new_step: bool) -> None:
         if new_step:
-            bridge.page.keepTyped()
+            bridge.page.keepPlace()
             js.history.pushState(None, "", f"#{urlencode(params)}")
         else:
             js.history.replaceState(js.history.state, "", f"#{urlencode(params)}")

@@ -89,7 +89,10 @@ async def regions(app: App[Any]) -> dict[str, str]:
         "reminder": pending > 0 and button(f"{count(pending, 'request')} waiting for you", GoToCards(), look="primary"),
         "import": import_view.view(app.drafts, screen),
         "workspace": _apart(lambda: page.view(screen)),
-        "side-tabs": [status.how_to_connect(conditions), tabs("panel", _PANELS, panel, label="Activity", resets=())],
+        "side-tabs": [
+            status.how_to_connect(conditions, unfolded=panel in ("prompts", "console")),
+            tabs("panel", _PANELS, panel, label="Activity", resets=()),
+        ],
         "side": side,
         "advice": safety_views.advice(app.safety, page, screen),
         "unlock": lock_views.dialog(app.safety.asking, app.safety.lock),

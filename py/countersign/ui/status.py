@@ -55,22 +55,18 @@ def badges(conditions: Conditions) -> h.Node:
     ]
 
 
-def how_to_connect(conditions: Conditions) -> h.Node:
+def how_to_connect(conditions: Conditions, *, unfolded: bool = True) -> h.Node:
     if conditions.webmcp == "native":
         return None
     if conditions.webmcp == "none":
         return callout("WebMCP needs a secure address. Open this site over HTTPS or on localhost.", "warn")
-    return callout(
-        [
-            h.p[h.strong["No outside agent can connect in this browser."], " You can still do everything by hand."],
-            h.p(".muted")[
-                "An agent needs native WebMCP: open this page in the browser of ChatGPT's desktop app, or in Chrome "
-                "enable ",
-                h.code[CHROME_FLAG],
-                " and restart. Until then, a polyfill serves the tool console.",
-            ],
-        ]
-    )
+    how = h.p(".muted")[
+        "You can do everything by hand. An agent needs native WebMCP: open this page in the browser of ChatGPT's "
+        "desktop app, or in Chrome enable ",
+        h.code[CHROME_FLAG],
+        " and restart. Until then, a polyfill serves the tool console.",
+    ]
+    return h.details(".callout.plain.connecting", open=unfolded)[h.summary["No agent can connect in this browser"], how]
 
 
 def prompts(texts: Sequence[str]) -> h.Node:

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import SkipValidation
 
 from ..kernel.errors import Refusal
+from ..kernel.locales import locally
 from ..kernel.record import Actor, Command, Context, Record, RecordEvent
 from ..kernel.session import Outcome, Session
 
@@ -40,7 +41,8 @@ class UndoStack:
 
     def note(self, session: Session[Any], command: Command[Any], outcome: Outcome[Any]) -> None:
         if outcome.events and (reverse := command.undo(outcome.before, outcome.record)):
-            label = outcome.events[-1].describe()
+            with locally():
+                label = outcome.events[-1].describe()
             self._steps.append(_Step(session, reverse, label, outcome.before.state, outcome.record.state))
             del self._steps[:-MOST_STEPS]
 
