@@ -103,8 +103,9 @@ def ready_to_import(browser, server, small_file):
     tab = profile.open("stock/#new")
     tab.page.get_by_text("Works offline").wait_for()
     tab.page.evaluate("countersign.snapshotMade")
+    tab.page.evaluate(WATCH)
     tab.choose_file("small.csv", small_file)
-    tab.page.locator(".preview .primary:enabled").wait_for()
+    tab.seconds_to_load = tab.page.evaluate("previewed") / 1000
     tab.click("Cancel")
     yield tab
     profile.context.close()
@@ -132,7 +133,7 @@ def one_round(browser, server, make, path):
         path.write_bytes(make(ROWS, seed=2))
         again = import_file(tab, path)
     whole, repeated = (times["preview"] + times["confirm"] for times in (first, again))
-    return whole, first["confirm"], repeated, first["pause"], megabytes
+    return whole, first["confirm"], repeated, first["pause"], megabytes, tab.seconds_to_load
 
 
 def figures(browser, server, make, path):
@@ -140,10 +141,11 @@ def figures(browser, server, make, path):
     with ready_to_import(browser, server, make(40)) as tab:  # a page of its own, so that neither helps the other
         bare = bare_seconds(tab, path)
     rounds = [one_round(browser, server, make, path) for _ in range(ROUNDS)]
-    whole, confirm, repeated, pause, megabytes = map(median, zip(*rounds, strict=True))
+    whole, confirm, repeated, pause, megabytes, loading = map(median, zip(*rounds, strict=True))
     return (
         f"bare {bare:.2f} s; import {whole:.2f} s = {whole / bare:.1f}× ({confirm:.2f} s of it after Confirm); "
-        f"re-import {repeated / bare:.1f}×; longest pause {pause:.2f} s; Python's memory {megabytes:.0f} MB"
+        f"re-import {repeated / bare:.1f}×; longest pause {pause:.2f} s; Python's memory {megabytes:.0f} MB; "
+        f"before it, loading the importer and previewing 40 rows {loading:.2f} s"
     )
 
 

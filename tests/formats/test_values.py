@@ -10,12 +10,12 @@ from countersign.formats import shown
 from countersign.formats.cells import Ambiguous, BadCell
 from countersign.formats.dates import date_order, parse_date
 from countersign.formats.flags import parse_flag
-from countersign.formats.measures import UnknownUnit, parse_grams, parse_millilitres
+from countersign.formats.measures import VOLUME, UnknownUnit, parse_grams
 from countersign.formats.money import Money, UnknownCurrency, currencies_in, parse_money
 from countersign.formats.numbers import decimal_mark, parse_integer, parse_number
 from countersign.formats.spelling import format_date, format_number
 
-PARSERS = [parse_number, parse_integer, parse_money, parse_grams, parse_millilitres, parse_date, parse_flag]
+PARSERS = [parse_number, parse_integer, parse_money, parse_grams, VOLUME.parse, parse_date, parse_flag]
 
 
 @pytest.mark.parametrize("parse", PARSERS)
@@ -136,7 +136,7 @@ def test_a_unit_is_never_guessed():
 
 
 def test_volumes():
-    assert [parse_millilitres(text) for text in ("250 ml", "0,75L", "2 fl. oz")] == [250, 750, Decimal("59.147059125")]
+    assert [VOLUME.parse(text) for text in ("250 ml", "0,75L", "2 fl. oz")] == [250, 750, Decimal("59.147059125")]
 
 
 def test_measures_are_shown_in_a_fitting_unit():

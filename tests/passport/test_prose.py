@@ -14,7 +14,7 @@ STATED = {
     "T: 020 7946 0018 M: 07700 900123": {"phone": "020 7946 0018", "mobile": "07700 900123"},
     "Our minimum order is £50.": {"minimum_order_value": "50.00 GBP"},
     "Minimum order: 100 euros": {"minimum_order_value": "100.00 EUR"},
-    "Oat Soap 4 €4.50\nRye Soap €5": {"product.rye-soap.price": "5.00 EUR"},
+    "Product Qty Price\nOat Soap 4 €4.50\nRye Soap €5": {"product.rye-soap.price": "5.00 EUR"},
     "Phone:\n(503) 555-0142": {"phone": "503 555 0142"},
     "Our old number 0113 496 0000 is gone. Call 0113 496 0999.": {"phone": "0113 496 0999"},
     "Company No. 01234567. VAT No: GB 123 4567 89": {"tax_id": "GB 123 4567 89"},

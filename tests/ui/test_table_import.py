@@ -33,8 +33,8 @@ async def preview(request):
     reading = await TableImport.open(request, COLUMNS, positional=["name", None, "count"])
     if reading.table.has("Handle", "On hand"):
         reading.match(known={"name": "Handle", "count": "On hand"}, ask=False)
-        reading.keep(reading.cells("count"))
-    rows = zip(reading.texts("name"), reading.integers("count", least=0, blank=["not stocked"]), strict=True)
+        reading.keep([cell not in ("", "Not stocked") for cell in reading.cells("count")])
+    rows = zip(reading.texts("name"), reading.integers("count", least=0), strict=True)
     jars = {name: count for name, count in rows if count is not None}
     return reading.preview(parts.count(len(jars), "jar"), CountAll(jars=jars))
 

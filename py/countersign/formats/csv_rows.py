@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ..kernel.errors import Refusal
+from . import shown
 from .file_kinds import too_large, unreadable
 from .grids import CELL_END, Block
 from .sheets import check_size
@@ -89,5 +90,7 @@ def _parse(text: str, start: int, end: int, separator: str, padded: bool, above:
 
 def _broken(row: int, error: csv.Error) -> Refusal:
     if "field limit" in str(error):
-        return too_large(f"Row {row} has a quote that is never closed, or a cell of over {LONGEST_CELL:,} characters.")
+        return too_large(
+            f"Row {row} has a quote that is never closed, or a cell of over {shown.number(LONGEST_CELL)} characters."
+        )
     return unreadable(f'Row {row} opens a quote (") that is not closed at the end of its cell. Close or delete it.')

@@ -7,8 +7,8 @@ from contextlib import suppress
 from datetime import date
 from typing import Literal
 
+from . import shown
 from .cells import Ambiguous, BadCell, bare, quoted
-from .spelling import format_date
 
 Order = Literal["day", "month"]
 """Which of the two comes first."""
@@ -75,7 +75,7 @@ def parse_date(text: str, order: Order | None = None) -> date | None:
     if not readings:
         raise BadCell(f"{quoted(text)} is not a date. Write it as 2026-03-31.")
     if order is None and len(set(readings.values())) > 1:
-        raise Ambiguous(f"{quoted(text)} could be {' or '.join(map(format_date, readings.values()))}.")
+        raise Ambiguous(f"{quoted(text)} could be {' or '.join(map(shown.day, readings.values()))}.")
     return readings[order] if order in readings else next(iter(readings.values()))
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any
 
 from ..kernel.errors import Refusal
+from . import shown
 
 LARGEST_PAGE = 5_000_000
 MOST_TAGS = 150_000
@@ -32,7 +33,7 @@ def parsed(html: str) -> Any:
     if len(html) > LARGEST_PAGE:
         raise Refusal("TOO_LARGE", f"This page is over {LARGEST_PAGE // 10**6} MB. Save it as “HTML only”.")
     if (tags := html.count("<")) > MOST_TAGS:
-        raise Refusal("TOO_LARGE", f"This page has over {MOST_TAGS:,} tags. Copy and paste what it shows.")
+        raise Refusal("TOO_LARGE", f"This page has over {shown.number(MOST_TAGS)} tags. Copy and paste what it shows.")
     if tags * _styles_left_open(html) > MOST_REOPENED:
         raise Refusal("TOO_LARGE", "This page leaves too many tags unclosed. Copy and paste what it shows.")
     document = JustHTML(html, sanitize=False)  # sanitising would drop the structured data; nothing here is rendered
@@ -40,5 +41,7 @@ def parsed(html: str) -> Any:
     for _ in range(DEEPEST_ELEMENT + 1):
         level = [child for node in level for child in (getattr(node, "template_content", None) or node).children or ()]
     if level:
-        raise Refusal("TOO_LARGE", f"This page is nested over {DEEPEST_ELEMENT:,} deep. Copy and paste what it shows.")
+        raise Refusal(
+            "TOO_LARGE", f"This page is nested over {shown.number(DEEPEST_ELEMENT)} deep. Copy and paste what it shows."
+        )
     return document

@@ -108,7 +108,3 @@ def is_unit(text: str) -> bool:
 
 def parse_grams(text: str, unit: str | None = None, mark: Mark | None = None) -> Decimal | None:
     return WEIGHT.parse(text, unit, mark)
-
-
-def parse_millilitres(text: str, unit: str | None = None, mark: Mark | None = None) -> Decimal | None:
-    return VOLUME.parse(text, unit, mark)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal
 
+from . import shown
 from .cells import Ambiguous, BadCell, bare, quoted
 from .sheets import StoredNumber
-from .spelling import format_number
 
 Mark = Literal[".", ","]
 
@@ -68,7 +68,9 @@ def parse_number(text: str, mark: Mark | None = None) -> Decimal | None:
     mark = "." if isinstance(text, StoredNumber) else mark
     if mark is None and len(set(readings.values())) > 1:
         low, high = sorted(readings.values())
-        raise Ambiguous(f"{quoted(text)} could be {format_number(low)} or {high}.")
+        raise Ambiguous(
+            f"{quoted(text)} could be {shown.number(low, grouped=False)} or {shown.number(high, grouped=False)}."
+        )
     number = readings[mark] if mark in readings else next(iter(readings.values()))
     if number.adjusted() >= MOST_DIGITS:
         raise BadCell(f"{quoted(text)} is too large.")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from . import shown
 from .file_kinds import too_large
 from .grids import Grid
 
@@ -38,12 +39,14 @@ def check_size(rows: int, columns: int, sheets: int = 1) -> None:
     if sheets > MOST_SHEETS:
         raise too_large(f"This file has more than {MOST_SHEETS} sheets or tables. Save the one you need as CSV.")
     if rows > MOST_ROWS:
-        raise too_large(f"This table has more than {MOST_ROWS:,} rows. Split it, or export fewer rows.")
+        raise too_large(f"This table has more than {shown.number(MOST_ROWS)} rows. Split it, or export fewer rows.")
     if columns > MOST_COLUMNS:
-        raise too_large(f"This table has more than {MOST_COLUMNS:,} columns. Delete those that are not needed.")
+        raise too_large(
+            f"This table has more than {shown.number(MOST_COLUMNS)} columns. Delete those that are not needed."
+        )
     check_cells(rows * columns)
 
 
 def check_cells(cells: int) -> None:
     if cells > MOST_CELLS:
-        raise too_large(f"This table has more than {MOST_CELLS:,} cells. Export fewer rows or columns.")
+        raise too_large(f"This table has more than {shown.number(MOST_CELLS)} cells. Export fewer rows or columns.")

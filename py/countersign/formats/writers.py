@@ -8,6 +8,7 @@ from datetime import date
 from decimal import Decimal
 
 from ..kernel.host import Host
+from . import shown
 from .cells import guard
 from .file_kinds import too_large
 from .flags import format_flag
@@ -75,7 +76,9 @@ async def write_xlsx(
 
     def text_cell(text: str) -> object:
         if len(text) > _LONGEST_XLSX_CELL:
-            raise too_large(f"A cell of .xlsx holds at most {_LONGEST_XLSX_CELL:,} characters. Download CSV instead.")
+            raise too_large(
+                f"A cell of .xlsx holds at most {shown.number(_LONGEST_XLSX_CELL)} characters. Download CSV instead."
+            )
         cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", text))
         cell.data_type, cell.number_format = "s", "@"
         return cell
@@ -86,7 +89,7 @@ async def write_xlsx(
         unreported += len(row)
         if unreported > _CELLS_PER_SLICE:
             unreported = 0
-            await progress(f"Wrote {number:,} rows…")
+            await progress(f"Wrote {shown.number(number)} rows…")
     output = io.BytesIO()
     book.save(output)
     return output.getvalue()

@@ -53,6 +53,7 @@ def _question(draft: Draft, question: Question) -> h.Element:
 
 
 def _questions(draft: Draft, preview: Preview) -> h.Node:
+    cause_unknown = not (preview.ready or any(map(_is_open, preview.questions)))
     groups: dict[str, list[Question]] = {}
     for question in preview.questions:
         groups.setdefault(question.group, []).append(question)
@@ -62,7 +63,7 @@ def _questions(draft: Draft, preview: Preview) -> h.Node:
         look = {"questions": True, "short": group == COLUMNS_GROUP}
         if not group:
             return h.div(class_=look)[fields]
-        worth_a_look = not (preview.ready and all(question.routine for question in questions))
+        worth_a_look = cause_unknown or not all(question.routine and question.answer for question in questions)
         return h.details(id=f"{draft.id}-{'-'.join(group.split())}", open=worth_a_look)[
             h.summary[h.strong[group]], h.div(class_=look, role="group", aria_label=group)[fields]
         ]

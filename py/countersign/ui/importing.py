@@ -27,7 +27,7 @@ class Question:
     input_type: str = "text"
     group: str = ""
     routine: bool = False
-    """The reading is seldom wrong. A group of such questions is folded away while nothing blocks."""
+    """The reading is seldom wrong. A group of such questions is folded away, unless it may explain a problem."""
 
 
 @dataclass(frozen=True)

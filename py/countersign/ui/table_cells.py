@@ -56,11 +56,9 @@ class TableCells:
             return [text[:longest] for text in texts]
         return texts
 
-    def parsed(
-        self, key: Key, parse: Callable[[str], T | None], *, blank: Collection[str] = (), blocks: bool = True
-    ) -> list[T | None]:
-        """Calls `parse` once for each distinct cell; it raises `BadCell`. `blank` lists words that mean no value."""
-        return self._read(key, self.cells(key), parse, blank, blocks)
+    def parsed(self, key: Key, parse: Callable[[str], T | None], *, blocks: bool = True) -> list[T | None]:
+        """Calls `parse` once for each distinct cell; it raises `BadCell`."""
+        return self._read(key, self.cells(key), parse, blocks=blocks)
 
     def problem(self, at: int | None, message: str, *, blocks: bool = True) -> None:
         """`at` is a position among the table's rows, or None for the whole file."""
@@ -89,7 +87,10 @@ class TableCells:
         unread: T | None = None,
         as_written: Pattern[str] | None = None,
     ) -> list[T | None]:
-        """A cell is its text, or a tuple that starts with its text. One that fits `as_written` is its own value."""
+        """A cell is its text, or a tuple that starts with its text. One that fits `as_written` is its own value.
+
+        `blank` lists words that mean no value.
+        """
         if self._place(key) is None:
             return [unread] * len(cells)
         blanks = {word.casefold() for word in blank}

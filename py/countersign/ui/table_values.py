@@ -33,37 +33,17 @@ class TableValues(TableCells):
         return cast(list[str], self._read(key, self.cells(key), parse, unread="", as_written=as_written))
 
     def numbers(
-        self,
-        key: Key,
-        *,
-        least: int | None = None,
-        most: int | None = None,
-        mark: Mark | None = None,
-        blank: Collection[str] = (),
-        blocks: bool = True,
+        self, key: Key, *, least: int | None = None, most: int | None = None, mark: Mark | None = None
     ) -> list[Decimal | None]:
         """`mark` is a known layout's decimal mark. Without it, the column decides, or else the person."""
-        parse = within(self._with_mark(key, mark, parse_number), least, most)
-        return self.parsed(key, parse, blank=blank, blocks=blocks)
+        return self.parsed(key, within(self._with_mark(key, mark, parse_number), least, most))
 
-    def integers(
-        self,
-        key: Key,
-        *,
-        least: int | None = None,
-        most: int | None = None,
-        mark: Mark | None = None,
-        blank: Collection[str] = (),
-        blocks: bool = True,
-    ) -> list[int | None]:
-        parse = within(self._with_mark(key, mark, parse_integer), least, most)
-        return self.parsed(key, parse, blank=blank, blocks=blocks)
+    def integers(self, key: Key, *, least: int | None = None) -> list[int | None]:
+        return self.marked(key, within(parse_integer, least, None))
 
-    def amounts(
-        self, key: Key, *, mark: Mark | None = None, blank: Collection[str] = (), blocks: bool = True
-    ) -> list[Decimal | None]:
+    def amounts(self, key: Key, *, mark: Mark | None = None, blocks: bool = True) -> list[Decimal | None]:
         """Prices whose currency does not matter to the workspace. Any sign is passed over."""
-        amounts = self.parsed(key, self._with_mark(key, mark, parse_amount), blank=blank, blocks=blocks)
+        amounts = self.parsed(key, self._with_mark(key, mark, parse_amount), blocks=blocks)
         return [amount[0] if amount else None for amount in amounts]
 
     def money(
@@ -117,7 +97,7 @@ class TableValues(TableCells):
     ) -> list[Decimal | None]:
         return self._measured(VOLUME, key, unit, unit_column, mark)
 
-    def dates(self, key: Key, *, blank: Collection[str] = (), blocks: bool = True) -> list[date | None]:
+    def dates(self, key: Key) -> list[date | None]:
         order = cache(lambda: date_order(set(self.cells(key))) or self._ask(key, "order", "Dates in", _ORDERS))
 
         def read(text: str) -> date | None:
@@ -126,12 +106,12 @@ class TableValues(TableCells):
             except Ambiguous:
                 return parse_date(text, cast(Order | None, order() or None))
 
-        return self.parsed(key, read, blank=blank, blocks=blocks)
+        return self.parsed(key, read)
 
-    def flags(self, key: Key, *, yes: Collection[str] = (), blocks: bool = True) -> list[bool | None]:
+    def flags(self, key: Key, *, blocks: bool = True) -> list[bool | None]:
         """The column's own name also means yes, as `Worn` does under "worn"."""
         names = [self.heading(key), key] if isinstance(key, str) else [self.heading(key)]
-        return self.parsed(key, partial(parse_flag, yes=[*yes, *names]), blocks=blocks)
+        return self.parsed(key, partial(parse_flag, yes=names), blocks=blocks)
 
     def row_units(self, key: Key, unit_column: Key | None, is_unit: Callable[[str], object]) -> list[str]:
         """Each row's unit or currency: from its own column, or else from the format of a workbook's cell."""

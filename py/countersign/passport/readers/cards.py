@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...formats import shown
 from ...formats.cells import BadCell
 from ...formats.dates import parse_date
 from ...kernel.errors import Refusal
@@ -75,7 +76,7 @@ def split_cards(text: str) -> list[Card]:
     from vobject.base import ParseError, getLogicalLines
 
     if len(text) > LARGEST_FILE or len(re.findall(r"(?m)^\S", text)) > MOST_LINES:
-        limits = f"{LARGEST_FILE // 10**6} MB or {MOST_LINES:,} lines"
+        limits = f"{LARGEST_FILE // 10**6} MB or {shown.number(MOST_LINES)} lines"
         raise Refusal("TOO_LARGE", f"This address book has over {limits}. Export only the business's card.")
     cards: list[Card] = []
     for logical, number in getLogicalLines(io.StringIO(_mended(text)), allowQP=True):

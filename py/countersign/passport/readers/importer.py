@@ -64,7 +64,10 @@ async def _page(request: ImportRequest[Ledger]) -> _Document:
     upload = request.upload
     if not is_web_archive(upload):
         upload = replace(upload, typed=(await asked_text(request)).text)
-    reading, assessment, url = await read_web_page(request.door, upload)
+    key = f"page {request.answers.get('encoding')} {request.door.record.seq}"  # so that typing a title reads nothing
+    if key not in request.scratch:
+        request.scratch[key] = await read_web_page(request.door, upload)
+    reading, assessment, url = request.scratch[key]
     return _Document(reading, assessment, url[:2000])
 
 

@@ -8,6 +8,7 @@ from email.utils import getaddresses, parsedate_to_datetime
 from itertools import count
 from typing import Any
 
+from ...formats import shown
 from ...kernel.errors import Refusal
 from ..facts.fields import Names
 from ..facts.words import squeezed
@@ -42,7 +43,9 @@ def parse_mail(data: bytes) -> EmailMessage:
 
     def new_part(policy: Any = None) -> EmailMessage:
         if next(parts) > MOST_PARTS:
-            raise Refusal("TOO_LARGE", f"This has over {MOST_PARTS:,} parts and attachments. Paste its text instead.")
+            raise Refusal(
+                "TOO_LARGE", f"This has over {shown.number(MOST_PARTS)} parts and attachments. Paste its text instead."
+            )
         return EmailMessage(policy)
 
     data = re.sub(rb"\r\n?", b"\n", data.removeprefix(b"\xef\xbb\xbf").lstrip())

@@ -21,6 +21,7 @@ LIBRARIES = ("justhtml", *prose.LIBRARIES)
 DEEPEST_ITEM = 30
 MOST_PROPERTIES = 50_000
 MOST_LINKS = 50
+MOST_FORMS = 20
 
 _NODES_IN_A_VALUE = 200
 _UNSEEN = {"head", "script", "style", "noscript", "template", "svg", "select", "iframe", "del", "s", "strike"}
@@ -45,6 +46,19 @@ def _has(node: Any, name: str) -> bool:
 
 def _elements(node: Any) -> list[Any]:
     return [child for child in node.children or () if child.name[0] not in "#!"]
+
+
+def _all_elements(root: Any) -> list[Any]:
+    """In document order. One walk serves every search, where each selector would make its own."""
+    found, waiting = [], _elements(root)[::-1]
+    while waiting:
+        found.append(waiting.pop())
+        waiting += reversed(_elements(found[-1]))
+    return found
+
+
+def _named(elements: list[Any], name: str) -> list[Any]:
+    return [node for node in elements if node.name == name]
 
 
 def _visible_text(root: Any, most_nodes: int = markup.LARGEST_PAGE) -> str:
@@ -103,14 +117,14 @@ def _check_depth(script: str, start: int) -> None:
 
 
 class _Microdata:
-    def __init__(self, document: Any) -> None:
-        self._document = document
-        self._by_id = {_attribute(node, "id"): node for node in reversed(document.query("[id]"))}
+    def __init__(self, elements: list[Any]) -> None:
+        self._scopes = [node for node in elements if _has(node, "itemscope")]
+        self._by_id = {_attribute(node, "id"): node for node in reversed(elements) if _has(node, "id")}
         self._left = MOST_PROPERTIES  # itemref can make a small page unfold without end
 
     def items(self) -> list[Item]:
-        scopes = self._document.query("[itemscope]")
-        return [self._item(node, ()) for node in scopes if not (_has(node, "itemprop") and self._is_inside_item(node))]
+        outermost = (node for node in self._scopes if not (_has(node, "itemprop") and self._is_inside_item(node)))
+        return [self._item(node, ()) for node in outermost]
 
     def _is_inside_item(self, node: Any) -> bool:
         while (node := node.parent) is not None:
@@ -146,10 +160,10 @@ class _Microdata:
         return _attribute(node, "content") or unquote(address) or squeezed(_visible_text(node, _NODES_IN_A_VALUE))
 
 
-def _structured(reading: Reading, document: Any) -> tuple[list[str], int]:
+def _structured(reading: Reading, elements: list[Any]) -> tuple[list[str], int]:
     """The kinds of structured data that describe the business, and how many blocks are broken."""
     blocks, broken = [], 0
-    for script in document.query("script"):
+    for script in _named(elements, "script"):
         if "ld+json" in _attribute(script, "type").lower():
             try:
                 for item in _json_items("".join(child.data for child in script.children)):
@@ -158,7 +172,7 @@ def _structured(reading: Reading, document: Any) -> tuple[list[str], int]:
                 broken += 1
     if broken:
         reading.notes.append(f"{broken} of the page's JSON-LD blocks could not be read. The rest of the page was.")
-    found = {"JSON-LD": blocks, "microdata": _Microdata(document).items()}
+    found = {"JSON-LD": blocks, "microdata": _Microdata(elements).items()}
     kinds = []
     for kind, items in found.items():
         if items:
@@ -168,8 +182,8 @@ def _structured(reading: Reading, document: Any) -> tuple[list[str], int]:
     return kinds, broken
 
 
-def _links(reading: Reading, document: Any) -> None:
-    links = {unquote(_attribute(link, "href")).strip(): link for link in reversed(document.query("a[href]"))}
+def _links(reading: Reading, elements: list[Any]) -> None:
+    links = {unquote(_attribute(link, "href")).strip(): link for link in reversed(_named(elements, "a"))}
     contacts = [
         href for href in reversed(links) if href.lower().startswith(("tel:", "mailto:")) or _WHATSAPP.match(href)
     ]
@@ -190,18 +204,19 @@ def _links(reading: Reading, document: Any) -> None:
 
 def read_page(html: str, known: Names) -> tuple[Reading, Assessment, str]:
     """The reading, the state of the page itself, and the address that it gives as its own."""
-    document = markup.parsed(html)
+    root = markup.parsed(html).root
+    elements = _all_elements(root)
     meta = {
-        _attribute(n, "property") or _attribute(n, "name"): _attribute(n, "content") for n in document.query("meta")
+        _attribute(n, "property") or _attribute(n, "name"): _attribute(n, "content") for n in _named(elements, "meta")
     }
-    reading = Reading(title=next((squeezed(node.to_text()) for node in document.query("title")), ""))
+    reading = Reading(title=next((squeezed(node.to_text()) for node in _named(elements, "title")), ""))
     with suppress(BadCell):
         reading.dated = parse_date((meta.get("article:modified_time") or meta.get("og:updated_time") or "")[:10])
-    structured, broken = _structured(reading, document)
+    structured, broken = _structured(reading, elements)
     reading.line("og:site_name", "name", meta.get("og:site_name", ""))
-    text = _visible_text(document.root)
+    text = _visible_text(root)
     prose.read_prose(reading, text, known, wrapped=False)
-    _links(reading, document)
+    _links(reading, elements)
     if len(text) < 40:
         reading.notes.append(
             "The page has almost no text of its own; scripts may draw it. Copy and paste what it shows."
@@ -211,12 +226,17 @@ def read_page(html: str, known: Names) -> tuple[Reading, Assessment, str]:
         copyright_year=prose.copyright_year(text),
         contact_routes=(
             *routes,
-            *["contact form"] * bool(document.query("form textarea") and document.query("form [type=email]")),
+            *["contact form"]
+            * any(
+                form.query("textarea") and form.query("[type=email]") for form in _named(elements, "form")[:MOST_FORMS]
+            ),
         ),
         structured=tuple(structured),
         broken_blocks=broken,
     )
-    canonical = next((_attribute(node, "href") for node in document.query("link[rel=canonical]")), "")
+    canonical = next(
+        (_attribute(n, "href") for n in _named(elements, "link") if _attribute(n, "rel") == "canonical"), ""
+    )
     return reading, assessment, canonical or meta.get("og:url", "")
 
 

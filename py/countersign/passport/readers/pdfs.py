@@ -4,6 +4,7 @@ import io
 import logging
 from itertools import count
 
+from ...formats import shown
 from ...formats.uploads import Progress
 from ...kernel.errors import Refusal
 from ..facts.claims import LONGEST_TEXT
@@ -14,6 +15,7 @@ LARGEST_STREAM = 5_000_000
 """Unpacked: a page's drawing or a font. Pictures are never unpacked."""
 MOST_OPERATIONS = 1_000_000
 
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _STREAMS = ("zlib", "lzw", "run_length", "brotli", "array_based_stream")
 
 
@@ -56,7 +58,7 @@ async def _read(data: bytes, progress: Progress) -> tuple[str, list[str]]:
         await progress(f"Reading page {number} of {len(pages)}…")
         try:
             text = page.extract_text(visitor_operand_before=note_operation)
-            texts.append(text.encode(errors="replace").decode().strip())
+            texts.append(text.encode(errors="replace").decode().translate(_LIGATURES).strip())
         except (Refusal, LimitReachedError):
             raise _too_intricate() from None
         except Exception:
@@ -64,7 +66,9 @@ async def _read(data: bytes, progress: Progress) -> tuple[str, list[str]]:
         if not texts[-1]:
             notes.append(f"Page {number} has no text that can be read. It may be a scan.")
         if sum(map(len, texts)) > LONGEST_TEXT:
-            raise Refusal("TOO_LARGE", f"This PDF has over {LONGEST_TEXT:,} characters. Import the pages that matter.")
+            raise Refusal(
+                "TOO_LARGE", f"This PDF has over {shown.number(LONGEST_TEXT)} characters. Import the pages that matter."
+            )
     if not any(texts):
         raise Refusal("UNREADABLE_FILE", "This PDF has no text; it may be a scan, or damaged. Paste what it says.")
     return "\n\n".join(texts), notes

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 
+from ...formats import shown
 from ...formats.cells import BadCell
 from ...kernel.errors import Refusal
 from ..facts.amounts import english_mark
@@ -39,7 +40,9 @@ class Reading:
         self._lines.append(line)
         self._length += len(line) + 1
         if self._length > LONGEST_TEXT:
-            raise Refusal("TOO_LARGE", f"This has over {LONGEST_TEXT:,} characters of text. Import it in parts.")
+            raise Refusal(
+                "TOO_LARGE", f"This has over {shown.number(LONGEST_TEXT)} characters of text. Import it in parts."
+            )
         return start, start + len(line)
 
     def claim(self, span: Span, key: str, written: str, *, product: str = "", item: str = "") -> bool:
@@ -73,5 +76,5 @@ class Reading:
     def claims(self) -> Claims:
         claims = [claim for claims in self.found.values() for claim in claims]
         if len(claims) > MOST_CLAIMS:
-            raise Refusal("TOO_LARGE", f"This makes over {MOST_CLAIMS:,} claims. Import it in parts.")
+            raise Refusal("TOO_LARGE", f"This makes over {shown.number(MOST_CLAIMS)} claims. Import it in parts.")
         return Claims.model_construct(claims=tuple(sorted(claims, key=lambda claim: claim.start)), names=self.names)

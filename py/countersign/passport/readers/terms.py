@@ -32,6 +32,7 @@ _NOT_A_PRICED_THING = pattern(
     r"basket|cart|add|sale|per|raised|donat\w+)\b|"
     r"^(?:(?:extra )?(?:small|large)|medium|regular|single|double|half|whole)$"
 )
+_TABLE_HEADER = pattern(r"[^\d:]* (?:qty|quantity|moq|sku|code|stock)\b[^\d:]* price\b[^\d:.]*")
 _NOT_A_PRODUCT = pattern(
     r"\b(?:terms|wholesale|trade|order\w*|conditions|about|contact|faq|our|we|us|info\w*|details|prices?|pricing|"
     r"products|list|catalog\w*|hi|hello|dear|ltd|llc|inc|general|shipping|delivery|notes?|updates?|customers|clients|"
@@ -61,9 +62,12 @@ class TermsReader:
         """Whether only such terms have come since the heading."""
         self._on_a_product = False
         """Whether this paragraph has named a product, after which "the minimum order" is not the business's."""
+        self._under_more_columns = False
+        """A PDF's table loses its columns, so a count or a code before the price would pass for part of the name."""
 
     def read(self, line: str, start: int) -> None:
         span = start, start + len(line)
+        self._under_more_columns |= bool(len(line) < 120 and _TABLE_HEADER.fullmatch(line))
         if not line:
             self._heading, self._on_a_product = "", False
         elif not (self._labelled(line, span) or self._price_line(line, span)):
@@ -123,8 +127,8 @@ class TermsReader:
         """A line of a menu or a printed price list: a name, then a price, and no more."""
         money = MONEY.search(line) if len(line) < 120 else None
         name = line[: money.start()].rstrip(" .…|:–—-") if money and money.end() == len(line) else ""
-        # A PDF's table loses its columns, so a number before the price may be a count and no part of the name.
-        if money and _is_name(name) and not (_NOT_A_PRICED_THING.search(name) or re.search(r" [\d.,]+$", name)):
+        joined = self._under_more_columns and re.search(r"\d", name.rpartition(" ")[2])
+        if money and _is_name(name) and not (joined or _NOT_A_PRICED_THING.search(name)):
             self._heading, self._adjoins = squeezed(name), True
             return self._claim(span, "price", money[0], name)
         return False

@@ -8,7 +8,6 @@ from datetime import UTC, date, datetime, time
 import htpy as h
 
 from ...formats import shown
-from ...formats.writers import csv_text
 from ...kernel.lifecycle import PayloadStored
 from ...kernel.locales import locally, plainly
 from ...ui.importing import COLUMNS_GROUP, ImportRequest, Interview, Preview
@@ -16,7 +15,7 @@ from ...ui.parts import count
 from ...ui.table_import import TableImport
 from ..counts import Counts, Listing, as_text, listing, loaded, stored
 from ..imports import CountsImported, ImportCounts
-from ..model import MOST_SHOPS, CountFile, Network, Shop, WriteBack
+from ..model import MOST_SHOPS, CountFile, Entry, Network, Shop
 from ..shelves import Shelves, shelves_of
 from ..shop_edits import require_room
 from ..tills import TILLS
@@ -26,6 +25,7 @@ from .layouts import COLUMNS, LANDMARKS, Layout, recognise
 from .placing import SHOPS_GROUP, place, with_currencies
 from .reading import Location, read_locations
 from .transfer_questions import carried_over
+from .write_back import as_exported, write_back
 
 CHANGES_SHOWN = 30
 
@@ -61,6 +61,8 @@ async def _preview(request: ImportRequest[Network]) -> Preview:
     if not reading.places.keys() & {"name", "sku", "barcode"}:
         reading.problem(None, "Choose the column that holds each item's name.")
         return job.preview(f"{count(reading.table.size, 'row')}.")
+    if layout.ask and "name" not in reading.places:
+        job.interview.note("No column is chosen for Name, so each item is called by its SKU or barcode.")
     locations = await read_locations(reading, layout, request.progress)
     has_counts = "quantity" in reading.places or bool(layout.places)
     if len(locations) > MOST_SHOPS:
@@ -144,25 +146,14 @@ def _counted_at(job: _Job) -> datetime:
     return now if day == today else datetime.combine(day, time(12)).astimezone(UTC)
 
 
-def _write_back(job: _Job, location: Location, export: PayloadStored | None) -> WriteBack | None:
-    layout, table, sheet, places = job.layout, job.reading.table, job.reading.table.sheet, job.reading.places
-    if export is None or location.write is None:
-        return None
-    # WooCommerce would take every other cell as a change too, such as a price that has been edited since.
-    only = (*layout.key, *[places[key] for key in ("sku",) if key in places], location.write)
-    return WriteBack(
-        export=export.hash,
-        header_row=table.header_row,
-        width=len(table.header),
-        column=location.write,
-        checked_column=layout.on_hand if layout.till == "shopify" else None,
-        only_columns=only if layout.till == "woocommerce" else (),
-        separator=sheet.separator,
-        padded=sheet.padded,
-        line_ending=sheet.line_ending,
-        bom=sheet.encoding not in ("ascii", "utf-8"),  # or a spreadsheet would misread the UTF-8
-        is_workbook=sheet.kind == "workbook",
-    )
+async def _difference(job: _Job, shop: Shop, lines: Counts, entries: Mapping[str, Entry]) -> carrying.Difference:
+    await job.request.progress(f"Comparing {shop.name} with what is here…")
+    found = carrying.difference(job.shelves, shop.id, lines, entries, CHANGES_SHOWN)
+    if found.removed > found.added + found.remaining:
+        job.interview.note(
+            f"Most of what {shop.name} lists now is not in this file, and will go. Is it the whole export?"
+        )
+    return found
 
 
 def _size(files: Mapping[str, CountFile]) -> str:
@@ -184,8 +175,7 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
     export = None
     if any(shop.own and location.write is not None for shop, location in zip(shops, locations, strict=True)):
         await progress("Keeping the file as exported…")
-        sheet = job.reading.table.sheet
-        export = await job.payload(sheet.text or csv_text(sheet.rows, sheet.separator, "\n"), f"{name}, as exported")
+        export = await job.payload(as_exported(job.reading.table.sheet), f"{name}, as exported")
     payloads = [export] if export else []
     listings: dict[str, Listing] = {}
     records: dict[str, CountFile] = {}
@@ -197,13 +187,16 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
             job.interview.note(f"{item.name} is no longer in the file. It stays, uncounted, for its transfer's sake.")
         payloads.append(await job.payload(as_text(lines), f"the counts of {shop.name} from {name}"))
         listings[shop.id] = listing(payloads[-1].hash, lines)
+        way_back = None
+        if export and shop.own and location.write is not None:
+            way_back = write_back(job.reading, job.layout, location.write, export.hash)
         records[shop.id] = CountFile(
             lines=payloads[-1].hash,
             name=name,
             layout=job.layout.till,
             counted_at=counted_at,
             size=len(lines.ids),
-            write_back=_write_back(job, location, export if shop.own else None),
+            write_back=way_back,
             location=location.name,
         )
         if shop.id in state.entries:
@@ -215,15 +208,10 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
         if key in state.entries
     }
     replaced = [shop for shop in shops if shop.id in state.files or shop.id in state.entries]
-    differences = {}
-    for shop in replaced:
-        await progress(f"Comparing {shop.name} with what is here…")
-        lines, kept = listings[shop.id].columns, entries.get(shop.id, {})
-        found = differences[shop.name] = carrying.difference(shelves, shop.id, lines, kept, CHANGES_SHOWN)
-        if found.removed > found.added + found.remaining:
-            job.interview.note(
-                f"Most of what {shop.name} lists now is not in this file, and will go. Is it the whole export?"
-            )
+    differences = {
+        shop.name: await _difference(job, shop, listings[shop.id].columns, entries.get(shop.id, {}))
+        for shop in replaced
+    }
     product_file = _product_payload(job, locations[0].lines) if job.layout.till == "shopify-products" else None
     replacing = ", ".join(shop.name for shop in replaced)
     with plainly():
