@@ -67,7 +67,7 @@ PAGE = Page(
         "Make this a three-day go-bag for two adults, a baby and a dog, and list what I still need to get.",
     ],
     importer=Importer(
-        "A LighterPack or Packstack export, your own CSV or .xlsx, or a list such as “8 x socks”, one item a line.",
+        "A LighterPack or Packstack export, your own spreadsheet, or a list such as “8 x socks”, one item a line.",
         _preview,
     ),
     samples=[

@@ -235,12 +235,15 @@ class ExplainViolations(Tool[Packing]):
         now, found = violations(door.state), pending(door.record)
         after = violations(found[1].outcome(door.state)) if found else []
 
+        remaining = {(one.code, one.way_out) for one in after}
+        explained = remaining & {(one.code, one.way_out) for one in now}
+
         def shape(pair: tuple[Violation | None, Violation | None]) -> list[dict[str, Any] | None]:
             # No way out is given twice, nor for what the proposal already clears.
             was, will = pair
             return [
-                violation_shape(was, brief=bool(found) and was not in after) if was else None,
-                violation_shape(will, brief=will in now) if will else None,
+                violation_shape(was, brief=bool(found) and (was.code, was.way_out) not in remaining) if was else None,
+                violation_shape(will, brief=(will.code, will.way_out) in explained) if will else None,
             ]
 
         page, more = page_beside(_counts(now), list(zip_longest(now, after)), self.cursor, shape)
