@@ -63,6 +63,8 @@ export async function startPython(config, root, parts, { snapshot, forSnapshot }
     _loadSnapshot: snapshot?.heading,
     _makeSnapshot: forSnapshot,
   });
+  // Nothing here blocks on a promise, and stack switching adds a turn of the event loop to each of asyncio's.
+  pyodide._module.jspiSupported = false;
   const importAhead = (archive) => pyodide.runPython(`__import__("sitecustomize").import_ahead("${archive}")`);
   if (!snapshot) importAhead(`/lib/python${pyodide._api.pyVersionTuple.slice(0, 2).join("")}.zip`);
   pyodide.FS.mkdirTree("/app");

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Coroutine
 from typing import Any
 
 import js
@@ -49,6 +50,7 @@ class Clicks:
             event.preventDefault()
         elif shown := _data(button, "show"):
             self._app.show(shown)
+            self._at_once(self._app.draw())
         elif chooser := button.getAttribute("data-opens"):
             js.document.getElementById(chooser).click()
         elif button.hasAttribute("data-intent"):
@@ -87,7 +89,16 @@ class Clicks:
         if button:
             button.setAttribute("aria-busy", "true")
             button.setAttribute("aria-disabled", "true")
-        self._app.in_background(work())
+        self._at_once(work())
+
+    def _at_once(self, work: Coroutine[Any, Any, object]) -> None:
+        """Starts it inside the event. After a click, Chromium holds every other task back until the next frame."""
+        loop = asyncio.get_running_loop()
+        loop.set_task_factory(asyncio.eager_task_factory)  # type: ignore[attr-defined]
+        try:
+            self._app.in_background(work)
+        finally:
+            loop.set_task_factory(None)
 
     def _answer_agent(self, form: Any, resolve: Any) -> None:
         toolbox = self._app.toolbox
@@ -111,10 +122,12 @@ class Clicks:
             self._unsent[form.getAttribute("id")] = form, actor
             if self._timer:
                 self._timer.cancel()
-            pause = 0 if control.matches("select, [type=checkbox], [type=radio]") else SECONDS_OF_QUIET_TYPING
-            self._timer = asyncio.get_running_loop().call_later(
-                pause, lambda: self._app.in_background(self.send_edits())
-            )
+            if control.matches("select, [type=checkbox], [type=radio]"):
+                self._at_once(self.send_edits())
+            else:
+                self._timer = asyncio.get_running_loop().call_later(
+                    SECONDS_OF_QUIET_TYPING, lambda: self._app.in_background(self.send_edits())
+                )
 
     async def send_edits(self) -> None:
         """Save what has been typed into live forms. Every click and tool call waits for this, and so sees it."""
