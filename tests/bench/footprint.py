@@ -1,4 +1,4 @@
-"""The baseline's echo, opening a long journal, memory over 10,000 calls, and the size of an update.
+"""The baseline's echo, opening a long journal, and the size of an update.
 
 python -m tests.bench.footprint
 """
@@ -13,10 +13,8 @@ from tests.support.in_page import in_page
 from tests.support.pages_server import PagesServer
 
 from . import baseline, journals
-from .slow_link import gzipped
-from .startup import FIRST_TOOLS
+from .slow_link import as_sent
 
-SAMPLES = {"passport/": "coffee", "bag/": "family-cabin", "stock/": "hardware"}
 MEDIAN_CALL_MS = """async ([name, batches]) => {
   let tool;
   while (!(tool = (await document.modelContext.getTools()).find((tool) => tool.name === name))) {
@@ -30,11 +28,6 @@ MEDIAN_CALL_MS = """async ([name, batches]) => {
   }
   return times.sort((a, b) => a - b)[batches >> 1];
 }"""
-IN_PYTHON = """
-import gc, pyodide_js
-gc.collect()
-f"{pyodide_js._module.HEAPU8.length} {len(gc.get_objects())} {pyodide_js._module._hiwire_num_refs()}"
-"""
 
 
 def echo_ms(browser):
@@ -46,17 +39,6 @@ def echo_ms(browser):
     return took
 
 
-def memory(tab):
-    devtools = tab.page.context.new_cdp_session(tab.page)
-    for _ in range(2):
-        devtools.send("HeapProfiler.collectGarbage")
-        tab.page.wait_for_timeout(200)
-    python, objects, references = map(int, tab.python(IN_PYTHON).split())
-    heap = devtools.send("Runtime.getHeapUsage")
-    megabytes = (python + heap["usedSize"] + heap["backingStorageSize"]) / 1e6
-    return f"{megabytes:.0f} MB, {objects:,} objects, {references} JS references"
-
-
 def update_kb(files, *changed):
     with tempfile.TemporaryDirectory() as folder:
         checkout = copy_of_checkout(Path(folder))
@@ -64,22 +46,13 @@ def update_kb(files, *changed):
             with (checkout / "py/countersign" / package / "__init__.py").open("a") as source:
                 source.write("CHANGED = True\n")
         after = built(checkout)
-    return sum(len(gzipped(content)) for name, content in after.items() if files.get(name) != content) / 1000
+    return sum(len(as_sent(name, content)) for name, content in after.items() if files.get(name) != content) / 1000
 
 
 def main():
     files = assemble().files
     with chromium() as browser, PagesServer(files) as server:
-        echo = echo_ms(browser)
-        print(f"echo: {echo:.2f} ms")
-        for address, tool in FIRST_TOOLS.items():
-            profile = Profile(browser, server)
-            tab = profile.open(f"{address}#sample={SAMPLES[address]}")
-            tab.page.evaluate("countersign.snapshotMade")
-            tab.reload().page.evaluate(MEDIAN_CALL_MS, [tool, 10])
-            before, took = memory(tab), tab.page.evaluate(MEDIAN_CALL_MS, [tool, 1000])
-            print(f"{tool}: {took:.2f} ms = {took / echo:.1f}× echo; {before}; after 10,000 calls {memory(tab)}")
-            profile.context.close()
+        print(f"echo: {echo_ms(browser):.2f} ms")
         tab = Profile(browser, server).open("bag/")
         # The long one first, which also warms the engine for both.
         long, short = (in_page(tab, f"await opening_ms(host, {entries})", journals) for entries in (100_000, 1000))

@@ -16,6 +16,10 @@ def gzipped(content):
     return gzip.compress(content, 6)
 
 
+def as_sent(name, content):
+    return content if name.endswith(ALREADY_COMPRESSED) else gzipped(content)
+
+
 class SlowPages(PagesServer):
     """A service worker's fetches are slowed and counted too."""
 
@@ -27,7 +31,8 @@ class SlowPages(PagesServer):
             self.encoded(name, content)  # before anything is timed
 
     def encoded(self, name, content):
-        return (content, {}) if name.endswith(ALREADY_COMPRESSED) else (gzipped(content), {"Content-Encoding": "gzip"})
+        sent = as_sent(name, content)
+        return sent, {} if sent is content else {"Content-Encoding": "gzip"}
 
     def deliver(self, body, write):
         for start in range(0, len(body), CHUNK):
