@@ -47,6 +47,23 @@ export function paint(id, html) {
   });
 }
 
+export function carefulPlaces() {
+  const places = [...document.querySelectorAll("[data-careful]")].map((control) => {
+    const { left, top } = control.getBoundingClientRect();
+    return [control.dataset.intent, Math.round(left), Math.round(top + scrollY)];
+  });
+  return JSON.stringify(places);
+}
+
+// Marks the controls that are busy, and the careful ones with these intents. Python decides which ignore a click.
+export function dim(intents) {
+  const unsettled = new Set(JSON.parse(intents));
+  for (const control of document.querySelectorAll("[data-careful], button[aria-disabled], button[aria-busy]")) {
+    const dimmed = control.ariaBusy || ("careful" in control.dataset && unsettled.has(control.dataset.intent));
+    if (Boolean(dimmed) !== Boolean(control.ariaDisabled)) control.ariaDisabled = dimmed ? "true" : null;
+  }
+}
+
 // When the focused control goes, the keyboard carries on from the next item or from what held the control. Never from
 // another control, which a second press of Enter would work.
 let refuges;

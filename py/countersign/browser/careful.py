@@ -1,10 +1,11 @@
 """A control that has just appeared, moved or changed ignores clicks, so nobody approves what they have not seen."""
 
 import asyncio
+import json
 import time
 from typing import Any
 
-import js
+from .bridge import bridge
 
 SECONDS_TO_SETTLE = 0.5
 
@@ -17,11 +18,10 @@ class CarefulControls:
 
     def survey(self) -> None:
         """Call after each paint."""
-        now, top = time.monotonic(), js.scrollY
+        now = time.monotonic()
         settled_at, self._by_intent = {}, {}
-        for control in js.document.querySelectorAll("[data-careful]"):
-            box, intent = control.getBoundingClientRect(), control.dataset.intent
-            place = intent, round(box.left), round(box.top + top)
+        for intent, left, top in json.loads(bridge.page.carefulPlaces()):
+            place = intent, left, top
             settled_at[place] = self._settled_at.get(place, now + SECONDS_TO_SETTLE)
             self._by_intent[intent] = max(settled_at[place], self._by_intent.get(intent, 0))
         self._settled_at = settled_at
@@ -41,12 +41,9 @@ class CarefulControls:
     def show(self) -> None:
         """Dim the controls that are ignoring clicks, until they no longer do."""
         now = time.monotonic()
-        for control in js.document.querySelectorAll("[data-careful], button[aria-disabled], button[aria-busy]"):
-            if self.ignores(control):
-                control.setAttribute("aria-disabled", "true")
-            else:
-                control.removeAttribute("aria-disabled")
+        waits = {intent: at - now for intent, at in self._by_intent.items() if at > now}
+        bridge.page.dim(json.dumps(list(waits)))
         if self._timer:
             self._timer.cancel()
-        if waits := [at - now for at in self._by_intent.values() if at > now]:
-            self._timer = asyncio.get_running_loop().call_later(min(waits) + 0.002, self.show)
+        if waits:
+            self._timer = asyncio.get_running_loop().call_later(min(waits.values()) + 0.002, self.show)
