@@ -331,11 +331,11 @@ async def test_ticks_and_crosses_are_read_and_an_x_among_ticks_is_not_taken_for_
 
 
 async def test_a_minimum_order_in_money_is_kept_apart_from_one_in_units():
-    table = "Product,MOQ,Ships to\nOat Soap,€250,DEU\nRye Soap,40,\n"
+    table = "Product,MOQ,Ships to,Currency\nOat Soap,€250,DEU\nRye Soap,4\xa0000,,EUR\n"
     assert claimed(await preview("list.csv", table)) == {
         "product.oat-soap.minimum_order_value": "250.00 EUR",
         "product.oat-soap.destination.DE": "SUPPORTED",
-        "product.rye-soap.minimum_order": "40",
+        "product.rye-soap.minimum_order": "4000",
     }
     for heading in ("Minimum order value (EUR)", "Minimum order (€)"):
         shown = await preview("list.csv", f"Product,{heading}\nOat Soap,250\n")

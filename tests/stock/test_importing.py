@@ -200,5 +200,5 @@ async def test_a_barcode_that_was_saved_as_a_number_keeps_its_digits(code):
 
 
 async def test_a_column_of_remarks_is_not_a_location():
-    m = await merchant("Handle,Title,SKU,HS Code,COO,Quay,Remarks\njug,Jug,,,,4,checked\n")
+    m = await merchant("Handle,Title,SKU,HS Code,COO,Quay,Remarks\njug,Jug,,,,4E+00,checked\n")
     assert [shop.name for shop in m.state.shops.values()] == ["Quay"]

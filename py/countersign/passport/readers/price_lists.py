@@ -95,7 +95,7 @@ def _minimums(table: TableImport) -> Values:
 def _minimum_values(table: TableImport, key: str) -> Values:
     """A column of minimum orders may hold quantities as well as sums."""
     sums_only = key == "minimum_order_value" or is_currency_sign(table.heading_unit(key))
-    others = set() if sums_only else {cell for cell in table.texts(key) if not is_money(cell)}
+    others = set() if sums_only else {cell.strip() for cell in table.cells(key) if not is_money(cell)}
     sums = table.money(key, currency_column="currency", blank=others, blocks=False)
     return [Price(each.amount, each.currency, "").written() if each and each.amount > 0 else None for each in sums]
 

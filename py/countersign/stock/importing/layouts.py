@@ -106,9 +106,9 @@ def _suffixes(table: Table, prefix: str) -> list[tuple[int, str]]:
 
 
 def _holds_remarks(cells: list[str]) -> bool:
-    """Someone has added it to the export: it has words, and no count at all."""
+    """Someone has added it to the export: it has words, and not one digit."""
     words = {cell.strip().lower() for cell in set(cells)} - {""}
-    return bool(words) and not any(word == NOT_STOCKED or re.fullmatch(r"\W*\d[\d\W]*", word) for word in words)
+    return bool(words) and not any(word == NOT_STOCKED or re.search(r"\d", word) for word in words)
 
 
 def _shopify(table: Table) -> Layout | None:
