@@ -1,0 +1,34 @@
+"""The import preview on a phone by keyboard alone, and the readers that load on demand."""
+
+from playwright.sync_api import expect
+
+from tests.formats.test_saved_files import SAVED
+from tests.support.access import Keyboard, assert_accessible
+
+GERMAN_COUNT = "Inventur\nWare;Lager;Preis\nKäse;1.200;19,90 €\nSumme;1.200;\n".encode("cp1252")
+
+
+def test_an_unknown_table_is_mapped_by_keyboard_and_office_files_are_read(new_profile):
+    tab = new_profile(locale="de-DE", color_scheme="dark", viewport={"width": 360, "height": 700}).open("stock/#new")
+    keyboard, preview = Keyboard(tab), tab.page.get_by_role("region", name="Preview")
+
+    def question(label):
+        return preview.get_by_label(label, exact=True)
+
+    keyboard.choose_file("lager.csv", GERMAN_COUNT)
+    expect(preview).to_contain_text("Choose the column that holds each item's name")
+    assert_accessible(tab)
+    keyboard.type(question("Name"), "W")
+    expect(preview).to_contain_text("No column of counts was found")
+    keyboard.type(question("Quantity"), "L")
+    keyboard.type(question("Decimal mark in Lager"), "Com")
+    expect(preview.get_by_role("row", name="Käse")).to_contain_text("1.20019,90")
+    assert_accessible(tab)
+    keyboard.press("Confirm import")
+    expect(tab.page.locator("#workspace")).to_contain_text("Käse")
+
+    for name, found in [("count.ods", "036000291452"), ("count.xls", "036000291452"), ("table.docx", "Oat Soap")]:
+        tab.choose_file(name, (SAVED / name).read_bytes())
+        expect(preview).to_contain_text(f"Preview of {name}")
+        expect(preview).to_contain_text(found)
+        tab.click("Cancel", within=preview)
