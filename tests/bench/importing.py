@@ -3,7 +3,7 @@
 python -m tests.bench.importing [LAYOUT ...]
 
 An import runs from choosing the file, through its preview and the click on Confirm, to the committed and drawn record.
-Figures are medians, each import in a new browser profile.
+Figures are medians, each import in a new tab.
 """
 
 import csv
@@ -12,9 +12,10 @@ import random
 import sys
 import tempfile
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import median
+from types import SimpleNamespace
 
 from playwright.sync_api import sync_playwright
 
@@ -86,20 +87,9 @@ LAYOUTS = {
 }
 
 
-class OnDisk:
-    """A browser whose every profile is a folder, as a person's is. Playwright's usual ones keep IndexedDB in memory."""
-
-    def __init__(self, playwright, folder):
-        self.chromium, self.folder = playwright.chromium, folder
-
-    def new_context(self, **options):
-        return self.chromium.launch_persistent_context(tempfile.mkdtemp(dir=self.folder), **launch_options(), **options)
-
-
 @contextmanager
-def ready_to_import(browser, server, small_file):
-    """A page that has loaded the importer's code, which takes as long for any file."""
-    profile = Profile(browser, server)
+def ready_to_import(profile, small_file):
+    """A new tab and record, with the importer's code loaded, which takes as long for any file."""
     tab = profile.open("stock/#new")
     tab.page.get_by_text("Works offline").wait_for()
     tab.page.evaluate("countersign.snapshotMade")
@@ -108,7 +98,7 @@ def ready_to_import(browser, server, small_file):
     tab.seconds_to_load = tab.page.evaluate("previewed") / 1000
     tab.click("Cancel")
     yield tab
-    profile.context.close()
+    tab.page.close()
 
 
 def bare_seconds(tab, path):
@@ -125,9 +115,9 @@ def import_file(tab, path):
     return tab.page.evaluate("imported")
 
 
-def one_round(browser, server, make, path):
+def one_round(profile, make, path):
     path.write_bytes(make(ROWS))
-    with ready_to_import(browser, server, make(40)) as tab:
+    with ready_to_import(profile, make(40)) as tab:
         first = import_file(tab, path)
         megabytes = tab.python("import pyodide_js; pyodide_js._module.HEAPU8.length / 1e6")
         path.write_bytes(make(ROWS, seed=2))
@@ -136,11 +126,11 @@ def one_round(browser, server, make, path):
     return whole, first["confirm"], repeated, first["pause"], megabytes, tab.seconds_to_load
 
 
-def figures(browser, server, make, path):
+def figures(profile, make, path):
     path.write_bytes(make(ROWS))
-    with ready_to_import(browser, server, make(40)) as tab:  # a page of its own, so that neither helps the other
+    with ready_to_import(profile, make(40)) as tab:  # a page of its own, so that neither helps the other
         bare = bare_seconds(tab, path)
-    rounds = [one_round(browser, server, make, path) for _ in range(ROUNDS)]
+    rounds = [one_round(profile, make, path) for _ in range(ROUNDS)]
     whole, confirm, repeated, pause, megabytes, loading = map(median, zip(*rounds, strict=True))
     return (
         f"bare {bare:.2f} s; import {whole:.2f} s = {whole / bare:.1f}× ({confirm:.2f} s of it after Confirm); "
@@ -151,9 +141,12 @@ def figures(browser, server, make, path):
 
 def main(*layouts):
     with sync_playwright() as playwright, PagesServer(assemble().files) as server, tempfile.TemporaryDirectory() as at:
+        # In a folder, as a person's profile is. Playwright's usual ones keep IndexedDB in memory.
+        launch = partial(playwright.chromium.launch_persistent_context, Path(at, "profile"), **launch_options())
+        profile = Profile(SimpleNamespace(new_context=launch), server)
         for layout in layouts or LAYOUTS:
-            line = figures(OnDisk(playwright, at), server, cache(LAYOUTS[layout]), Path(at, "export.csv"))
-            print(f"{layout}: {line}", flush=True)
+            print(f"{layout}: {figures(profile, cache(LAYOUTS[layout]), Path(at, 'export.csv'))}", flush=True)
+        profile.context.close()
 
 
 if __name__ == "__main__":
