@@ -50,6 +50,31 @@ async def test_shortages_come_from_reorder_points_and_requests_and_count_what_is
     assert (await short(m))["Kettle"] == 2
 
 
+async def test_nothing_remembered_from_earlier_states_differs_from_a_fresh_reading(monkeypatch):
+    monkeypatch.setattr("countersign.stock.flows.TRANSFERS_PER_BLOCK", 2)
+    m = await network(("Kettle", 1, 9, "Home", 4), ("Kettle", 20, 9, "Depot", ""), ("Mug", 9, 3, "Depot", 8))
+    steps = [
+        lambda: m.move("Kettle", "Depot", "Home", 1),
+        lambda: m.move("Mug", "Depot", "Home", 1),
+        lambda: m.commit("Kettle", "Depot", "Home", 1),
+        lambda: m.edit_line("Depot", "Mug", count=2),
+        lambda: request(m, "Mug", 5),
+        lambda: m.edit_line("Home", "Kettle", count=30),
+        lambda: m.edit_shop("Home", reorder_point=6),
+        lambda: m.move("Kettle", "Depot", "Home", 2),
+    ]
+    seen = []
+    for step in steps:
+        await step()
+        fresh = await merchant(fragment=f"record={m.record.id}", host=m.host)
+        for arguments in ({}, {"query": "mug"}, {"query": "kettle"}):
+            seen.append(await fresh.data(SEARCH, **arguments))
+            assert await m.data(SEARCH, **arguments) == seen[-1]
+    assert (await m.data(DETAILS, merchantId=m.shop("Depot").id, productId=seen[-1]["candidates"][0]["productId"]))[
+        "pastTransfers"
+    ] == 3
+
+
 async def test_what_is_uncounted_is_not_short_and_not_a_source():
     m = await network(("Kettle", "", 9, "Home", 4), ("Kettle", "", 9, "Depot", ""))
     assert (await short(m), await m.sources("kettle")) == ({}, [])

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from ..kernel.memo import remembered
 from .model import CountFile, Transfer
 
+TRANSFERS_PER_BLOCK = 64
+MOST_BLOCKS_KEPT = 400
+
 
 @dataclass
 class TrackRecord:
@@ -27,6 +30,12 @@ class Flows:
     """By shop and item: still in the shop's count, but spoken for."""
     track_records: dict[str, TrackRecord] = field(default_factory=dict)
 
+    def note(self, shop_id: str, more: TrackRecord) -> None:
+        record = self.track_records.setdefault(shop_id, TrackRecord())
+        record.transfers += more.transfers
+        record.asked += more.asked
+        record.delivered += more.delivered
+
 
 def _held(transfer: Transfer, sheet: CountFile | None) -> int:
     if transfer.side == "buyer":
@@ -38,8 +47,22 @@ def _held(transfer: Transfer, sheet: CountFile | None) -> int:
 
 @remembered(2)
 def flows(transfers: Mapping[str, Transfer], files: Mapping[str, CountFile]) -> Flows:
+    """Summed a block at a time, since a write changes one transfer and most are long finished."""
+    found, every = Flows(), list(transfers.values())
+    for start in range(0, len(every), TRANSFERS_PER_BLOCK):
+        block = _block(files, *every[start : start + TRANSFERS_PER_BLOCK])
+        found.open += block.open
+        found.untold += block.untold
+        found.held.update(block.held)
+        for shop_id, more in block.track_records.items():
+            found.note(shop_id, more)
+    return found
+
+
+@remembered(MOST_BLOCKS_KEPT)
+def _block(files: Mapping[str, CountFile], *transfers: Transfer) -> Flows:
     found = Flows()
-    for transfer in transfers.values():
+    for transfer in transfers:
         terms = transfer.terms
         if held := _held(transfer, files.get(terms.source_id)):
             found.held[terms.source_id, terms.item.id] += held
@@ -50,8 +73,5 @@ def flows(transfers: Mapping[str, Transfer], files: Mapping[str, CountFile]) -> 
         # What the buyer called off is not held against the source.
         asked = transfer.sent if transfer.intake.ended == "cancelled" else terms.quantity
         if asked and not (transfer.unsent or transfer.in_transit or transfer.disputed) and transfer.side != "supplier":
-            record = found.track_records.setdefault(terms.source_id, TrackRecord())
-            record.transfers += 1
-            record.asked += asked
-            record.delivered += transfer.intake.accepted
+            found.note(terms.source_id, TrackRecord(1, asked, transfer.intake.accepted))
     return found

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from functools import cached_property
-from itertools import filterfalse
+from itertools import compress, filterfalse
 from math import floor
+from operator import is_not
 
 from ..formats import shown
 from ..formats.money import currencies_of
@@ -101,6 +102,8 @@ class _Known:
     added: list[tuple[str, str]] = field(default_factory=list)
     holders: dict[str, dict[str, str]] = field(default_factory=dict)
     lines: dict[tuple[str, str], tuple[object, Line]] = field(default_factory=dict)
+    judged: dict[str, tuple[dict[str, Entry], set[str]]] = field(default_factory=dict)
+    """By shop: each entry as it was last looked at, and the items that were low then."""
 
 
 @remembered(2)
@@ -223,9 +226,17 @@ class Shelves:
             on_order=int(cell(columns.on_orders, position) or 0),
         )
 
-    def is_low(self, shop_id: str, item_id: str) -> bool:
-        """Whether the count alone is below the reorder point. It is much quicker than reading the whole line."""
-        entry, position = self.state.entry(shop_id, item_id) or _NO_ENTRY, self.position(shop_id, item_id)
+    def low_entries(self, shop_id: str) -> list[str]:
+        """The items that something has touched, and whose count alone is below the reorder point."""
+        entries = self.state.entries.get(shop_id, {})
+        judged, low = self._known.judged.setdefault(shop_id, ({}, set()))
+        for item_id in list(compress(entries, map(is_not, entries.values(), map(judged.get, entries)))):
+            judged[item_id] = entries[item_id]
+            (low.add if self._is_low(shop_id, item_id, entries[item_id]) else low.discard)(item_id)
+        return list(filter(low.__contains__, entries))
+
+    def _is_low(self, shop_id: str, item_id: str, entry: Entry) -> bool:
+        position = self.position(shop_id, item_id)
         columns = _NO_COLUMNS if position is None else self.listings[shop_id].columns
         count = count_after(NOT_STOCKED if position is None else columns.counts[position], entry.movements)
         return count is not None and count < (

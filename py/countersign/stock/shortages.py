@@ -109,8 +109,8 @@ class Board(Sequence[Shortage]):
         touched: list[Shortage] = []
         self._parts: list[tuple[str, Sequence[str]]] = []
         for shop_id in shop_ids:
-            item_ids = dict.fromkeys([*state.entries.get(shop_id, ()), *(i for s, i in active if s == shop_id)])
-            looked_at = [key for key in item_ids if (shop_id, key) in active or shelves.is_low(shop_id, key)]
+            looked_at = dict.fromkeys([*shelves.low_entries(shop_id), *(i for s, i in active if s == shop_id)])
+            item_ids = {*state.entries.get(shop_id, ()), *looked_at}
             touched += filter(None, (shortage(shelves, shop_id, item_id) for item_id in looked_at))
             if listing := shelves.listings.get(shop_id):
                 low = listing.low(state.shops[shop_id].reorder_point or 0)
