@@ -173,6 +173,8 @@ async def test_one_trip_serves_the_customer_first_and_says_what_needs_another():
     assert plan["transfers"] == ["1 × Kettle from Both", "2 × Mug from Both"]
     assert plan["uncovered"] == ["7 × Mug: needs another trip"]
     assert (await m.data(SEARCH))["plan"]["trips"] == 2
+    await m.edit_line("Mugs", "Mug", count=4)
+    assert (await m.data(SEARCH, maxTrips=1))["plan"]["uncovered"] == ["7 × Mug: more trips would bring only 4"]
     assert len((await m.data(PREPARE, planId=plan["planId"]))["transferIds"]) == 2
 
 

@@ -172,8 +172,9 @@ def _gaps(wants: list[_Want], problem: Problem, best: Allocation, excuses: list[
         used.update({option.lot: units for option, units in taken.items()})
     for want, demand, taken, excuse in zip(wants, problem.demands, best, excuses, strict=True):
         if missing := demand.quantity - taken.total():
-            elsewhere = any(used[option.lot] < problem.lots[option.lot] for option in demand.options)
-            yield Gap(want.shortage.line, missing, "needs another trip" if elsewhere else excuse)
+            elsewhere = sum(problem.lots[option.lot] - used[option.lot] for option in demand.options)
+            why = "needs another trip" if elsewhere >= missing else f"more trips would bring only {elsewhere}"
+            yield Gap(want.shortage.line, missing, why if elsewhere else excuse)
 
 
 @remembered(4)
