@@ -4,17 +4,17 @@ import htpy as h
 
 from ...formats.shown import number
 from ...kernel.record import Proposal
-from ...ui.parts import callout, facts
+from ...ui.parts import callout, facts, kept
 from ..exchange.deciding import SupplyNeighbour, TrustKey
 from ..model import Terms
 from ..money import priced
 from ..shelves import shelves_of
 from ..transfers import MoveStock, too_few
-from .common import View, drawn_each
+from .common import View
 from .drawings import route
 
 
-@drawn_each(20)
+@kept(20)
 def terms_facts(terms: Terms) -> h.Node:
     codes = " · ".join(filter(None, (terms.item.sku, terms.item.barcode)))
     stated = [

@@ -1,24 +1,20 @@
 """Words and controls that several tabs share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from typing import TypeVarTuple
 
 import htpy as h
-from markupsafe import Markup
 
 from ...formats.money import CURRENCIES, currencies_of
 from ...formats.shown import number
-from ...kernel.memo import remembered
 from ...ui import controls
 from ...ui.page import Screen
-from ...ui.parts import callout, count
+from ...ui.parts import callout, count, kept
 from ...ui.tasks import ShowAndReveal
 from ..model import Item, Network, Shop
 from ..shop_edits import ChooseCurrency
 
 View = Screen[Network]
-P = TypeVarTuple("P")
 
 DETAILS = (
     "page",
@@ -37,19 +33,6 @@ DETAILS = (
     "trips",
 )
 """The parameters that belong to one tab, and go when it is left."""
-
-
-def drawn_each(most: int) -> Callable[[Callable[[*P], h.Node]], Callable[[*P], Markup]]:
-    """`drawn_once` for rows. A line, shop or transfer keeps its identity until it changes."""
-
-    def decorate(draw: Callable[[*P], h.Node]) -> Callable[[*P], Markup]:
-        @remembered(most)
-        def as_markup(*arguments: *P) -> Markup:
-            return Markup(h.fragment[draw(*arguments)])
-
-        return as_markup
-
-    return decorate
 
 
 def go(tab: str, **params: str) -> dict[str, str]:
@@ -77,7 +60,7 @@ def shop_chooser(label: str, param: str, shops: Sequence[Shop], chosen: Shop | N
     return _chooser(label, param, chosen, everyone, *shops)
 
 
-@drawn_each(8)
+@kept(8)
 def _chooser(label: str, param: str, chosen: Shop | None, everyone: str, *shops: Shop) -> h.Node:
     options = [("", everyone)] * bool(everyone) + [(shop.id, shop.name) for shop in shops]
     return len(shops) > 1 and controls.choice(
@@ -121,7 +104,7 @@ def beside(main: h.Node, drawing: h.Node) -> h.Element:
     return h.div(".stock-beside")[stacked, drawing] if drawing else stacked
 
 
-@drawn_each(2)
+@kept(2)
 def currency_question(sign: str, why: str) -> h.Element:
     options = [("", "Choose…"), *((code, code) for code in sorted(currencies_of(sign) or CURRENCIES))]
     asking = controls.form(ChooseCurrency, class_="fields stock-currency")[

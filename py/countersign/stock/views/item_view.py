@@ -6,7 +6,7 @@ import htpy as h
 
 from ...formats.shown import number
 from ...ui import controls
-from ...ui.parts import Tone, badge, callout, dotted, empty, moment, panel
+from ...ui.parts import Tone, badge, callout, dotted, empty, kept, moment, panel
 from .. import barcodes
 from ..item_edits import AddRequest, CloseRequest, DecideMatch, RemoveLine, SaveLine, is_removable
 from ..model import CustomerRequest, Item, Shop
@@ -22,7 +22,6 @@ from .common import (
     age,
     beside,
     chosen_shop,
-    drawn_each,
     go,
     kilometres,
     pickup,
@@ -52,7 +51,7 @@ def _source(screen: View, source: Source, rivals: list[Source], item: Item) -> h
     ]
 
 
-@drawn_each(2 * SOURCES_PER_PAGE)
+@kept(2 * SOURCES_PER_PAGE)
 def _facts(line: Line, trip: Trip, our_name: str, cost: str | bool, counted: str) -> h.Node:
     return [
         h.div(".row.spread")[
@@ -71,7 +70,7 @@ def _facts(line: Line, trip: Trip, our_name: str, cost: str | bool, counted: str
     ]
 
 
-@drawn_each(2 * SOURCES_PER_PAGE)
+@kept(2 * SOURCES_PER_PAGE)
 def _prepare(line: Line, trip: Trip, units: int, is_best: bool) -> h.Node:
     ids = {"source_id": line.shop.id, "destination_id": trip.destination.id, "item_id": line.item.id}
     look, label = "small primary" if is_best else "small", f"Prepare transfer from {line.shop.name}"
@@ -180,7 +179,7 @@ def _counts(screen: View, shelves: Shelves, item: Item) -> h.Element:
     return panel("Counts", [rows, pager, bool(without) and h.details[h.summary["Count it at another shop"], adding]])
 
 
-@drawn_each(2)
+@kept(2)
 def _add_request(shop_id: str, item_id: str) -> h.Node:
     return controls.form(AddRequest, {"shop_id": shop_id, "item_id": item_id})[
         units_field("How many", "quantity", 1, least=1, required=True),

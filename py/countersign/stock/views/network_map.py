@@ -7,9 +7,9 @@ from math import cos, floor, hypot, log10, pi, radians, sin
 import htpy as h
 
 from ...formats.shown import number
+from ...ui.parts import kept
 from ..model import Network, Shop
 from ..trips import EARTH_RADIUS_KM, distance_km
-from .common import drawn_each
 
 WIDTH, HEIGHT, MARGIN = 360, 260, 34
 LONGEST_LABEL = 22
@@ -90,7 +90,7 @@ def network_map(state: Network, centre: Shop, routes: Collection[tuple[str, str]
     return _map(state.shops, state.distances, centre, *chain.from_iterable(routes))
 
 
-@drawn_each(4)
+@kept(4)
 def _map(shops: Mapping[str, Shop], typed: Mapping[str, float], centre: Shop, *stops: str) -> h.Node:
     routes = list(zip(stops[::2], stops[1::2], strict=True))
     spots, guessed, scale = _lay_out(shops, typed, centre)

@@ -64,8 +64,8 @@ def _account(account: Account) -> h.Element:
 
 @drawn_once
 def _kept_files(files: Mapping[str, StoredPayload], in_use: Mapping[str, str], page: str) -> h.Node:
-    kept = [(key, stored) for key, stored in reversed(dict(files).items()) if not stored.erased]
-    shown, pager = controls.paged(kept, {"files": page}, param="files", size=ROWS_PER_PAGE)
+    held = [(key, stored) for key, stored in reversed(dict(files).items()) if not stored.erased]
+    shown, pager = controls.paged(held, {"files": page}, param="files", size=ROWS_PER_PAGE)
     rows = [
         h.li[
             h.div[
@@ -80,7 +80,7 @@ def _kept_files(files: Mapping[str, StoredPayload], in_use: Mapping[str, str], p
         ]
         for key, stored in shown
     ]
-    return bool(rows) and h.details[h.summary[f"{count(len(kept), 'stored file')}"], h.ul(".stock-rows")[rows], pager]
+    return bool(rows) and h.details[h.summary[f"{count(len(held), 'stored file')}"], h.ul(".stock-rows")[rows], pager]
 
 
 def view(screen: View) -> h.Node:

@@ -9,14 +9,14 @@ from ...formats.money import CURRENCIES
 from ...formats.shown import number
 from ...kernel.memo import remembered
 from ...ui import controls
-from ...ui.parts import badge, callout, count, dotted, empty, moment, panel
+from ...ui.parts import badge, callout, count, dotted, empty, kept, moment, panel
 from ...ui.sharing import hand_over, signature_note
 from ..exchange.offers import OfferEverything, OfferNothing, SetOffer, ShareSheet
 from ..model import Shop
 from ..money import plain_amount, priced
 from ..search import search
 from ..shelves import Line, Shelves, shelves_of
-from .common import View, chosen_shop, currency_question, drawn_each, shop_chooser
+from .common import View, chosen_shop, currency_question, shop_chooser
 
 LINES_PER_PAGE = 8
 
@@ -26,7 +26,7 @@ def _key_of(token: str) -> str:
     return jws.Parts.of(token).did
 
 
-@drawn_each(4 * LINES_PER_PAGE)
+@kept(4 * LINES_PER_PAGE)
 def _offered(line: Line, offered: Decimal, currency: str) -> h.Element:
     shop, item = line.shop, line.item
     price = priced(offered, currency)
@@ -79,7 +79,7 @@ def _sheet(screen: View, shelves: Shelves, shop: Shop) -> h.Element:
     )
 
 
-@drawn_each(4 * LINES_PER_PAGE)
+@kept(4 * LINES_PER_PAGE)
 def _choice(line: Line, offered: Decimal | None, currency: str) -> h.Element:
     shop, item = line.shop, line.item
     suggested = offered if offered is not None else line.price if line.currency == currency else None

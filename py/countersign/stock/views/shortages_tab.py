@@ -6,7 +6,7 @@ import htpy as h
 
 from ...formats.shown import number
 from ...ui import controls
-from ...ui.parts import badge, count, dotted, empty, moment, panel
+from ...ui.parts import badge, count, dotted, empty, kept, moment, panel
 from ..model import Shop
 from ..money import each
 from ..plan import current_plan
@@ -15,13 +15,13 @@ from ..search import suggestions
 from ..shelves import Line, Shelves, shelves_of
 from ..shortages import Shortage, board, has_reorder_points
 from . import plan_panel
-from .common import View, chosen_shop, drawn_each, go, item_link, look_at_item, shop_chooser
+from .common import View, chosen_shop, go, item_link, look_at_item, shop_chooser
 from .drawings import bar
 
 SHORTAGES_PER_PAGE = 10
 
 
-@drawn_each(4 * SHORTAGES_PER_PAGE)
+@kept(4 * SHORTAGES_PER_PAGE)
 def _source(line: Line, is_alone: bool, obstacle: str | None) -> h.Node:
     price = each(line.price, line.currency)
     label = h.span(".muted")["Only source: " if is_alone else "Best: "]
@@ -34,7 +34,7 @@ def _best_source(shelves: Shelves, line: Line, now: datetime) -> str:
     return _no_source(len(suggestions(shelves, line.item)))
 
 
-@drawn_each(8)
+@kept(8)
 def _no_source(alike: int) -> h.Node:
     return badge(f"{count(alike, 'look-alike')} to check", "warn") if alike else badge("No source", "bad")
 
@@ -45,7 +45,7 @@ def _row(shelves: Shelves, short: Shortage, name_shop: bool, now: datetime) -> h
     return _drawn_row(short.line, short.cause, short.need_by, *figures, best, name_shop)
 
 
-@drawn_each(4 * SHORTAGES_PER_PAGE)
+@kept(4 * SHORTAGES_PER_PAGE)
 def _drawn_row(
     line: Line,
     cause: str,

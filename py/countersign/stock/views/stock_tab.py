@@ -6,14 +6,14 @@ import htpy as h
 
 from ...formats.shown import number
 from ...ui import controls
-from ...ui.parts import badge, count, dotted, empty, panel, table
+from ...ui.parts import badge, count, dotted, empty, kept, panel, table
 from ..item_edits import SaveLine
 from ..model import Item, Shop
 from ..money import priced
 from ..search import search
 from ..shelves import Line, Shelves, shelves_of
 from ..tills import TILLS
-from .common import View, age, chosen_shop, drawn_each, item_link, shop_chooser, units_field
+from .common import View, age, chosen_shop, item_link, shop_chooser, units_field
 
 LINES_PER_PAGE = 15
 
@@ -41,7 +41,7 @@ def _found(screen: View, shelves: Shelves, query: str, home: Shop) -> h.Node:
     ]
 
 
-@drawn_each(4 * LINES_PER_PAGE)
+@kept(4 * LINES_PER_PAGE)
 def _line(line: Line, with_price: bool) -> h.Element:
     spare = line.count is not None and line.count > line.available and f"{number(line.available)} to spare"
     return h.tr[
@@ -77,7 +77,7 @@ def _shelf(screen: View, shelves: Shelves, shop: Shop) -> h.Node:
     ]
 
 
-@drawn_each(2)
+@kept(2)
 def _add_item(every_shop: Mapping[str, Shop], chosen: Shop) -> h.Element:
     shops = [shop for shop in every_shop.values() if shop.active and shop.peer is None]
     return controls.form(SaveLine, id="add-item")[

@@ -4,7 +4,7 @@ import htpy as h
 
 from ...formats.shown import number
 from ...ui import controls
-from ...ui.parts import Tone, badge, callout, dotted, empty, moment, panel
+from ...ui.parts import Tone, badge, callout, dotted, empty, kept, moment, panel
 from ...ui.tasks import ShowAndReveal
 from ..exchange.posting import MarkSent
 from ..lateness import due
@@ -12,7 +12,7 @@ from ..model import Transfer
 from ..money import each
 from ..progress import Cancel, ConfirmSent, CorrectReceipt, Dispatch, Receive, ReceiveBack, RecordAnswer, Return
 from ..shelves import shelves_of
-from .common import View, drawn_each, go, paper_button, units_field
+from .common import View, go, paper_button, units_field
 from .drawings import route, steps, whereabouts
 
 OPEN_PER_PAGE = 5
@@ -101,7 +101,7 @@ def _dispute(transfer: Transfer) -> h.Node:
     return callout(h.div(".stack.stock-dispute")[h.strong[said], confirming, correcting], "bad")
 
 
-@drawn_each(2 * OPEN_PER_PAGE)
+@kept(2 * OPEN_PER_PAGE)
 def _next_steps(transfer: Transfer) -> h.Node:
     if transfer.disputed:
         return _dispute(transfer)
@@ -140,12 +140,12 @@ def _next_steps(transfer: Transfer) -> h.Node:
     ]
 
 
-@drawn_each(2 * OPEN_PER_PAGE)
+@kept(2 * OPEN_PER_PAGE)
 def _progress(transfer: Transfer) -> h.Node:
     return [h.div(".grid")[route(transfer.terms), steps(transfer)], h.div[whereabouts(transfer)]]
 
 
-@drawn_each(2 * OPEN_PER_PAGE)
+@kept(2 * OPEN_PER_PAGE)
 def _footer(transfer: Transfer) -> h.Node:
     returning = (
         transfer.kept > 0
@@ -195,7 +195,7 @@ def _transfer(screen: View, transfer: Transfer) -> h.Element:
     ]
 
 
-@drawn_each(2 * CLOSED_PER_PAGE)
+@kept(2 * CLOSED_PER_PAGE)
 def _closed(transfer: Transfer) -> h.Element:
     terms = transfer.terms
     look = ShowAndReveal(params={"transfer": transfer.id, "page": ""}, element_id=f"transfer-{transfer.id}")

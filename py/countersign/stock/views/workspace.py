@@ -10,7 +10,7 @@ from ...kernel.door import Door
 from ...kernel.models import Id
 from ...kernel.record import PERSON_OR_AGENT
 from ...ui import controls
-from ...ui.parts import badge, callout, count, empty, panel
+from ...ui.parts import badge, callout, count, empty, kept, panel
 from ...ui.replies import Reply, Say, Show
 from ...ui.tasks import Task
 from ..model import Network, Shop
@@ -18,7 +18,7 @@ from ..shelves import Shelves, shelves_of
 from ..shortages import board
 from ..transfers import MoveStock
 from . import shortages_tab
-from .common import DETAILS, View, currency_question, drawn_each, go
+from .common import DETAILS, View, currency_question, go
 
 _TABS = {
     "shortages": "Shortages",
@@ -127,7 +127,7 @@ def _notices(screen: View, tab: str) -> h.Node:
     ]
 
 
-@drawn_each(12)
+@kept(12)
 def _tabs(tab: str, shortages: int, transfers: int) -> h.Node:
     numbers = {"shortages": shortages, "transfers": transfers}
     labels = {key: [name, bool(numbers.get(key)) and badge(number(numbers[key]))] for key, name in _TABS.items()}
