@@ -138,6 +138,7 @@ def test_the_coffee_walk_through_by_keyboard_with_no_agent(new_profile):
     keys.type("Quantity", "6000")
     press("Review inquiry")
     expect(page.locator("#waiting")).to_contain_text("available by inquiry only")
+    expect(page.locator("#waiting")).to_be_in_viewport()
     assert_accessible(tab)
     press("Approve")
     press("Submit inquiry")

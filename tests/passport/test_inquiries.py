@@ -224,3 +224,11 @@ async def test_a_long_range_can_be_shown_whole_and_a_print_of_a_part_says_so():
     assert (part.count('class="offering"'), "Show all" in part) == (10, True)
     assert re.search(r'<div class="pager">.*<span>1–10 of 12</span>', part)
     assert (await b.html(all="yes")).count('class="offering"') == 12
+
+
+async def test_an_inquiry_that_the_agent_could_not_finish_is_announced_at_the_top():
+    b = await buyer(SOAP)
+    await b.data("prepare_business_inquiry", productId="kelp-bar", quantity=60, destinationCountry="DE")
+    assert re.search("started an inquiry.*your name, your email.*Business Passport", await b.html())
+    await type_in(b, buyer_name="Jon", buyer_email="jon@aas.example")
+    assert "started an inquiry" not in await b.html()

@@ -144,6 +144,7 @@ async def test_what_one_source_got_wrong_is_listed_before_and_after_it_is_settle
 
     old_site = {"phone", "product.instant-coffee.minimum_order", "certification.organic"}
     assert await wrong("s1") == old_site
+    assert "The representative (15 Dec 2026) says 2,500 units" in await v.html(source="s1")
     await v.do(AcceptValue(field="phone", value="+256 200 900333"))
     assert (await wrong("s1"), await wrong("s3")) == (old_site, {"product.instant-coffee.destination.JP"})
 

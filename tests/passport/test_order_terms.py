@@ -120,3 +120,18 @@ async def test_the_passport_comes_whole_in_short_pages():
     values = [value for page in pages for group in page["facts"] for value in group["values"].values()]
     assert sorted(values) == sorted([*facts.values(), "Tern Soapworks", "hello@tern.example"])
     assert max(len(json.dumps(page, separators=(",", ":"))) for page in pages) < 2000
+
+
+@pytest.mark.parametrize(
+    ("written", "field", "value"),
+    [
+        ("500 kgs", "minimum_order", "500 kg"),
+        ("500 KGS", "minimum_order", "500 kg"),
+        ("30 ft", "minimum_order", "30 ft"),
+        ("500 euros", "minimum_order_value", "500.00 EUR"),
+        ("£250", "minimum_order_value", "250.00 GBP"),
+    ],
+)
+async def test_a_unit_that_spells_a_currency_is_still_a_unit(written, field, value):
+    v = await ledger(f"Minimum order: {written}")
+    assert {f: standing.live[0].value for f, standing in review(v).standings.items()} == {field: value}

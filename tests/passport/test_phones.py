@@ -1,6 +1,9 @@
-from countersign.passport.ledger.decisions import AcceptValue, KeepAsMobile
+import pytest
+
+from countersign.passport.ledger.decisions import AcceptValue, KeepAsMobile, RejectValue, SetAside
+from countersign.passport.ledger.versions import draft_facts
 from countersign.ui.records import Undo
-from tests.passport.ledgers import accepted, add_note, ledger, review, state, status
+from tests.passport.ledgers import accept_all, accepted, add_note, ledger, review, state, status
 
 LANDLINE, MOBILE = "0113 496 0000", "07700 900123"
 
@@ -30,3 +33,22 @@ async def test_an_accepted_phone_keeps_its_evidence_and_a_third_number_is_still_
     assert status(v, "phone") == "accepted"
     await add_note(v, f"Tel: {LANDLINE}")
     assert status(v, "phone") == "new_evidence"
+
+
+async def test_a_card_s_landline_and_mobile_are_both_uncontested():
+    v = await ledger()
+    await v.import_file(
+        "a.vcf", f"BEGIN:VCARD\nVERSION:3.0\nTEL;TYPE=WORK:{LANDLINE}\nTEL;TYPE=CELL:{MOBILE}\nEND:VCARD"
+    )
+    assert review(v).having("uncontested") == ["phone", "mobile"]
+
+
+@pytest.mark.parametrize(
+    "ruling", [RejectValue(field="phone", value=MOBILE), SetAside(field="phone", outcome="excluded")]
+)
+async def test_a_number_that_was_ruled_out_does_not_return_as_the_mobile(ruling):
+    v = await ledger(f"Tel: {MOBILE}")
+    await v.do(ruling)
+    await add_note(v, f"Mobile: {MOBILE}")
+    await accept_all(v)
+    assert draft_facts(v.state) == {}

@@ -21,6 +21,7 @@ from countersign.passport.ledger.review import published
 from countersign.passport.ledger.tasks import DownloadWebsite, SetEndpoint
 from countersign.passport.ledger.versions import Publish, latest_token
 from countersign.passport.page import PAGE
+from countersign.passport.publishing.offerings import offerings
 from countersign.passport.publishing.passport import Passport
 from countersign.ui.backing_up import BackUp
 from tests.passport.ledgers import accept_all, add_note, ledger, opening, publish, state, supplier
@@ -184,3 +185,12 @@ async def test_a_backup_restored_as_a_copy_does_not_publish_as_the_original():
     assert (latest_token(copy.record), len(original.state.versions)) == (None, 1)
     envelope = reread(await publish(copy), Passport)
     assert (envelope.sender.id, envelope.version) == (copy_id, 1)
+
+
+async def test_a_ledger_that_was_never_named_takes_the_business_s_name_when_it_first_publishes():
+    assert ((await ledger()).record.name, (await supplier({})).record.name) == ("My ledger", "Tern Soapworks")
+
+
+async def test_products_are_listed_in_the_order_of_their_numbers():
+    v = await supplier({f"product.Size {n}.status": "AVAILABLE" for n in (10, 9, 100)})
+    assert list(offerings(reread(latest_token(v.record), Passport).body)) == ["size-9", "size-10", "size-100"]

@@ -5,11 +5,9 @@ from datetime import date
 from urllib.parse import unquote
 
 import htpy as h
-from markupsafe import Markup
 
 from ..formats import envelopes
 from ..kernel.door import Door
-from ..kernel.memo import remembered
 from ..ui import controls, parts, sharing
 from ..ui.importing import Importer, ImportRequest, Preview
 from ..ui.page import Page, Screen
@@ -28,23 +26,21 @@ MOST_AT_ONCE = 200
 """For reading through, or printing, a whole range."""
 
 
-@remembered(MOST_AT_ONCE)
-def _product(passport: Passport, offering: Offering, today: int) -> Markup:
+@parts.kept(MOST_AT_ONCE)
+def _product(passport: Passport, offering: Offering, today: int) -> h.Node:
     choose = inquiry_views.ChooseProduct(product_id=offering.id)
-    return Markup(
-        h.article(".offering", id=f"offering-{offering.id}")[
-            h.div(".row.spread")[
-                h.h3[offering.name],
-                controls.button("Inquire", choose, look="small no-print", aria_label=f"Inquire about {offering.name}"),
-            ],
-            offering_facts(passport, offering, date.fromordinal(today)),
-        ]
-    )
+    return h.article(".offering", id=f"offering-{offering.id}")[
+        h.div(".row.spread")[
+            h.h3[offering.name],
+            controls.button("Inquire", choose, look="small no-print", aria_label=f"Inquire about {offering.name}"),
+        ],
+        offering_facts(passport, offering, date.fromordinal(today)),
+    ]
 
 
-@remembered()
-def _business(passport: Passport, today: int) -> Markup:
-    return Markup(business_facts(passport, date.fromordinal(today)))
+@parts.drawn_once
+def _business(passport: Passport, today: int) -> h.Node:
+    return business_facts(passport, date.fromordinal(today))
 
 
 def _products(screen: Screen[Supplier], passport: Passport) -> h.Element:
@@ -85,6 +81,7 @@ def _heading(screen: Screen[Supplier], envelope: envelopes.Envelope[Passport]) -
         actions=[
             hosted_at
             and controls.button("Check for a newer version", receiving.OpenHosted(url=hosted_at), look="small"),
+            bool(offerings(passport)) and controls.button("Write an inquiry", inquiry_views.TO_THE_FORM, look="small"),
             controls.button("Print", PrintView(), look="small"),
         ],
         class_="panel passport",
@@ -104,9 +101,10 @@ def view(screen: Screen[Supplier]) -> h.Node:
         [parts.callout([h.p[warning], dismiss], "warn") for warning in screen.state.warnings],
         "saved" in screen.params
         and parts.callout("The hosted Passport could not be loaded. This is the copy that you saved earlier.", "warn"),
+        inquiry_views.unfinished(screen),
         inquiry_views.receipts(screen),
         _heading(screen, envelope),
-        [inquiry_views.inquiry_form(screen), _products(screen, envelope.body)]
+        [_products(screen, envelope.body), inquiry_views.inquiry_form(screen)]
         if has_products
         else parts.empty("It lists no products", "Use the contact details above."),
     ]
@@ -140,7 +138,7 @@ PAGE = Page(
     prompts=[
         "Read this supplier's Passport. How old is it, and what has expired?",
         "Which of their products can I get under my own label, shipped to Japan?",
-        "Prepare an inquiry for 5,000 units with samples, and ask about labelling. I will add my details.",
+        "Prepare an inquiry for 5000 units with samples, and ask about labelling. I will add my details.",
         "I have approved the inquiry. Submit it, and tell me whether it has really been delivered.",
     ],
     importer=Importer("A Passport's link, or its .jws file.", _preview),

@@ -81,7 +81,8 @@ class SendInquiry(Action[Supplier]):
     sample: bool
 
     def describe(self) -> str:
-        return f"Send an inquiry to {self.supplier}"
+        # With no endpoint, carrying this out sends nothing: the buyer still has to.
+        return f"{'Send an inquiry to' if self.endpoint else 'Sign an inquiry for'} {self.supplier}"
 
     def basis(self, record: Record[Supplier]) -> object:
         return [record.state.revision, record.state.token_hash]

@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 import htpy as h
-from markupsafe import Markup
 
 from ...formats import envelopes
 from ...kernel.door import Door
 from ...kernel.locales import plainly
-from ...kernel.memo import remembered
-from ...kernel.record import Proposal
+from ...kernel.record import PERSON_OR_AGENT, Proposal
 from ...ui import controls, parts, sharing
 from ...ui.page import Screen
 from ...ui.replies import Reply, Reveal, Share
-from ...ui.tasks import Task
+from ...ui.tasks import ShowAndReveal, Task
 from ..facts.ages import today_at
 from ..facts.amounts import comparable_units, plural
 from ..facts.contacts import dialled
@@ -25,13 +23,14 @@ from ..publishing.display import mail_address, shipping_to, terms_view
 from ..publishing.offerings import Offering, offerings, search
 from ..publishing.passport import LEDGER_PAGE, Passport
 from .drafting import LABELS, EditDraft, SendInquiry
-from .model import Delivery, Outgoing, Supplier, envelope_in
+from .model import Delivery, Draft, Outgoing, Supplier, envelope_in
 from .outbox import MEANINGS, RetryDelivery
 from .receiving import TrustNewKey
 from .rules import Verdict, judge
 
 RECEIPTS_PER_PAGE = 3
 MOST_OPTIONS = 200
+TO_THE_FORM = ShowAndReveal.model_construct(params={}, element_id="inquiry")
 _USUAL_UNITS = ("unit", "kg", "t", "lb", "l", "case", "pallet", "container")
 _UNIT_NAMES = {"t": "tonnes", "l": "litres", "m": "metres"}
 _TONES: dict[Delivery, parts.Tone] = {"delivered": "good", "not_sent": "plain"}
@@ -43,6 +42,18 @@ class ChooseProduct(Task[Supplier]):
     async def run(self, door: Door[Supplier]) -> Sequence[Reply]:
         await door.execute(EditDraft(draft=door.state.draft.but(product_id=self.product_id)))
         return [Reveal("inquiry")]
+
+
+class SendForm(Task[Supplier]):
+    """Sent as the form is edited, and by its button, which then goes to the card at the top of the page."""
+
+    by = PERSON_OR_AGENT
+    draft: Draft = Draft.model_construct()
+    review: bool = False
+
+    async def run(self, door: Door[Supplier]) -> Sequence[Reply]:
+        await door.execute(EditDraft(draft=self.draft, review=self.review))
+        return [Reveal("waiting")] if self.review else []
 
 
 class ShareInquiry(Task[Supplier]):
@@ -62,22 +73,22 @@ def message(passport: Passport, outgoing: Outgoing) -> tuple[str, str]:
     return f"Inquiry {outgoing.inquiry.reference}: {terms.product_name}", "\n\n".join(filter(None, paragraphs))
 
 
-@remembered(2)
-def _products(passport: Passport, chosen: str) -> Markup:
+@parts.kept(2)
+def _products(passport: Passport, chosen: str) -> h.Node:
     current = search(passport, "", None, False)
     listed = current if len(current) <= MOST_OPTIONS else []
     if chosen in offerings(passport) and offerings(passport)[chosen] not in listed:
         listed = [*listed, offerings(passport)[chosen]]
-    prompt = "Choose…" if len(current) <= MOST_OPTIONS else "Find it below, and choose Inquire"
+    prompt = "Choose…" if len(current) <= MOST_OPTIONS else "Find it above, and choose Inquire"
     options = [("", prompt), *((offering.id, offering.name) for offering in listed)]
-    return Markup(controls.choice(LABELS["product_id"], "draft.product_id", options, chosen))
+    return controls.choice(LABELS["product_id"], "draft.product_id", options, chosen)
 
 
-@remembered(2)
-def _destinations(chosen: str) -> Markup:
+@parts.kept(2)
+def _destinations(chosen: str) -> h.Node:
     places = sorted(((code, place_name(code)) for code in (*countries(), *GROUPS)), key=lambda place: folded(place[1]))
     options = [("", "Choose…"), *places]
-    return Markup(controls.choice(LABELS["destination_country"], "draft.destination_country", options, chosen))
+    return controls.choice(LABELS["destination_country"], "draft.destination_country", options, chosen)
 
 
 def _units(offering: Offering | None, chosen: str) -> h.Element:
@@ -105,6 +116,10 @@ def _slot(state: Supplier, verdict: Verdict, name: str, control: h.Node, hint: s
     ]
 
 
+def _still_needed(missing: Sequence[str]) -> str:
+    return f"Still needed: {', '.join(LABELS[name].lower() for name in missing)}."
+
+
 def inquiry_form(screen: Screen[Supplier]) -> h.Element:
     state, envelope = screen.state, envelope_in(screen.record)
     draft, passport = state.draft, envelope.body
@@ -125,8 +140,7 @@ def inquiry_form(screen: Screen[Supplier]) -> h.Element:
         return _slot(state, verdict, name, controls.checkbox(LABELS[name], f"draft.{name}", getattr(draft, name)))
 
     questions = controls.text_area(LABELS["questions"], "draft.questions", draft.questions, rows=3, maxlength=2000)
-    missing = ", ".join(LABELS[name].lower() for name in verdict.missing)
-    form = controls.form(EditDraft, live=True, id="inquiry-form", class_="form-grid inquiry-form", novalidate=True)[
+    form = controls.form(SendForm, live=True, id="inquiry-form", class_="form-grid inquiry-form", novalidate=True)[
         _slot(state, verdict, "product_id", _products(passport, draft.product_id)),
         text("quantity", _minimums(offering), type="number", min="0", step="any"),
         _slot(state, verdict, "unit", _units(offering, draft.unit)),
@@ -138,10 +152,23 @@ def inquiry_form(screen: Screen[Supplier]) -> h.Element:
         _slot(state, verdict, "questions", questions),
         h.div(".row.wide")[
             controls.submit("Review inquiry", name="review", value="true"),
-            h.span(".muted")[f"Still needed: {missing}." if missing else "Nothing is sent until you approve it."],
+            h.span(".muted")[
+                _still_needed(verdict.missing) if verdict.missing else "Nothing is sent until you approve it."
+            ],
         ],
     ]
     return parts.panel("Your inquiry", form, id="inquiry", tabindex="-1", class_="panel no-print")
+
+
+def unfinished(screen: Screen[Supplier]) -> h.Element:
+    """The form may be far down the page, and an inquiry that lacks something has no card."""
+    state, notice = screen.state, None
+    if "quantity" in state.filled_by_agent():
+        missing = judge(state.draft, envelope_in(screen.record), today_at(screen.now)).missing
+        text = h.p[h.strong["Your agent has started an inquiry. "], _still_needed(missing)]
+        finish = controls.button("Finish it", TO_THE_FORM, look="primary")
+        notice = parts.callout(h.div(".row.spread")[text, finish], "warn") if missing else None
+    return h.div(".no-print", id="unfinished", role="status")[notice]
 
 
 def card(screen: Screen[Supplier], proposal: Proposal) -> h.Node:

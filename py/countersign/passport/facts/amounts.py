@@ -30,10 +30,10 @@ _COUNTED = (
     "pair pallet pouch roll sachet sack set sheet tin ton tray tub"
 )
 _HOLD_SEVERAL = "bale batch box bundle carton case container crate dozen pack pallet tray"
+_ALSO_UNITS = "cup ft gel mop pen r rm top"
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
 _DAYS_IN = {"day": 1, "week": 7}
 _QUANTITY = re.compile(rf"(?:(?:min(?:imum|\.)?|at least|from) )?({DIGITS}) ?(\D.{{0,40}})?", re.IGNORECASE)
-_IS_MONEY = re.compile(r"[A-Z]{3}|[Ee]uros?|[Dd]ollars?")
 _PER = re.compile(r"(.+?)(?: ?/ ?(?![-=])| per | an? )(.{1,40})|(.+?) (each|ea\.?)", re.IGNORECASE)
 _ON_REQUEST = re.compile(r"(?:price )?(?:up)?on[ _](?:request|application)|poa|by [ie]nquiry|auf anfrage|na upit", re.I)
 _COUNT = rf"\d{{1,3}}|{_NUMBER_WORDS.replace(' ', '|')}"
@@ -88,7 +88,7 @@ class Quantity(NamedTuple):
         match = _QUANTITY.fullmatch(text)
         if not match or re.match(r"[-–/+%$€£]|to \d|(?:k|thousand|million)\b", match[2] or ""):
             raise BadCell(f"{quoted(text)} is not a quantity. Write a number and its unit, such as 500 jars.")
-        if _IS_MONEY.fullmatch((match[2] or "").strip()) and currencies_of(match[2].strip()):
+        if is_money(f"1 {match[2] or ''}"):
             raise BadCell(f"{quoted(text)} is money, not a quantity. State it as the minimum order value.")
         digits, unit = match[1].rstrip(".,"), unit_of(match[2] or "")
         try:
@@ -137,7 +137,7 @@ class Price(NamedTuple):
         money, per = split_per(text)
         amount, currencies = parse_amount(money, mark) or (Decimal(-1), frozenset())
         if amount < 0 or not currencies:
-            raise BadCell(f"{quoted(text)} is not a price with a currency. Write it like 4.20 EUR per jar.")
+            raise BadCell(f"{quoted(text)} is not an amount with a currency. Write it like 4.20 EUR.")
         return cls(amount, min(currencies) if len(currencies) == 1 else re.sub(r"[\d\s.,'’-]", "", money), per)
 
     @classmethod
@@ -170,12 +170,13 @@ def split_per(text: str) -> tuple[str, str]:
 
 
 def is_money(text: str) -> bool:
-    """A sum with its currency. "20 cups" and "3 ft" are quantities, though they spell one."""
+    """A sum with its currency. "500 KGS" and "3 ft" are quantities, though each also spells one."""
     try:
         parsed = parse_amount(text, ".")
     except BadCell:
         return False
-    return bool(parsed and parsed[1]) and not re.search(r"\d ?(?:cup|top|pen|gel|mop|ft|r)$", text)
+    after = re.split(r"\d", text)[-1].strip(" .")
+    return bool(parsed and parsed[1]) and not (is_familiar(unit_of(after)) or after in _ALSO_UNITS.split())
 
 
 def is_on_request(text: str) -> bool:

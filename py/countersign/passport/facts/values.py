@@ -11,7 +11,7 @@ from ...formats.numbers import Mark
 from ...formats.shown import day
 from ...kernel.errors import Refusal
 from . import contacts
-from .amounts import ON_REQUEST, Duration, Price, Quantity, english_mark, is_money, is_on_request
+from .amounts import ON_REQUEST, Duration, Price, Quantity, english_mark, is_on_request
 from .fields import Kind
 from .hours import DAYS, read_hours
 from .places import countries, known_place, place_name
@@ -86,10 +86,10 @@ def _country(text: str) -> str:
 
 
 def _money(text: str, mark: Mark | None) -> str:
-    money = Price.read(text, mark) if is_money(text := re.sub(r"(?i) (?:per|an?|each) order$", "", text)) else None
-    if money is None or not money.amount:
+    money = Price.read(text, mark)
+    if money.per not in ("", "order") or not money.amount:
         raise BadCell(f"{quoted(text)} is not a sum above zero with its currency. Write it like 500 EUR.")
-    return money.written()
+    return money._replace(per="").written()
 
 
 _READERS: dict[Kind, Callable[[str], str]] = {

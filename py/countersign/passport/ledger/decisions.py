@@ -221,7 +221,7 @@ class KeepAsMobile(Deciding):
     def settle(self, review: Review) -> FieldsDecided:
         phone, mobile = _existing(review, "phone"), review.standing("mobile")
         claimed = tuple(candidate for candidate in phone.live if candidate.value == self.value)
-        if not claimed or mobile.fact:
+        if not claimed or mobile.fact or mobile.live:
             raise changed_meanwhile()
         decision = acceptance(mobile._replace(candidates=(*mobile.candidates, *claimed)), self.value, review.today)
         event = decided(review, _line("Accepted", review.label("mobile"), "mobile", self.value), {"mobile": decision})

@@ -1,6 +1,7 @@
 """A business may have a landline and a mobile. A number that is known as its mobile contests no other phone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache
 
 from ..facts.values import agree
 from .model import Decision
@@ -9,22 +10,32 @@ from .standing import Support
 PHONES = frozenset({"phone", "mobile"})
 
 
+def _among(number: str, numbers: Iterable[str]) -> bool:
+    return any(agree("phone", number, other) for other in numbers)
+
+
+def _accepted(decision: Decision | None) -> list[str]:
+    return [decision.fact.value] if decision and decision.fact else []
+
+
 def by_line(
     supports: Mapping[str, tuple[Support, ...]], decisions: Mapping[str, Decision]
 ) -> dict[str, tuple[Support, ...]]:
-    """The claims of the two fields, once those that only say "phone" of the mobile are counted as its."""
+    """The claims of the two fields, each number's under one of them."""
     phones, mobiles = supports.get("phone", ()), supports.get("mobile", ())
-    known = {support.claim.value for support in mobiles}
-    if decision := decisions.get("mobile"):
-        known |= {*decision.seen, *([decision.fact.value] if decision.fact else [])}
-    accepted = decisions["phone"].fact if "phone" in decisions else None
-    moving = {
-        number
-        for number in {support.claim.value for support in phones}
-        if any(agree("phone", number, mobile) for mobile in known)
-        and not (accepted and agree("phone", number, accepted.value))
-    }
+    phone, mobile = decisions.get("phone"), decisions.get("mobile")
+    called_mobile = {*(support.claim.value for support in mobiles), *(mobile.seen if mobile else ())}
+    # A number that the person ruled out must not come back as an uncontested mobile.
+    ruled_out = (*phone.rejected, *(phone.seen if phone.outcome == "excluded" else ())) if phone else ()
+
+    @cache
+    def line(number: str, claimed_as: str) -> str:
+        if _among(number, _accepted(decisions.get(claimed_as))):
+            return claimed_as
+        if _among(number, _accepted(mobile)):
+            return "mobile"
+        return "mobile" if _among(number, called_mobile) and not _among(number, ruled_out) else "phone"
+
     return {
-        "phone": tuple(support for support in phones if support.claim.value not in moving),
-        "mobile": (*mobiles, *(support for support in phones if support.claim.value in moving)),
+        field: tuple(s for s in (*phones, *mobiles) if line(s.claim.value, s.claim.field) == field) for field in PHONES
     }

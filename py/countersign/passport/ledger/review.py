@@ -59,6 +59,11 @@ class Review:
         proposed = set(self.proposed())
         return list(filterfalse(proposed.__contains__, fields)) if proposed else fields
 
+    def disputed(self, source_id: str) -> list[str]:
+        """The fields in which another source, or the person, says otherwise than this one, or nothing backs it."""
+        spoken_of = {*self.claimed.get(source_id, ()), *PHONES}
+        return sorted((field for field in spoken_of if self.standing(field).disputes(source_id)), key=in_order)
+
     def label(self, field_id: str) -> str:
         return field_of(field_id).label(self.names)
 
@@ -80,6 +85,8 @@ def _searchable(field_id: str) -> str:
 
 @remembered(4)
 def _matching(fields: Sequence[str], query: str) -> Sequence[str]:
+    if "." in query and query in fields:  # a link to one field, which "part 1" would otherwise share with part 10
+        return [query]
     for word in folded(query).split():
         fields = [field_id for field_id in fields if word in _searchable(field_id)]
     return fields

@@ -16,7 +16,6 @@ from ..facts.claims import Claim
 from ..facts.words import shortened
 from ..paging import excerpts, page_within
 from .model import Ledger, Source, SourceKind
-from .phones import PHONES
 from .review import Review, review_of, supports_in, under_kept_name
 from .sources import AddSource, ClaimsStaged, filed_before
 from .staging import ProposedResolution, QuotedClaim, SourceId, StageQuotedClaims, StageResolutions
@@ -63,14 +62,6 @@ def _field(review: Review, standing: Standing) -> dict[str, object]:
     }
     shown = {"field": standing.field, "status": standing.status, "candidates": candidates}
     return shown | {key: value for key, value in optional.items() if value}
-
-
-def _disputed(review: Review, source: Source) -> set[str]:
-    """The fields in which another source, or the person, says otherwise than this one, or nothing backs it."""
-    if not source.admitted:
-        raise Refusal("SOURCE_NOT_ADMITTED", f"{source.id} counts for nothing until the person admits it.")
-    spoken_of = {*review.claimed[source.id], *PHONES}
-    return {field for field in spoken_of if review.standing(field).disputes(source.id)}
 
 
 def _next_step(review: Review) -> str:
@@ -121,7 +112,9 @@ class InspectBusinessTruth(Tool[Ledger]):
         fields = review.having(*statuses, query=self.query)
         if self.source_id is None:
             return fields
-        return list(filter(_disputed(review, review.state.source(self.source_id)).__contains__, fields))
+        if not review.state.source(self.source_id).admitted:
+            raise Refusal("SOURCE_NOT_ADMITTED", f"{self.source_id} counts for nothing until the person admits it.")
+        return list(filter(set(review.disputed(self.source_id)).__contains__, fields))
 
     async def run(self, door: Door[Ledger]) -> Data:
         review, state = review_of(door.record, door.host.now()), door.state
@@ -258,14 +251,14 @@ class StageClaims(Tool[Ledger]):
         review = review_of(door.record, door.host.now())
         fields = {under_kept_name(c.about()[0].id, door.state.merged): c.source_id for c in self.claims}
         waiting = {field for field, source_id in fields.items() if not door.state.sources[source_id].admitted}
-        moved = review.standing("mobile")  # the only claim that is counted under another field is a phone's
         staged = sum(event.count for event in outcome.events if isinstance(event, ClaimsStaged))
         return {
             "staged": staged,
             "knownAlready": len(self.claims) - staged,
             "fields": [
-                {"field": f, "status": "awaits_admission" if f in waiting else review.standings.get(f, moved).status}
+                {"field": f, "status": "awaits_admission" if f in waiting else review.standings[f].status}
                 for f in list(fields)[:MOST_LISTED]
+                if f in waiting or f in review.standings  # a phone may be counted as the mobile
             ],
         }
 

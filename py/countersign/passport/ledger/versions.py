@@ -1,12 +1,13 @@
 """Publish: the draft becomes a numbered version, which never changes, and is then signed."""
 
+import re
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from ...formats.envelopes import Sender, seal
 from ...kernel.door import Door
 from ...kernel.errors import Refusal
-from ...kernel.lifecycle import PayloadStored
+from ...kernel.lifecycle import PayloadStored, Renamed
 from ...kernel.record import (
     SYSTEM_ONLY,
     Action,
@@ -146,7 +147,9 @@ class Publish(Action[Ledger]):
         )
         content = PayloadStored.of(passport.model_dump_json(), f"version {self.number}")
         event = VersionPublished(number=self.number, content_hash=content.hash, facts=len(facts))
-        return Effects([content, event], {"version": self.number})
+        unnamed = self.number == 1 and re.fullmatch(r"My ledger(?: \d+)?", record.name)
+        naming = [Renamed(name=passport.name)] if unnamed else []
+        return Effects([content, *naming, event], {"version": self.number})
 
 
 class KeepSignature(Command[Ledger]):

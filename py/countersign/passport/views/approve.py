@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from typing import Literal
 
 import htpy as h
-from markupsafe import Markup
 
 from ...formats.shown import number
-from ...kernel.memo import remembered
 from ...ui import controls, parts
 from ...ui.page import Screen
-from ...ui.tasks import ShowAndReveal
 from ..facts.fields import kind_of
 from ..facts.values import shown
 from ..facts.words import shortened
@@ -19,13 +16,13 @@ from ..ledger.model import Ledger
 from ..ledger.review import Review
 from ..ledger.standing import Standing
 from ..publishing.display import evidence_of
-from .common import dated, stage_link
+from .common import dated, field_link, stage_link
 
 ROWS_PER_PAGE = 15
 
 
-@remembered(6 * ROWS_PER_PAGE)
-def _row(standing: Standing, label: str) -> Markup:
+@parts.kept(6 * ROWS_PER_PAGE)
+def _row(standing: Standing, label: str) -> h.Node:
     evidence: h.Node
     if standing.fact:
         evidence = evidence_of(standing.fact)
@@ -39,17 +36,11 @@ def _row(standing: Standing, label: str) -> Markup:
             more > 0 and f" and {more} more",
             by_agent,
         ]
-    show = ShowAndReveal(
-        params={"stage": "reconcile", "show": "all", "q": standing.field, "page": ""},
-        element_id=f"field-{standing.field}",
-    )
-    return Markup(
-        h.tr[
-            h.th(scope="row")[controls.button(label, show, look="link", title="Open this field")],
-            h.td[h.strong[shortened(shown(kind_of(standing.field), value_in_bulk(standing)), 160)]],
-            h.td(".muted")[evidence],
-        ]
-    )
+    return h.tr[
+        h.th(scope="row")[field_link(standing.field, label)],
+        h.td[h.strong[shortened(shown(kind_of(standing.field), value_in_bulk(standing)), 160)]],
+        h.td(".muted")[evidence],
+    ]
 
 
 def _table(screen: Screen[Ledger], review: Review, fields: Sequence[str], name: str) -> h.Node:

@@ -7,6 +7,7 @@ import htpy as h
 
 from ...ui import controls, parts
 from ...ui.page import Screen
+from ...ui.tasks import ShowAndReveal
 from ..ledger.model import Ledger
 from ..ledger.standing import Status
 from ..publishing.passport import LEDGER_PAGE
@@ -40,3 +41,9 @@ def stage_link(
     kept = {key: screen.params[key] for key in ("panel",) if key in screen.params}
     address = controls.record_address(LEDGER_PAGE, screen.record.id, stage=stage, **kept, **(more or {}))
     return h.a(href=screen.site + address, **attributes)[text]
+
+
+def field_link(field: str, label: str) -> h.Node:
+    params = {"stage": "reconcile", "show": "all", "q": field, "page": ""}
+    show = ShowAndReveal(params=params, element_id=f"field-{field}")
+    return controls.button(label, show, look="link", title="Open this field")

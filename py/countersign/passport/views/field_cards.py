@@ -6,7 +6,6 @@ import htpy as h
 from markupsafe import Markup
 
 from ...formats.shown import number
-from ...kernel.memo import remembered
 from ...kernel.record import Actor
 from ...ui import controls, parts
 from ...ui.page import Screen
@@ -104,11 +103,12 @@ def _candidate(standing: Standing, candidate: Candidate, label: str, first: date
 def _second_number(standing: Standing) -> h.Node:
     taken = standing.fact.value if standing.fact else None
     numbers = [c.value for c in standing.live[:MOST_CANDIDATES] if not (taken and agree("phone", taken, c.value))]
+    advice = h.p(".muted")["Choose it. It is accepted as the mobile, and no longer contests the phone."]
     buttons = [
         controls.careful_button(n, KeepAsMobile(value=n), look="small", aria_label=f"Keep {n} as the mobile")
         for n in numbers
     ]
-    return parts.folded("We have two numbers", h.div(".row")[h.span["Which is the mobile?"], buttons], id="fold-mobile")
+    return parts.folded("One of these is our mobile", [advice, h.div(".row")[buttons]], id="fold-mobile")
 
 
 def _edit_button(field: str, label: str) -> h.Node:
@@ -186,7 +186,7 @@ def _footer(standing: Standing, label: str, *, with_edit: bool) -> h.Element:
     ]
 
 
-@remembered(40)
+@parts.kept(40)
 def _card(
     standing: Standing,
     label: str,
@@ -194,12 +194,12 @@ def _card(
     editing: bool,
     may_be_mobile: bool,
     today: date,
-) -> Markup:
+) -> h.Node:
     field, fact = standing.field, standing.fact
     candidates = standing.candidates[:MOST_CANDIDATES]
     days = [support.source.dated for candidate in candidates for support in candidate.supports if support.source.dated]
     first = date(min(days, default=today).year, 1, 1)
-    card = h.article(".field-card", id=f"field-{field}", tabindex="-1", aria_label=label)[
+    return h.article(".field-card", id=f"field-{field}", tabindex="-1", aria_label=label)[
         h.header(".row")[h.h3[label], status_badge(standing.status), h.span(".muted")[_why(standing)]],
         proposal is not None and _proposal(standing, proposal, label),
         editing and _editor(standing, proposal),
@@ -214,7 +214,6 @@ def _card(
         may_be_mobile and _second_number(standing),
         _footer(standing, label, with_edit=proposal is None),
     ]
-    return Markup(card)
 
 
 def field_card(screen: Screen[Ledger], review: Review, standing: Standing) -> Markup:
@@ -225,5 +224,5 @@ def field_card(screen: Screen[Ledger], review: Review, standing: Standing) -> Ma
     )
     label = review.label(standing.field)
     contested = standing.field == "phone" and standing.status in ("conflict", "new_evidence")
-    may_be_mobile = contested and review.standing("mobile").fact is None
+    may_be_mobile = contested and not (review.standing("mobile").fact or review.standing("mobile").live)
     return _card(standing, label, proposal, editing, may_be_mobile, review.today)

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 
 import htpy as h
-from markupsafe import Markup
 
-from ...kernel.memo import remembered
 from ...ui import controls, parts
 from ..facts.fields import FAMILIES, OF_BUSINESS, OF_PRODUCT, Aspect, Kind
 from ..facts.values import CHOICES, LONGEST_VALUE, options, shown
@@ -58,8 +56,8 @@ def name_form() -> h.Element:
     ]
 
 
-@remembered()
-def by_hand() -> Markup:
+@parts.drawn_once
+def by_hand() -> h.Node:
     business = controls.form(SaveFacts, id="business-form", class_="form-grid")[
         _inputs(OF_BUSINESS, OF_BUSINESS), h.div(".wide")[controls.submit("Save business facts")]
     ]
@@ -90,10 +88,8 @@ def by_hand() -> Markup:
         ),
         _named("custom", FAMILIES["custom"].label, "Payment terms", value_inputs("text", "What is true"), "Save fact"),
     ]
-    return Markup(
-        h.fragment[
-            parts.folded("The business: name, contacts, hours", business, id="fold-business"),
-            parts.folded("A product and its terms", product, id="fold-product"),
-            parts.folded("A destination, certification, capability or other fact", others, id="fold-other"),
-        ]
-    )
+    return h.fragment[
+        parts.folded("The business: name, contacts, hours", business, id="fold-business"),
+        parts.folded("A product and its terms", product, id="fold-product"),
+        parts.folded("A destination, certification, capability or other fact", others, id="fold-other"),
+    ]

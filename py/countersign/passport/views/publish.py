@@ -20,6 +20,7 @@ from .common import stage_link, status_badge
 from .forms import name_form
 from .handing_over import ways_out
 
+CHANGES_PER_PAGE = 15
 _TONES: dict[str, parts.Tone] = {"Added": "good", "Changed": "warn", "Removed": "bad"}
 _changes = remembered(2)(changes)
 
@@ -106,7 +107,7 @@ def _draft(screen: Screen[Ledger], review: Review) -> h.Element:
             else "Only facts that you accept enter the draft, and there are none yet."
         )
         return parts.panel("Draft", [h.p(".muted")[nothing], _omissions(screen, review)], id="draft")
-    fields, pager = controls.paged(_unpublished(review), screen.params)
+    fields, pager = controls.paged(_unpublished(review), screen.params, size=CHANGES_PER_PAGE)
     listed = [Change(f, latest.facts.get(f) if latest else None, facts.get(f)) for f in fields]
     publish = controls.guarded_button("Publish", Publish(number=number, site=screen.site), record, look="primary")
     since = f" {parts.count(len(review.unpublished), 'change')} from version {number - 1}." if latest else ""

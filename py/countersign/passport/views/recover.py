@@ -1,9 +1,7 @@
 """Recover: the sources, and the ways to add one."""
 
 import htpy as h
-from markupsafe import Markup
 
-from ...kernel.memo import remembered
 from ...ui import controls, parts
 from ...ui.page import Screen
 from ...ui.tasks import ShowAndReveal
@@ -17,27 +15,25 @@ from .source_text import source_view, who_badges
 SOURCES_PER_PAGE = 10
 
 
-@remembered(2 * SOURCES_PER_PAGE)
-def _row(source: Source, claims: int) -> Markup:
+@parts.kept(2 * SOURCES_PER_PAGE)
+def _row(source: Source, claims: int) -> h.Node:
     show = ShowAndReveal(params={"source": source.id, "at": "", "removing": ""}, element_id="source")
     verb = "Review" if not source.admitted else "Assess" if source.assessment else "Read"
-    return Markup(
-        h.li(".source", id=f"source-{source.id}")[
-            h.div[
-                h.strong[source.title],
-                " ",
-                who_badges(source),
-                parts.dotted(
-                    KINDS[source.kind],
-                    parts.count(claims, "claim") if source.admitted else "counts for nothing yet",
-                    parts.day(source.dated) if source.dated else parts.badge("Date unknown", "warn"),
-                ),
-            ],
-            controls.button(
-                verb, show, look="small" if source.admitted else "small primary", aria_label=f"{verb} {source.title}"
+    return h.li(".source", id=f"source-{source.id}")[
+        h.div[
+            h.strong[source.title],
+            " ",
+            who_badges(source),
+            parts.dotted(
+                KINDS[source.kind],
+                parts.count(claims, "claim") if source.admitted else "counts for nothing yet",
+                parts.day(source.dated) if source.dated else parts.badge("Date unknown", "warn"),
             ),
-        ]
-    )
+        ],
+        controls.button(
+            verb, show, look="small" if source.admitted else "small primary", aria_label=f"{verb} {source.title}"
+        ),
+    ]
 
 
 def _sources(screen: Screen[Ledger], review: Review) -> h.Element:
@@ -88,18 +84,16 @@ def _website(screen: Screen[Ledger]) -> h.Node:
     ]
 
 
-@remembered()
-def _note_form() -> Markup:
+@parts.drawn_once
+def _note_form() -> h.Node:
     example = "The minimum order for Plum Jam is 200 jars. We ship to the EU."
-    return Markup(
-        controls.form(WriteNote)[
-            controls.text_area("Note", "text", rows=4, required=True, placeholder=example),
-            controls.field("Note title", "title", maxlength=200),
-            controls.field("Written on", "dated", type="date"),
-            controls.checkbox("This is my own statement, as the representative", "statement"),
-            controls.submit("Save note"),
-        ]
-    )
+    return controls.form(WriteNote)[
+        controls.text_area("Note", "text", rows=4, required=True, placeholder=example),
+        controls.field("Note title", "title", maxlength=200),
+        controls.field("Written on", "dated", type="date"),
+        controls.checkbox("This is my own statement, as the representative", "statement"),
+        controls.submit("Save note"),
+    ]
 
 
 def view(screen: Screen[Ledger], review: Review) -> h.Node:

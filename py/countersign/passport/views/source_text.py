@@ -15,7 +15,7 @@ from ..ledger.decisions import StateValue
 from ..ledger.model import KINDS, Assessment, Ledger, Source
 from ..ledger.review import Review, names_in, supports_in
 from ..ledger.sources import AdmitSource, DateSource, RemoveSource
-from .common import stage_link
+from .common import dated, field_link, status_badge
 
 CHARACTERS_SHOWN = 4000
 CLAIMS_PER_PAGE = 12
@@ -39,7 +39,6 @@ def _freshness(source: Source, assessment: Assessment, review: Review) -> h.Node
 
 def _assessment(screen: Screen[Ledger], review: Review, source: Source, assessment: Assessment) -> h.Element:
     fields = set(review.claimed.get(source.id, ()))
-    disputed = sum(len(review.standing(field).candidates) > 1 for field in fields)
     broken = assessment.broken_blocks and f" {parts.count(assessment.broken_blocks, 'broken block')}."
     reached = assessment.reached_on
     website: list[tuple[str, h.Node]] = [
@@ -62,10 +61,7 @@ def _assessment(screen: Screen[Ledger], review: Review, source: Source, assessme
         h.section(".condition.stack", aria_label="The website")[
             h.h3["The website"],
             parts.facts(website),
-            h.p(".muted")[
-                f"It gave the ledger claims on {parts.count(len(fields), 'field')}. ",
-                disputed > 0 and stage_link(screen, f"Sources disagree on {number(disputed)}.", "reconcile"),
-            ],
+            h.p(".muted")[f"It gave the ledger claims on {parts.count(len(fields), 'field')}."],
         ],
         h.section(".condition.stack", aria_label="The business")[
             h.h3["The business"],
@@ -129,6 +125,34 @@ def _removal(screen: Screen[Ledger], source: Source) -> h.Node:
     ]
 
 
+def _dispute(review: Review, source: Source, field: str) -> h.Element:
+    standing, kind = review.standings[field], kind_of(field)
+    own = [c.value for c in standing.candidates if any(support.source.id == source.id for support in c.supports)]
+    other = next((candidate for candidate in standing.live if candidate.value not in own), None)
+    instead: h.Node = status_badge(standing.status)
+    if standing.fact:
+        instead = f"You accepted {shortened(shown(kind, standing.fact.value), 120)}"
+    elif other:
+        says = other.supports[-1].source
+        instead = f"{shortened(says.title, 40)} ({dated(says.dated)}) says {shortened(shown(kind, other.value), 120)}"
+    return h.tr[
+        h.th(scope="row")[field_link(field, review.label(field))],
+        h.td[h.strong[shortened("; ".join(shown(kind, value) for value in own), 160)]],
+        h.td[instead],
+    ]
+
+
+def _disputes(screen: Screen[Ledger], review: Review, source: Source) -> h.Node:
+    fields = review.disputed(source.id)
+    listed, pager = controls.paged(fields, screen.params, param="claims", size=CLAIMS_PER_PAGE)
+    rows = [_dispute(review, source, field) for field in listed]
+    return rows and [
+        h.h3[f"What it may have wrong: {number(len(fields))}"],
+        h.div(".fact-table")[parts.table(["Field", "It says", "But"], rows, label="Disputed claims")],
+        pager,
+    ]
+
+
 def _admission(screen: Screen[Ledger], source: Source) -> h.Element:
     claims = [support.claim for support in supports_in(screen.record, source)]
     listed, pager = controls.paged(claims, screen.params, param="claims", size=CLAIMS_PER_PAGE)
@@ -152,6 +176,7 @@ def source_view(screen: Screen[Ledger], review: Review, source: Source) -> h.Ele
             ],
             not source.admitted and _admission(screen, source),
             source.assessment and _assessment(screen, review, source, source.assessment),
+            _disputes(screen, review, source),
             _text(screen, source),
             h.div(".row.spread.source-actions")[
                 controls.form(DateSource, {"source_id": source.id})[
