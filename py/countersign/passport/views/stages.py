@@ -80,9 +80,10 @@ def _proposals(screen: Screen[Ledger], review: Review) -> h.Node:
     heading = f"Your agent proposes {parts.count(len(fields), 'resolution')}"
     waiting = h.div(".row")[parts.badge("Waiting for you", "warn"), h.h2[heading]]
     # Someone who has gone to another stage is told of them, and not shown them all again.
-    if fields and screen.params.get("stage") in ("recover", "publish", "transact"):
+    stage = screen.params.get("stage") or ("source" in screen.params and "recover")
+    if fields and stage in ("recover", "publish", "transact"):
         link = stage_link(screen, "Review them", "reconcile", class_="button primary")
-        return parts.callout(h.div(".row.spread", role="status")[waiting, link], "warn")
+        return h.div(".in-sight.no-print")[parts.callout(h.div(".row.spread", role="status")[waiting, link], "warn")]
     shown = {field: screen.state.resolutions[field].value for field in listed}
     accept = listed and controls.careful_button(f"Accept these {len(listed)}", AcceptProposals(shown=shown))
     return [
