@@ -46,7 +46,10 @@ TURNS = 9
 
 
 def the_app():
-    return next(each for each in gc.get_objects() if isinstance(each, App))
+    gc.unfreeze()  # starting up hides what it made from the collector, and so from this search
+    app = next(each for each in gc.get_objects() if isinstance(each, App))
+    gc.freeze()
+    return app
 
 
 async def timed(work):
