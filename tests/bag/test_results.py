@@ -10,13 +10,14 @@ from tests.bench.bag_repack import as_csv, invented_list
 from tests.support.visit import visit
 
 SHORT = 1600
+LONGER = {"get_trip": 2300, "explain_violations": 3300, "get_manifest": 5000}
 
 
 async def pages(page, tool, **arguments):
     found = []
     while not found or "nextCursor" in found[-1]:
         result = await page.call(tool, **arguments, **({"cursor": found[-1]["nextCursor"]} if found else {}))
-        assert len(json.dumps(result, separators=",:", ensure_ascii=False)) <= SHORT, result
+        assert len(json.dumps(result, separators=",:", ensure_ascii=False)) <= LONGER.get(tool, SHORT), result
         found.append(result["data"])
     return found
 
@@ -29,6 +30,17 @@ async def test_every_result_is_short_with_and_without_a_proposal(sample):
             await pages(page, tool)
         await pages(page, "add_to_bag", items=[edit] * 8)
     await pages(page, "search_products", query="toiletries")
+
+
+@pytest.mark.parametrize("sample", [sample.slug for sample in PAGE.samples])
+async def test_a_short_trip_is_read_whole_in_one_call_to_each_tool(sample):
+    page = await visit(PAGE, f"sample={sample}")
+    for _ in ("as it is", "with a repack pending"):
+        [trip], [manifest], [found] = [await pages(page, t) for t in ("get_trip", "get_manifest", "explain_violations")]
+        assert "large-cabin" in trip["airlines"]["easyjet"]
+        assert [item["itemId"] for item in manifest["items"]] == list(page.state.items)
+        assert len(found["violations"]) == found["blocking"] + found["warnings"]
+        await page.data("propose_repack")
 
 
 async def test_a_long_manifest_and_repack_are_whole_once_paged(trip):
@@ -63,7 +75,7 @@ async def test_the_agent_is_told_the_fares_and_sees_the_trip_that_it_proposed(tr
     read = await trip.data("get_trip")
     assert (read["trip"], read["proposed"]["trip"]) == ({}, {"airlineId": "easyjet", "returnAirport": "LIS"})
     assert (read["bags"][0]["limitGrams"], read["proposed"]["bags"][0]["limitGrams"]) == (None, 15_000)
-    assert "ryanair" in read["airlineIds"]
+    assert read["fares"] == result["fares"]
 
 
 @pytest.mark.parametrize(

@@ -28,9 +28,9 @@ def fitting(entries: Iterable[T], room: int) -> list[T]:
 
 
 def page_beside(
-    rest: object, things: Sequence[T], cursor: str | None, shape: Callable[[T], U]
+    rest: object, things: Sequence[T], cursor: str | None, shape: Callable[[T], U], room: int = ROOM
 ) -> tuple[list[U], dict[str, Any]]:
     """The page that fits beside the `rest` of a result, and `nextCursor` if there is more."""
     candidates, _ = page_of(things, cursor, _MOST_ON_A_PAGE)
-    shaped = fitting(map(shape, candidates), max(ROOM - len(to_json(rest)), _LEAST_ROOM))
+    shaped = fitting(map(shape, candidates), max(room - len(to_json(rest)), _LEAST_ROOM))
     return shaped, page_of(things, cursor, len(shaped))[1]

@@ -33,7 +33,9 @@ from .shapes import (
 )
 
 _OUTCOMES_TOLD = 3
+_ITEMS_ON_A_PAGE = 30
 _MOST_ITEMS_ON_A_PAGE = 200
+_ROOM_FOR_FINDINGS = 3000
 
 
 def _bag_shape(packing: Packing, allowed: BagAllowance) -> dict[str, Any]:
@@ -75,20 +77,20 @@ def _trip_shape(packing: Packing) -> dict[str, Any]:
 
 
 def _airlines_shape(packing: Packing, cupboard: Cupboard) -> dict[str, Any]:
-    """Every airline's fares would be most of the result, so they are given only while one is still to be chosen."""
-    airline, known = packing.trip.airline, (*book().airlines, *cupboard.airlines.values())
-    own = said(ownAirlines={one.id: one.name for one in cupboard.airlines.values()})
-    if airline or packing.evacuates:
-        return {**said(fares=airline and fares_shape(airline)), "airlineIds": [one.id for one in known], **own}
-    return {"airlines": {one.id: [fare.id for fare in one.fares] for one in known}, **own}
+    airline, own = packing.trip.airline, cupboard.airlines.values()
+    return {
+        "airlines": {one.id: [fare.id for fare in one.fares] for one in (*book().airlines, *own)},
+        **said(fares=airline and fares_shape(airline), ownAirlines={one.id: one.name for one in own}),
+    }
 
 
 class GetTrip(Tool[Packing]):
     spec = Spec(
         "get_trip",
         "Read the trip",
-        "The trip, its travellers, its bags with their weights and allowances, a go-bag's needs, and the airline and "
-        "fare ids for set_trip. Start here. A bag's status is over, check (something is unknown) or passes. "
+        "The trip, its travellers, its bags with their weights and allowances, a go-bag's needs, and each airline's id "
+        "with its fare ids for set_trip. Start here. "
+        "A bag's status is over, check (something is unknown) or passes. "
         "`proposed` has the parts that a pending set_trip would change.",
         read_only=True,
     )
@@ -143,9 +145,7 @@ class GetManifest(Tool[Packing]):
     ] = ""
     code: Annotated[str, Field(max_length=60, description="Only the items of this code from explain_violations.")] = ""
     left_at_home: Annotated[bool, Field(description="List instead what is on the trip's list and not taken.")] = False
-    page_size: int | None = Field(
-        default=None, ge=1, le=_MOST_ITEMS_ON_A_PAGE, description="For more items at once than a short result holds."
-    )
+    page_size: int = Field(default=_ITEMS_ON_A_PAGE, ge=1, le=_MOST_ITEMS_ON_A_PAGE, description="Items at once.")
     cursor: Cursor = None
 
     def _wanted(self, packing: Packing) -> Sequence[Item]:
@@ -160,7 +160,8 @@ class GetManifest(Tool[Packing]):
 
     async def run(self, door: Door[Packing]) -> Data:
         packing, seen, items = door.state, survey(door.state), self._wanted(door.state)
-        data = {
+        page, more = page_of(items, self.cursor, self.page_size)
+        return {
             "totalGrams": figure(seen.total_grams),
             "sealed": packing.sealed,
             "itemCount": len(items),
@@ -173,12 +174,9 @@ class GetManifest(Tool[Packing]):
                 waitingForPerson=[one.action.describe() for one in door.record.live()[:_OUTCOMES_TOLD]],
                 recentOutcomes=not self.cursor and _outcomes(door.record),
             ),
+            "items": [item_shape(packing, item) for item in page],
+            **more,
         }
-        if self.page_size:
-            asked, more = page_of(items, self.cursor, self.page_size)
-            return {**data, "items": [item_shape(packing, item) for item in asked], **more}
-        page, more = page_beside(data, items, self.cursor, lambda item: item_shape(packing, item))
-        return {**data, "items": page, **more}
 
 
 class SearchProducts(Tool[Packing]):
@@ -246,7 +244,7 @@ class ExplainViolations(Tool[Packing]):
                 violation_shape(will, brief=(will.code, will.way_out) in explained) if will else None,
             ]
 
-        page, more = page_beside(_counts(now), list(zip_longest(now, after)), self.cursor, shape)
+        page, more = page_beside(_counts(now), list(zip_longest(now, after)), self.cursor, shape, _ROOM_FOR_FINDINGS)
         data = {**_counts(now), "violations": [one for one, _ in page if one], **more}
         if found:
             data["proposed"] = {**_counts(after), "violations": [one for _, one in page if one]}
