@@ -45,7 +45,7 @@ async def test_a_name_that_settles_the_rules_is_taken(trip, name, stored):
     [
         "Taschenmesser", "Campingaz CV300", "Zorblax", "Wash bag", "Heated gloves", "Socks and bangers", "Glühwein",
         "Jacket with fire starter", "Fuel bottle", "Knife in a sock", "Smart ring", "Card knife", "42",
-        "CO2 life vest", "Hair mask",
+        "CO2 life vest", "Hair mask", "Christmas crackers", "Axe; socks", "Bangers or socks",
     ],
 )  # fmt: skip
 def test_a_thing_that_may_be_restricted_never_passes_in_silence(name):
@@ -103,3 +103,12 @@ async def test_the_agent_is_told_at_once_and_its_word_is_on_the_card(weekend):
         "add_to_bag", items=[{"itemId": added["itemIds"][0], "kind": "ordinary"}]
     )
     assert "needs no special rule" in await weekend.html("waiting")
+
+
+@pytest.mark.parametrize(
+    ("name", "typed_ml", "ml"), [("Shampoo 250 ml", 50, 250), ("Shampoo 250 ml", 80, 80), ("My shampoo", 50, 50)]
+)
+async def test_a_figure_left_in_the_form_gives_way_to_a_new_one_in_the_name(trip, name, typed_ml, ml):
+    await trip.do(SaveItem(name="Shampoo 50 ml"))
+    await trip.do(SaveItem(item_id=named(trip, "Shampoo 50 ml").id, name=name, kind="liquid", ml=typed_ml))
+    assert named(trip, name).ml == ml

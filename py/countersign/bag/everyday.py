@@ -35,9 +35,9 @@ _ENDINGS = frozenset(tuple(word.removesuffix("s") for word in noun.split("_")) f
 _BUT = re.compile(
     r"\b(heated|electric|electronic|recharg|lithium|batter|airbag|avalanche|smart(?! shoe)|oura|vap"
     r"|solar|bluetooth|led\b|tactical|blast|kni[fv]e|blade|razor card|lighter|fire|bullet|gas\b|co2|inflating|life"
-    r"|spray|magnesium)"
+    r"|spray|magnesium|(christ|x)mas cracker)"
 )
-_BETWEEN_THINGS = re.compile(r"[,+&/(]| and | with | in | incl\w* | plus ")
+_BETWEEN_THINGS = re.compile(r"[,;+&/(]| and | or | with | in | incl\w* | plus ")
 _SIZE = re.compile(r"x?\d.*|x|xs|s|m|l|xl|xxl|a|pair|pairs|pack|size|small|medium|large|spare|g|kg|oz|cm")
 
 

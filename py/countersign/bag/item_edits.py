@@ -42,6 +42,8 @@ class GearForm(Frozen):
         fields["size_cm"] = typed_size(self.size, self.imperial, was.size_cm if was else None)
         if was and fields["grams"] != was.grams:
             fields["estimated"] = self.estimated and not was.estimated  # they have weighed it
+        if was and was.name != self.name:
+            fields |= self._retold(was)
         if self.kind:
             # What was said of one thing, and left in the form, is not said of another.
             renamed = was is not None and was.vouched and was.name != self.name
@@ -49,6 +51,14 @@ class GearForm(Frozen):
                 return fields | {"vouched": self.kind == "ordinary"}
             del fields["kind"]
         return with_suggestions(({"covers": ""} if was and was.name == self.name else {}) | fields)
+
+    def _retold(self, was: Gear) -> dict[str, Any]:
+        """The measures that a new name changes, unless the person has typed over them too."""
+        before, after = (suggest(name, kind=self.kind) for name in (was.name, self.name))
+        untouched = [measure for measure in MEASURES if getattr(self, measure) == was.measured(measure)]
+        return {
+            measure: after[measure] for measure in untouched if after.get(measure) not in (None, before.get(measure))
+        }
 
 
 class SaveItem(GearForm, Edit):
