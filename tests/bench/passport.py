@@ -22,7 +22,9 @@ from countersign.passport.readers.importer import preview
 from countersign.ui.app import App
 from countersign.ui.importing import ImportRequest
 import gc
+gc.unfreeze()  # what start-up made is hidden from this search
 door = next(found for found in gc.get_objects() if isinstance(found, App)).door(Actor.PERSON)
+gc.freeze()
 for text in %r:
     await door.execute((await preview(ImportRequest(door, Upload("list.csv", text.encode())))).confirm)
 """

@@ -195,3 +195,9 @@ async def test_a_long_source_can_be_searched_to_its_end():
         pages.append(await v.data("read_source", sourceId="s1", query="PARCEL, minimum", cursor=cursor))
     lines = [line for page in pages for line in page["text"].split("\n[…]\n")]
     assert lines == [f"We post parcel {n} abroad" for n in range(0, 900, 9)]
+
+
+async def test_a_passage_of_a_long_line_is_cut_between_words():
+    v = await ledger("strawberry " * 50 + "minimum " + "gooseberry " * 50)
+    text = (await v.data("read_source", sourceId="s1", query="minimum"))["text"]
+    assert (set(text.split()), len(text) < 260) == ({"strawberry", "minimum", "gooseberry"}, True)

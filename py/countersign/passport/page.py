@@ -41,7 +41,7 @@ PAGE = Page(
         "What did my old website get wrong?",
     ],
     importer=Importer(
-        "A saved web page, a price list (CSV, xlsx), a vCard, an .eml, a PDF, a note, or a buyer's inquiry.", _preview
+        "A saved web page, a price list, a vCard, an .eml, a PDF, a Word file, a note, or a buyer's inquiry.", _preview
     ),
     samples=[
         Sample(

@@ -38,10 +38,12 @@ def excerpts(text: str, query: str, cursor: str | None) -> tuple[list[tuple[int,
     while match := wanted.search(text, start):
         if room < 2 * _AROUND:
             return spans, {"nextCursor": str(start)}
-        first, last = max(match.start() - _AROUND, start), min(match.end() + _AROUND, len(text))
-        # No more than its own line.
-        first += text[first : match.start()].rfind("\n") + 1
-        last = match.end() + len(text[match.end() : last].partition("\n")[0])
+        first = max(match.start() - _AROUND, start)
+        before, after = text[first : match.start()], text[match.end() : match.end() + _AROUND]
+        # Within its own line, and in whole words, since a quote cannot start or end within one.
+        first += before.rfind("\n") + 1 or (before.find(" ") + 1 if first > start else 0)
+        ends = after.find("\n") if "\n" in after else after.rfind(" ") if len(after) == _AROUND else -1
+        last = match.end() + (ends if ends >= 0 else len(after))
         spans.append((first, last))
         start, room = last, room - (last - first) - 10
     return spans, {}
