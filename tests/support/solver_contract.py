@@ -136,14 +136,6 @@ async def a_legal_start_is_the_floor_and_an_illegal_one_is_ignored(solver):
         assert (solution.status, solution.values) == ("optimal", (0, 1, 1))
 
 
-async def stopping_at_a_gap_is_not_called_optimal(solver):
-    program, misses = market_split()
-    program.minimise(program.objectives.pop()[0], 10**6)
-    solution = await solver.solve(program, seconds=AMPLE, start=misses, gap=0.01)
-    assert solution.status == "feasible"
-    assert 0 < solution.gap <= 0.01
-
-
 async def solves_at_once_get_their_own_answers(solver):
     programs = [knapsack([5, 4, 3], [4, 3, 2], capacity)[0] for capacity in (2, 4, 5, 6)]
     solutions = await asyncio.gather(*(solver.solve(program, seconds=AMPLE) for program in programs))
@@ -159,6 +151,5 @@ CONTRACT = [
     an_answer_cut_short_states_its_bound,
     running_out_of_time_is_not_infeasibility,
     a_legal_start_is_the_floor_and_an_illegal_one_is_ignored,
-    stopping_at_a_gap_is_not_called_optimal,
     solves_at_once_get_their_own_answers,
 ]

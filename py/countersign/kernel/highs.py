@@ -40,9 +40,9 @@ class HighsSolver:
     engine: Engine
 
     async def solve(
-        self, program: Program, *, seconds: float, start: Mapping[Variable, float] | None = None, gap: float = 0
+        self, program: Program, *, seconds: float, start: Mapping[Variable, float] | None = None
     ) -> Solution:
-        search = _Search(self.engine, program, gap, seconds)
+        search = _Search(self.engine, program, seconds)
         if start is not None or not program.whole:
             search.offer([(start or {}).get(Variable(at), lower) for at, lower in enumerate(program.lower)], {})
         if not program.whole and search.best is None:
@@ -66,7 +66,6 @@ class HighsSolver:
 class _Search:
     engine: Engine
     program: Program
-    gap: float
     seconds_left: float
     best: tuple[float, ...] | None = None
     earlier: list[tuple[Terms, float]] = field(default_factory=list)
@@ -108,7 +107,7 @@ class _Search:
                 bound = max(bound, math.ceil(proven - _slack(proven)) if program.is_whole(terms) else proven)
             elif run.status == _OPTIMAL and run.values:  # a pure LP, for which HiGHS gives no bound
                 bound = max(bound, evaluate(terms, run.values))
-            if legal and (run.status == _TIME_LIMIT or self.gap):
+            if legal and run.status == _TIME_LIMIT:
                 break
         return bound
 
@@ -154,7 +153,7 @@ class _Search:
             "options": {
                 "output_flag": False,
                 "time_limit": float(seconds),
-                "mip_rel_gap": float(self.gap),  # the default calls an answer within 0.01% optimal
+                "mip_rel_gap": 0.0,  # the default calls an answer within 0.01% optimal
                 "mip_feasibility_tolerance": tolerance,
             },
         }

@@ -58,10 +58,10 @@ class Solution:
 
 class Solver(Protocol):
     async def solve(
-        self, program: Program, *, seconds: float, start: Mapping[Variable, float] | None = None, gap: float = 0
+        self, program: Program, *, seconds: float, start: Mapping[Variable, float] | None = None
     ) -> Solution:
         """Search for about `seconds` in all, not counting loading. Raises a `Refusal` if the solver cannot run.
 
         `start` is a known answer, such as a greedy one; variables that it leaves out are at their lower bounds. If it
-        is legal, the result is never worse. With a `gap`, an objective stops that near its bound, as `feasible`.
+        is legal, the result is never worse.
         """
