@@ -79,6 +79,12 @@ class Session(Generic[S]):
         if self.record.live_ids and not self.fault:
             await self.transact(Transaction.end_lapsed)
 
+    async def end_expired(self) -> None:
+        """Costs nothing unless an approval has run out, where `end_lapsed` digests every live proposal's basis."""
+        now = self.host.now()
+        if any(proposal.expires_at and proposal.expires_at <= now for proposal in self.record.live()):
+            await self.end_lapsed()
+
     async def transact(self, work: Callable[[Transaction[S]], None]) -> Transaction[S]:
         async with self._turn:
             while not self.fault:

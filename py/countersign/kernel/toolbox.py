@@ -60,9 +60,7 @@ class Toolbox(Generic[S]):
         session, spec = self.door.session, tool.spec
         if session.fault:
             raise session.fault
-        now = session.host.now()
-        if any(proposal.expires_at and proposal.expires_at <= now for proposal in session.record.live()):
-            await session.end_lapsed()
+        await session.end_expired()
         if not tool.available(session.record):
             refusal = Refusal(spec.unavailable_code, f"{spec.name} is not available now. {spec.when_unavailable}")
         elif retired:

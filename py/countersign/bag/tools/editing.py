@@ -10,6 +10,7 @@ from ...kernel.door import Door
 from ...kernel.errors import invalid
 from ...kernel.models import Id, Name
 from ...kernel.record import Record, new_id
+from ...kernel.results import fitting, said
 from ...kernel.tools import Cursor, Data, Spec, Tool
 from ..catalogue import find
 from ..gear import GEAR_RULES
@@ -20,8 +21,7 @@ from ..repacking import propose_repack
 from ..rules.violations import violations
 from ..suggested_edits import SuggestItems, SuggestRemoval, SuggestTrip
 from .inputs import AIRPORT, BagInput, ItemId, ItemInput, MemberInput, Units
-from .paging import fitting
-from .shapes import fares_shape, members_shape, proposal_shape, repack_shape, said
+from .shapes import fares_shape, members_shape, proposal_shape, repack_shape
 
 SEALED = "The trip is sealed, which is final. The person can duplicate it."
 _MOST_AT_ONCE = 200

@@ -9,6 +9,7 @@ from pydantic import Field
 from ...kernel.door import Door
 from ...kernel.memo import remembered
 from ...kernel.record import Record
+from ...kernel.results import said
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
 from ..catalogue import best_match, contents, kit_named, matching, search
 from ..gear import GEAR_RULES, Cupboard
@@ -27,7 +28,6 @@ from .shapes import (
     item_shape,
     members_shape,
     proposal_shape,
-    said,
     source_shape,
     violation_shape,
 )

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic.alias_generators import to_camel
 
 from ...kernel.record import Record
+from ...kernel.results import fitting, said
 from ..differences import differences
 from ..kinds import MEASURES, USUAL_VALUE
 from ..model import Gear, Item, Packing
@@ -15,16 +16,12 @@ from ..rules.book import OWN_SOURCE, Airline, book
 from ..rules.findings import Violation
 from ..rules.survey import survey
 from ..rules.violations import blocking
-from .paging import fitting, page_beside
+from .paging import page_beside
 
 _MOST_IDS = 5
 _MOST_CODES = 4
 _MOST_STEPS_EXPLAINED = 6
 _ROOM_FOR_EDITS = 350
-
-
-def said(**fields: object) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if value}
 
 
 def figure(number: float | None) -> float | None:
