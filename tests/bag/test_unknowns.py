@@ -112,3 +112,9 @@ async def test_a_figure_left_in_the_form_gives_way_to_a_new_one_in_the_name(trip
     await trip.do(SaveItem(name="Shampoo 50 ml"))
     await trip.do(SaveItem(item_id=named(trip, "Shampoo 50 ml").id, name=name, kind="liquid", ml=typed_ml))
     assert named(trip, name).ml == ml
+
+
+async def test_the_agents_word_against_a_name_is_not_below_the_fold_of_a_long_card(weekend):
+    plain = [{"name": f"Socks {number}"} for number in range(20)]
+    await weekend.data("add_to_bag", items=[*plain, {"name": "Hunting knife", "kind": "ordinary"}])
+    assert "Hunting knife" in await weekend.html("waiting")

@@ -23,6 +23,7 @@ from ..repacking import KeepItem
 from ..rules.survey import survey
 from ..rules.violations import TO_GET, violations
 from ..sealing import Seal, respelt
+from ..suggestions import suggest
 from .cupboard import track_record
 from .drawings import fill
 from .look import VERDICTS, cupboard_of, weight_of
@@ -159,11 +160,14 @@ def _amend(packing: Packing, amend: Amend, cupboard: Cupboard, proposal_id: str,
     edited, after, imperial = amend.edited(packing), amend.outcome(packing), cupboard.imperial
     of_the_trip: list[_Line] = []
     of_items: list[_Line] = []
-    for one in differences(packing, amend.edits, edited, imperial):
+    disputed = {item.id for item in amend.edits.items if item.vouched and "kind" in suggest(item.name)}
+    found = differences(packing, amend.edits, edited, imperial)
+    for one in sorted(found, key=lambda one: one.item_id not in disputed):
         leaves = one.item_id if one.verb == "Leave" else ""
         (of_items if one.item_id else of_the_trip).append(_Line(one.verb, one.subject, one.detail, "", leaves))
     of_items += _repack(after, amend.repack, cupboard) if amend.repack else []
-    # A long list is cut short, so what matters most comes first: a changed limit, a loss, a changed fact.
+    # A long list is cut short, so what matters most comes first: a changed limit, a loss, a changed fact, and
+    # among the additions one that is called ordinary though its name says otherwise.
     of_items.sort(key=lambda line: (_TONES.get(line.verb) != "bad", line.verb != "Change"))
     return [
         h.div(".bag-compares")[_before_and_after(packing, after, imperial)],
