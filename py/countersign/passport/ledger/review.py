@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from functools import lru_cache
 from itertools import chain, compress, filterfalse
 from operator import is_not
 from typing import TypeVar
@@ -15,7 +14,7 @@ from ...kernel.record import Record
 from ..facts.ages import today_at
 from ..facts.claims import stored_claims
 from ..facts.fields import Names, field_of, in_order
-from ..facts.words import folded
+from ..facts.finding import matching
 from ..publishing.passport import Fact, Passport, stored_passport
 from .model import Decision, Ledger, Source
 from .phones import PHONES, by_line
@@ -49,7 +48,7 @@ class Review:
     def having(self, *statuses: Status, query: str = "") -> Sequence[str]:
         """`query` is matched with a field's id and its label."""
         found = self.by_status[statuses[0]] if len(statuses) == 1 else _joined(*(self.by_status[s] for s in statuses))
-        return _matching(found, query) if query else found
+        return matching(found, query) if query else found
 
     def proposed(self) -> list[str]:
         """The fields on which a proposal of the agent's awaits the person."""
@@ -74,22 +73,6 @@ class Review:
 @remembered(4)
 def _joined(*lists: Sequence[str]) -> list[str]:
     return list(chain(*lists))
-
-
-@lru_cache(2**16)
-def _searchable(field_id: str) -> str:
-    """A product's or a certificate's name is in its id already."""
-    about = field_of(field_id)
-    return f"{field_id} {about.short_label({}) if about.key == 'destination' else about.aspect.label}".casefold()
-
-
-@remembered(4)
-def _matching(fields: Sequence[str], query: str) -> Sequence[str]:
-    if "." in query and query in fields:  # a link to one field, which "part 1" would otherwise share with part 10
-        return [query]
-    for word in folded(query).split():
-        fields = [field_id for field_id in fields if word in _searchable(field_id)]
-    return fields
 
 
 def under_kept_name(field_id: str, merged: Mapping[str, str]) -> str:

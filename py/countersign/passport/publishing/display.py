@@ -5,7 +5,7 @@ from functools import cache
 from urllib.parse import quote
 
 import htpy as h
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ...kernel.memo import remembered
 from ...ui.controls import outside_link
@@ -24,8 +24,6 @@ _TONES: dict[Tone, tuple[str, ...]] = {
     "warn": ("AVAILABLE_BY_INQUIRY", "BY_INQUIRY", "SEASONAL", "OUT_OF_STOCK", "TEMPORARILY_CLOSED"),
     "bad": ("UNSUPPORTED", "DISCONTINUED", "CLOSED"),
 }
-#: A website can hold ten thousand of these, and a template, which escapes too, is several times faster than elements.
-_FACT = Markup('<div class="{}"><dt>{}</dt><dd>{}<p><small>{}</small></p></dd></div>')
 _BADGED: tuple[Kind, ...] = ("destination", "availability", "operating", "offered")
 
 
@@ -73,7 +71,10 @@ def _fact(field: Field, fact: Fact, names: Names, today: date) -> Markup:
     if is_stale(fact.confirmed_on, today):
         value = [value, " ", badge("Over a year old", "warn")]
     text = value if isinstance(value, str) else h.fragment[value]
-    return _FACT.format("long" * (len(fact.value) > 60), field.short_label(names), text, evidence_of(fact))
+    label, said, evidence = map(escape, (field.short_label(names), text, evidence_of(fact)))
+    # A website can hold ten thousand of these, and elements take several times as long.
+    opening = '<div class="long">' if len(fact.value) > 60 else "<div>"
+    return Markup(f"{opening}<dt>{label}</dt><dd>{said}<p><small>{evidence}</small></p></dd></div>")
 
 
 def business_facts(passport: Passport, today: date) -> h.Element:
@@ -85,7 +86,7 @@ def offering_facts(passport: Passport, offering: Offering, today: date) -> h.Ele
     fields = [(Field(offering.id, key), fact) for key, fact in offering.facts.items()]
     fields += [(Field(offering.id, "destination", place), fact) for place, fact in offering.own_places.items()]
     fields.sort(key=lambda pair: in_order(pair[0].id))
-    return h.dl(".published")[[_fact(field, fact, passport.names, today) for field, fact in fields]]
+    return h.dl(".published")[Markup("".join(_fact(field, fact, passport.names, today) for field, fact in fields))]
 
 
 def terms_view(terms: Terms) -> h.Node:

@@ -45,7 +45,7 @@ def _why(standing: Standing) -> str:
 def _track(candidate: Candidate, first: date, today: date) -> h.Element:
     days = sorted({support.source.dated for support in candidate.supports if support.source.dated})
     places = [f"{3 + 94 * (day - first).days / max((today - first).days, 1):.1f}%" for day in days[-30:]]
-    return h.svg(".track", aria_hidden="true")[
+    return h.svg(class_=["track", {"undated": not days}], aria_hidden="true")[
         h.line(".axis", x1="0", x2="100%", y1="50%", y2="50%"),
         places[1:] and h.line(".span", x1=places[0], x2=places[-1], y1="50%", y2="50%"),
         [h.circle(cx=place, cy="50%", r="5") for place in places],

@@ -13,7 +13,7 @@ from ..ledger.standing import NEEDS_REVIEW, SETTLED, Status
 from .common import STATUSES, stage_link
 from .field_cards import field_card
 
-FIELDS_PER_PAGE = 8
+FIELDS_PER_PAGE = 5
 PAIRS_PER_PAGE = 3
 
 
