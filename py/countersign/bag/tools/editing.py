@@ -12,6 +12,7 @@ from ...kernel.models import Id, Name
 from ...kernel.record import Record, new_id
 from ...kernel.results import fitting, said
 from ...kernel.tools import Cursor, Data, Spec, Tool
+from ..agent_edits import SuggestItems, SuggestRemoval, SuggestTrip
 from ..catalogue import find
 from ..gear import GEAR_RULES
 from ..model import MOST_BAGS, MOST_MEMBERS, Days, Gear, Label, Packing
@@ -19,7 +20,6 @@ from ..pins import Pin
 from ..proposals import as_edited, pending
 from ..repacking import propose_repack
 from ..rules.violations import violations
-from ..suggested_edits import SuggestItems, SuggestRemoval, SuggestTrip
 from .inputs import AIRPORT, BagInput, ItemId, ItemInput, MemberInput, Units
 from .shapes import fares_shape, members_shape, proposal_shape, repack_shape
 
