@@ -74,6 +74,7 @@ def test_an_upgrade_that_another_tab_blocks(profile, server):
 def test_a_browser_that_keeps_no_data(profile):
     profile.context.add_init_script("indexedDB.open = () => { throw new DOMException('Denied', 'SecurityError') }")
     expect(failure(profile, "pantry/")).to_contain_text("leave private mode")
+    profile.context.pages[-1].close()  # PyScript's own refused databases go on being reported until then
     profile.errors.clear()
 
 

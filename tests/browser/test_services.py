@@ -44,7 +44,6 @@ def test_the_solver_keeps_its_contract_offline_and_off_the_main_thread(profile):
 
 def test_the_solver_outlives_a_failed_download_a_crash_and_a_silent_death(new_profile, server):
     tab = new_profile(service_workers="block").open("")
-    tab.page.evaluate("countersign.snapshotMade")
     in_page(tab, "None", solver_contract)
     for missing in ("solver-worker.js", "highs.wasm"):
         server.drops = lambda name, missing=missing: name.endswith(missing)

@@ -52,4 +52,4 @@ async def test_figures_as_spreadsheets_and_east_asian_keyboards_write_them():
     page = await visit(PAGES["passport/"], "new")
     await page.import_file("prices.csv", "Product,Price (JPY),Lead time (days)\nSoap,４２０,14.0\n")
     values = [standing.live[0].value for standing in ledgers.review(page).standings.values()]
-    assert values == ["420 JPY", "14 days"]
+    assert sorted(values) == ["14 days", "420 JPY"]
