@@ -1,6 +1,9 @@
 // Fetches and compiles all that Python starts from, at once.
 // About what a link carries while the next request is on its way.
 const BYTES_OF_OVERLAP = 120_000;
+// Chromium cannot keep the machine code of a module that the page unpacks. This ending makes it another module than
+// the service worker's copy, so that making the snapshot compiles that one afresh, and its code is kept.
+const EMPTY_SECTION = [0, 1, 0];
 // Taken now, since python.js answers later requests for these addresses with our own responses.
 const { fetch } = globalThis;
 
@@ -36,7 +39,7 @@ function download(waves, root, { cached, progress }) {
     const [counted, body] = response.body.tee();
     count(counted.getReader());
     await import("./unpack.js");
-    return globalThis.unpacked(body, address);
+    return globalThis.unpacked(body, address, address.endsWith(".wasm.xz") && Uint8Array.from(EMPTY_SECTION));
   }
 
   if (!cached) import("./unpack.js");

@@ -1,7 +1,7 @@
 // Memory snapshots of a started Python, one for each page, made on this device. One fits one exact build, so it is
 // kept in that build's cache and goes with it.
 const ABOUT = "x-snapshot";
-// Chromium stores the engine's machine code once it has compiled nothing more for two seconds.
+// Chromium goes on compiling the engine in the background, and stores what it has through this worker.
 const MILLISECONDS_TO_CACHE_CODE = 3000;
 
 const cacheName = (config, root) => `countersign ${new URL(root).pathname} ${config.build}`;
