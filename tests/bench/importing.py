@@ -59,7 +59,13 @@ WATCH = """() => {
     return { preview: preview / 1000, confirm: (drawn - clicked) / 1000, pause: pause / 1000 };
   });
 }"""
-IDLE = "() => new Promise((resolve) => requestIdleCallback(() => setTimeout(() => requestIdleCallback(resolve), 500)))"
+# A headless page that draws nothing is not always told that it is idle.
+IDLE = """async () => {
+  const idle = () => new Promise((resolve) => requestIdleCallback(resolve, { timeout: 3000 }));
+  await idle();
+  await new Promise((resolve) => setTimeout(resolve, 500));
+  await idle();
+}"""
 
 
 def shop_list(rows, seed=1):

@@ -56,6 +56,22 @@ def number(text: str) -> Decimal | None:
     return None if text in ("", NOT_STOCKED) else Decimal(text)
 
 
+@remembered()
+def keys_from(*columns: list[str]) -> list[str]:
+    # A file may or may not have the columns of options that nothing uses, so empty endings count for nothing.
+    while len(columns) > 1 and not any(columns[-1]):
+        columns = columns[:-1]
+    if len(columns) < 2:
+        return columns[0] if columns else []
+    keys = map("\t".join, zip(*columns, strict=True))
+    return list(keys if all(columns[-1]) else map(str.rstrip, keys))
+
+
+def _described_keys(counts: Counts) -> list[str]:
+    """The keys of a file that has none of its own."""
+    return keys_from(*filter(None, [counts.names, counts.skus, counts.barcodes]))
+
+
 class Listing:
     """`Counts`, with each index made when it is first wanted."""
 
@@ -142,6 +158,8 @@ def stored(counts: Counts, label: str) -> PayloadStored:
 def as_text(counts: Counts) -> str:
     """The rows and each column's length in JSON, then every cell after a NUL. Joining is much quicker than JSON."""
     columns = {name: column for name, column in counts if column and name != "rows"}
+    if counts.keys and counts.keys[0].startswith(counts.names[0]) and counts.keys == _described_keys(counts):
+        del columns["keys"]  # they would be two fifths of it
     sizes = {name: len(column) for name, column in columns.items()}
     head = to_json({"rows": counts.rows, "sizes": sizes}).decode()
     text = _BEFORE_CELL.join([head, *map(_BEFORE_CELL.join, columns.values())])
@@ -154,7 +172,8 @@ def loaded(text: str) -> Counts:
     cells = iter(text.split(_BEFORE_CELL))
     head = from_json(next(cells))
     columns = {name: list(islice(cells, size)) for name, size in head["sizes"].items()}
-    return Counts.model_validate({"ids": [], "keys": [], "names": [], "counts": [], "rows": head["rows"]} | columns)
+    counts = Counts.model_validate({"ids": [], "keys": [], "names": [], "counts": [], "rows": head["rows"]} | columns)
+    return counts if counts.keys else counts.but(keys=_described_keys(counts))
 
 
 @remembered(2)

@@ -10,7 +10,7 @@ from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal
 from ...kernel.record import Record, RecordEvent, new_id
 from ..counts import Counts, stored
-from ..importing.identities import identified, ids_by_key
+from ..importing.identities import identified, numbered
 from ..importing.placing import unused_name
 from ..imports import CountsImported
 from ..model import CountFile, Intake, Item, Network, Peer, Shop, Supply, Terms, Transfer
@@ -68,7 +68,7 @@ def _sheet(record: Record[Network], envelope: Envelope[Body], sheet: StockSheet,
     )
     if len(set(lines.keys)) < len(lines.keys):
         raise _does_not_fit("This stock sheet lists an item twice.")
-    lines = identified(shelves, shop.id, lines, ids_by_key(state.imports + 1, [lines], ()))
+    lines = identified(shelves, shop.id, *numbered(state.imports + 1, [lines], ()))
     payload = stored(lines, f"a stock sheet from {shop.name}")
     stated = sheet.shop.model_dump(exclude={"id", "name"}, exclude_defaults=True)
     file = CountFile(

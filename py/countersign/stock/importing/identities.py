@@ -10,16 +10,21 @@ from ..model import Item
 from ..shelves import Shelves
 
 
-def ids_by_key(import_number: int, files: Sequence[Counts], earlier: Iterable[Counts]) -> dict[str, str]:
+def _known_ids(before: Counts) -> dict[str, str]:
+    return dict(zip(before.keys, before.ids, strict=True))
+
+
+def numbered(import_number: int, files: Sequence[Counts], earlier: Iterable[Counts]) -> list[Counts]:
     """One id for each key, whichever location it is at. A key that the same till has sent before keeps its id."""
     keys = files[0].keys
     if others := [counts.keys for counts in files if counts.keys is not keys]:
         keys = list(dict.fromkeys(chain(keys, *others)))
     prefix = f"i{import_number}-"
-    ids = {key: f"{prefix}{number}" for number, key in enumerate(keys, 1)}
+    ids = [f"{prefix}{number}" for number in range(1, len(keys) + 1)]
     for counts in earlier:
-        ids.update(zip(counts.keys, counts.ids, strict=True))
-    return ids
+        ids = list(map(_known_ids(counts).get, keys, ids))
+    by_key = dict(zip(keys, ids, strict=True)) if others else None
+    return [lines.but(ids=looked_up(by_key, lines.keys) if by_key else ids) for lines in files]
 
 
 def _successor(item: Item, lines: Listing, is_new: Sequence[bool]) -> int | None:
@@ -43,12 +48,13 @@ def _successor(item: Item, lines: Listing, is_new: Sequence[bool]) -> int | None
     return None
 
 
-def identified(shelves: Shelves, shop_id: str, lines: Counts, shared: dict[str, str]) -> Counts:
+def identified(shelves: Shelves, shop_id: str, lines: Counts) -> Counts:
+    """Takes `numbered` lines, and gives each the id that this shop already has for it."""
     state, before = shelves.state, shelves.listings.get(shop_id)
-    had = dict(zip(before.columns.keys, before.columns.ids, strict=True)) if before else {}
-    ids = looked_up(shared | had if had else shared, lines.keys)
+    had = _known_ids(before.columns) if before else {}
     if not (had or shop_id in state.entries):
-        return lines.but(ids=ids)
+        return lines
+    ids = list(map(had.get, lines.keys, lines.ids))
     present = set(ids)
     if len(present) < len(ids):  # an id that passed to a renamed line, whose old name has now come back
         taken = {had[key] for key in lines.keys if key in had}

@@ -12,7 +12,7 @@ from ...formats.grids import looked_up
 from ...formats.uploads import Progress
 from ...ui.table_import import TableImport
 from .. import barcodes
-from ..counts import Counts
+from ..counts import Counts, keys_from
 from ..names import SOLD_BY_THE_PACK
 from . import values
 from .layouts import Layout
@@ -76,14 +76,7 @@ def _per(unit: str) -> str:
 
 
 def _keys(own: list[list[str]], described: Sequence[list[str]]) -> list[str]:
-    columns = [column for column in (own if own and all(own[0]) else [*own, *described]) if column]
-    # A file may or may not have the columns of options that nothing uses, so empty endings count for nothing.
-    while len(columns) > 1 and not any(columns[-1]):
-        columns.pop()
-    if len(columns) < 2:
-        return columns[0] if columns else []
-    keys = map("\t".join, zip(*columns, strict=True))
-    return list(keys) if all(columns[-1]) else [key.rstrip() for key in keys]
+    return keys_from(*filter(None, own if own and all(own[0]) else [*own, *described]))
 
 
 def told_apart(reading: TableImport, lines: Counts, rows: Sequence[int]) -> Counts:

@@ -116,8 +116,7 @@ def _with_ids(job: _Job, shops: Sequence[Shop], locations: Sequence[Location]) -
         for shop_id in dict.fromkeys(shop.id for shop in (*siblings, *shops))
         if shop_id in state.files and TILLS[state.files[shop_id].layout].family == family
     ]
-    files = [location.lines for location in locations]
-    shared = identities.ids_by_key(state.imports + 1, files, earlier)
+    files = identities.numbered(state.imports + 1, [location.lines for location in locations], earlier)
     if family == "shopify" and job.layout.till != "shopify-products":
         files = [products.as_before(shelves, shop.id, lines) for shop, lines in zip(shops, files, strict=True)]
         if state.product_file:
@@ -127,7 +126,7 @@ def _with_ids(job: _Job, shops: Sequence[Shop], locations: Sequence[Location]) -
             job.interview.note(
                 "Shopify's inventory file has no barcodes or prices. Import its product file to add them."
             )
-    return [identities.identified(shelves, shop.id, lines, shared) for shop, lines in zip(shops, files, strict=True)]
+    return [identities.identified(shelves, shop.id, lines) for shop, lines in zip(shops, files, strict=True)]
 
 
 def _counted_at(job: _Job) -> datetime:
