@@ -3,7 +3,7 @@
 python -m tests.bench.importing [LAYOUT ...]
 
 An import runs from choosing the file, through its preview and the click on Confirm, to the committed and drawn record.
-Figures are medians, each import in a new tab.
+Figures are medians of five rounds. Each round times the bare pass and then the import, each in a new tab.
 """
 
 import csv
@@ -26,7 +26,7 @@ from tests.support.pages_server import PagesServer
 from . import stock_exports
 
 ROWS = 100_000
-ROUNDS = 3
+ROUNDS = 5
 ANOTHER_FILE_INPUT = """() =>
   document.body.appendChild(Object.assign(document.createElement("input"), { type: "file", id: "chosen" }))"""
 BARE_PASSES = """
@@ -123,24 +123,23 @@ def import_file(tab, path):
 
 def one_round(profile, make, path):
     path.write_bytes(make(ROWS))
+    with ready_to_import(profile, make(40)) as tab:  # a page of its own, so that neither helps the other
+        bare = bare_seconds(tab, path)
     with ready_to_import(profile, make(40)) as tab:
         first = import_file(tab, path)
         megabytes = tab.python("import pyodide_js; pyodide_js._module.HEAPU8.length / 1e6")
         path.write_bytes(make(ROWS, seed=2))
         again = import_file(tab, path)
     whole, repeated = (times["preview"] + times["confirm"] for times in (first, again))
-    return whole, first["confirm"], repeated, first["pause"], megabytes, tab.seconds_to_load
+    return bare, whole, whole / bare, first["confirm"], repeated / bare, first["pause"], megabytes, tab.seconds_to_load
 
 
 def figures(profile, make, path):
-    path.write_bytes(make(ROWS))
-    with ready_to_import(profile, make(40)) as tab:  # a page of its own, so that neither helps the other
-        bare = bare_seconds(tab, path)
     rounds = [one_round(profile, make, path) for _ in range(ROUNDS)]
-    whole, confirm, repeated, pause, megabytes, loading = map(median, zip(*rounds, strict=True))
+    bare, whole, ratio, confirm, repeated, pause, megabytes, loading = map(median, zip(*rounds, strict=True))
     return (
-        f"bare {bare:.2f} s; import {whole:.2f} s = {whole / bare:.1f}× ({confirm:.2f} s of it after Confirm); "
-        f"re-import {repeated / bare:.1f}×; longest pause {pause:.2f} s; Python's memory {megabytes:.0f} MB; "
+        f"bare {bare:.2f} s; import {whole:.2f} s = {ratio:.1f}× ({confirm:.2f} s of it after Confirm); "
+        f"re-import {repeated:.1f}×; longest pause {pause:.2f} s; Python's memory {megabytes:.0f} MB; "
         f"before it, loading the importer and previewing 40 rows {loading:.2f} s"
     )
 
