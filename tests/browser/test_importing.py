@@ -26,6 +26,7 @@ def test_an_unknown_table_is_mapped_by_keyboard_and_office_files_are_read(new_pr
     assert_accessible(tab)
     keyboard.press("Confirm import")
     expect(tab.page.locator("#workspace")).to_contain_text("Käse")
+    expect(tab.page.get_by_role("heading", level=1)).to_be_in_viewport()
 
     for name, found in [("count.ods", "036000291452"), ("count.xls", "036000291452"), ("table.docx", "Oat Soap")]:
         tab.choose_file(name, (SAVED / name).read_bytes())

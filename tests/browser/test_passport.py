@@ -121,6 +121,7 @@ def test_the_coffee_walk_through_by_keyboard_with_no_agent(new_profile):
     stage("Approve")
     stage("Publish")
     press("Publish")
+    expect(page.get_by_role("heading", name="Version 2 is published")).to_be_in_viewport()
     expect(tab.button("Download file: Passport version 2")).to_be_visible()
     assert_accessible(tab)
 

@@ -132,6 +132,7 @@ def test_the_same_job_from_a_csv_file_and_by_hand(profile):
     tab = profile.open("stock/#new")
     tab.import_file("stock.csv", TWO_SHOPS)
     transfer_id = prepare_best(tab, "oat milk", 3)
+    assert_accessible(tab)
     tab.click("Approve")
     assert tab.data(COMMIT, transferId=transfer_id)["stage"] == "accepted"
     open_tab(tab, "Transfers")

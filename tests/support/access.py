@@ -13,6 +13,14 @@ _RUN_AXE = """async (tags) => {
   return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\\n${node.failureSummary}`));
 }"""
 _OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+_BROKEN_WORDS = """() => [...document.querySelectorAll("button:not(.link), .button, .badge, th")].flatMap((element) =>
+  [...element.childNodes].filter((node) => node instanceof Text).flatMap((text) =>
+    [...text.data.matchAll(/\\b[a-z]{2,14}\\b/gi)].filter((word) => {
+      const range = new Range();
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      return range.getClientRects().length > 1;
+    }).map(String)))"""
 _FOCUS_FAULT = """() => {
   const focused = document.activeElement;
   if (focused === document.body) return "Nothing has the focus.";
@@ -34,13 +42,14 @@ _FOCUS_FAULT = """() => {
 
 
 def assert_accessible(tab):
-    """As the page stands: no violation of WCAG 2.2 AA, and no sideways scrolling."""
+    """As the page stands: no violation of WCAG 2.2 AA, no sideways scrolling, and no label cut within a word."""
     if not tab.page.evaluate("'axe' in window"):
         # Evaluated through the debugger, so the page keeps its own CSP.
         tab.page.evaluate((node_modules() / "axe-core/axe.min.js").read_text(encoding="utf-8") + ";null")
     violations = tab.page.evaluate(_RUN_AXE, WCAG_22_AA)
     assert not violations, "\n\n".join(violations)
     assert tab.page.evaluate(_OVERFLOW) <= 0, "The page scrolls sideways."
+    assert tab.page.evaluate(_BROKEN_WORDS) == []
 
 
 class Keyboard:

@@ -10,6 +10,7 @@ import js
 from ..kernel.record import Actor
 from ..ui.app import App
 from ..ui.form_data import nested
+from ..ui.replies import Reveal
 from .bridge import bridge, listen
 from .careful import CarefulControls
 
@@ -73,14 +74,18 @@ class Clicks:
     def _start(self, control: Any, button: Any, actor: Actor, fields: list[tuple[str, str]]) -> None:
         # Read now: by the time that the work runs, a redraw may have given the element another meaning.
         carried, then = control.getAttribute("data-intent"), _data(control, "then")
+        outcome_id = control.getAttribute("data-reveal")
         clears = control.matches("form:not([data-keep], [data-live])")
         sent_at = js.performance.now()
 
         async def work() -> None:
             try:
                 await self.send_edits()
-                if await self._app.act(carried, fields, actor, then) and clears:
+                succeeded = await self._app.act(carried, fields, actor, then)
+                if succeeded and clears:
                     bridge.page.clearSent(control, sent_at)
+                if succeeded and outcome_id:
+                    await self._app.window.perform(Reveal(outcome_id))
             finally:
                 if button:
                     button.removeAttribute("aria-busy")

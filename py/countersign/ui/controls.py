@@ -39,7 +39,10 @@ def _button(text: h.Node, look: str, **attributes: Any) -> Markup:
 
 
 def button(text: h.Node, intent: Intent, *, look: str = "", **attributes: h.Attribute) -> Markup:
-    """`look` is any of `primary`, `danger`, `quiet`, `link`, `small`. Give `aria_label` if the text is not unique."""
+    """`look` is any of `primary`, `danger`, `quiet`, `link`, `small`. Give `aria_label` if the text is not unique.
+
+    `data_reveal` is the id of an element to go to once the intent has succeeded.
+    """
     carried = _carried(type(intent), intent.model_dump(mode="json"))
     return _button(text, look, data_intent=carried, **attributes)
 

@@ -25,7 +25,7 @@ def workspace(page: Page[Any]) -> h.Node:
     """One element for each of `shell.regions`."""
     return [
         h.div(".frame")[
-            h.div("#record.region")[h.div(".opening")[emblem(page), h.h1[page.title], h.p[page.blurb]]],
+            h.div("#record.region", tabindex="-1")[h.div(".opening")[emblem(page), h.h1[page.title], h.p[page.blurb]]],
             h.div(".stack")[
                 h.section("#waiting.region", tabindex="-1", aria_label="Waiting for you"),
                 h.div("#advice.region.no-print"),

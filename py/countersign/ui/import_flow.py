@@ -165,7 +165,7 @@ class ConfirmImport(ShellTask):
         with suppress(Refusal):  # it is imported, so "nothing was saved" would invite a second import
             for key, value in preview.remember.items():
                 await app.library.host.store.save_setting(key, value)
-        return [Say(f"Imported {draft.upload.name}."), *replies, *await _on_to_next(app)]
+        return [Say(f"Imported {draft.upload.name}."), Reveal("record"), *replies, *await _on_to_next(app)]
 
 
 class CancelImport(ShellTask):

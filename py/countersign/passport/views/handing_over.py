@@ -61,4 +61,5 @@ def ways_out(screen: Screen[Ledger]) -> h.Node:
         h.div(".grid")[h.div(".stack")[send], h.div(".stack")[_hosting(screen)]],
         actions=view_link(screen, "primary"),
         id="published",
+        tabindex="-1",
     )

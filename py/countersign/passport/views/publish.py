@@ -109,7 +109,8 @@ def _draft(screen: Screen[Ledger], review: Review) -> h.Element:
         return parts.panel("Draft", [h.p(".muted")[nothing], _omissions(screen, review)], id="draft")
     fields, pager = controls.paged(_unpublished(review), screen.params, size=CHANGES_PER_PAGE)
     listed = [Change(f, latest.facts.get(f) if latest else None, facts.get(f)) for f in fields]
-    publish = controls.guarded_button("Publish", Publish(number=number, site=screen.site), record, look="primary")
+    action = Publish(number=number, site=screen.site)
+    publish = controls.guarded_button("Publish", action, record, look="primary", data_reveal="published")
     since = f" {parts.count(len(review.unpublished), 'change')} from version {number - 1}." if latest else ""
     return parts.panel(
         f"Draft of version {number}",
