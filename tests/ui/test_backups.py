@@ -9,7 +9,7 @@ from countersign.kernel.record import Actor, Rules
 from countersign.ui.backing_up import BackUp
 from countersign.ui.import_flow import ConfirmImport
 from countersign.ui.lock_tasks import SetLock
-from countersign.ui.records import DuplicateRecord
+from countersign.ui.records import DeleteRecord, DuplicateRecord
 from tests.support.locks import SECRET, unlocked
 from tests.support.pantry import PAGE, Count, GiveAway, ImportList, Pantry
 from tests.support.refusals import refused
@@ -54,6 +54,18 @@ async def test_everything_arrives_on_another_device_and_only_an_encrypted_file_c
     assert "Not backed up" not in await home.html("record")
     await home.do(Count(name="jam", count=1))
     assert "Not backed up" in await home.html("record")
+
+
+async def test_work_on_a_record_restored_from_an_older_backup_is_not_called_backed_up(home):
+    older = await backup_of(home)
+    for count in range(4, 9):
+        await home.do(Count(name="jam", count=count))
+    await backup_of(home)
+    await home.do(DeleteRecord())
+    await restore(home.host, older)
+    again = await visit(PAGE, f"record={home.record.id}", home.host)
+    await again.do(Count(name="jam", count=1))
+    assert "Not backed up" in await again.html("record")
 
 
 async def test_one_records_backup_holds_no_other_record_or_key(home):

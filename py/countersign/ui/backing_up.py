@@ -23,9 +23,18 @@ if TYPE_CHECKING:
 SHORTEST_PASSPHRASE = 8
 
 
+def _setting(record_id: str) -> str:
+    return f"backed-up:{record_id}"
+
+
 async def backed_up_to(host: Host, record_id: str) -> int:
     """The last entry that a backup from this browser holds."""
-    return int(await host.store.setting(f"backed-up:{record_id}") or 0)
+    return int(await host.store.setting(_setting(record_id)) or 0)
+
+
+async def forget_backups(host: Host, record_id: str) -> None:
+    """A deleted record's id can come back with a shorter journal, whose new entries no backup holds."""
+    await host.store.save_setting(_setting(record_id), "0")
 
 
 class BackUp(ShellTask):
@@ -59,7 +68,7 @@ class BackUp(ShellTask):
         )
         with unless_full():
             for listing in listings:
-                await host.store.save_setting(f"backed-up:{listing.id}", str(listing.seq))
+                await host.store.save_setting(_setting(listing.id), str(listing.seq))
         await app.safety.refresh()
         stem = "countersign" if whole else re.sub(r"\W+", "-", record.name).strip("-")[:60] or "record"
         about = (
