@@ -41,6 +41,11 @@ async def test_six_columns_with_a_weight_never_entered_and_half_a_quantity(trip)
     assert listed(trip, "quantity", "grams") == [("Shoes", 1, None), ("Oats", 1, 562.5)]
 
 
+async def test_half_a_quantity_of_something_unweighed_stays_unweighed(trip):
+    await trip.import_file("list.csv", "Name,Quantity,Weight (g)\nOats,0.5,\nPermit,1,0\n", {"zero": "zero"})
+    assert listed(trip, "quantity", "grams") == [("Oats", 1, None), ("Permit", 1, 0)]
+
+
 async def test_packstack_whose_value_is_money_and_whose_false_is_no(trip):
     await trip.import_file(
         "list.csv",

@@ -175,7 +175,8 @@ def read_table(reading: TableImport) -> list[Row]:
             reading.problem(at, f"This row has no name, so it is called “{fields['name']}”.", blocks=False)
         if quantity != count:
             reading.problem(at, f"The quantity {count} becomes {quantity}, of the same total weight.", blocks=False)
-            fields["grams"] = fields.get("grams", 0) * count / quantity
+            if "grams" in fields:
+                fields["grams"] = fields["grams"] * count / quantity
         fields |= {"quantity": quantity, "worn": min(worn_counts[at] or worn[at] or 0, quantity)}
         pinned_by = [name for line in pinners[at].splitlines() if (name := line.strip())]
         rows.append(Row(reading.table.row_numbers[at], fields, bool(ticks[at]), pinned_by, bags[at], owners[at]))
