@@ -12,7 +12,7 @@ from countersign.kernel.record import Actor
 from tests.bag.packings import HUT_TO_HUT, HUT_TO_HUT_GRAMS, named
 from tests.support.visit import visit
 
-HEADER, BODY = HUT_TO_HUT.split("\n", 1)
+BODY = HUT_TO_HUT.partition("\n")[2]
 
 
 def listed(page, *fields):

@@ -1,14 +1,13 @@
 from datetime import date
 from decimal import Decimal
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pydantic import TypeAdapter, ValidationError
 
 from countersign.formats import shown, typed
 from countersign.formats.measures import parse_grams
 from countersign.formats.money import Money, parse_money
+from countersign.formats.numbers import parse_number
 from countersign.kernel.locales import Symbols, locally, serving
 from countersign.kernel.memo import remembered
 from tests.support.locales import GERMAN, INDIAN, SPACE, FixedLocale
@@ -49,18 +48,18 @@ def test_what_is_shown_is_read_back_as_the_same_value(locale, value, grouped, cu
             number, money, weight = (
                 shown.number(value, grouped=grouped), shown.money(value, currency), shown.grams(grams)
             )  # fmt: skip
-        assert TypeAdapter(typed.TypedDecimal).validate_python(number) == value
+        assert parse_number(number, typed.mark()) == value
         assert parse_money(money, mark=typed.mark()) == Money(value, currency)
         assert parse_grams(weight, mark=typed.mark()) == grams
 
 
 def test_typed_numbers_follow_the_persons_mark_only_where_both_would_fit():
-    read = TypeAdapter(list[typed.TypedFloat]).validate_python
+    def read(*texts):
+        return [parse_number(text, typed.mark()) for text in texts]
+
     with serving(GERMAN):
-        assert read(["1.500", "1,500", "1,5", "1.5", 1.125]) == [1500, 1.5, 1.5, 1.5, 1.125]
-    assert read(["1.500", "1,500", "1,5"]) == [1.5, 1500, 1.5]
-    with pytest.raises(ValidationError, match="is not a number"):
-        read(["many"])
+        assert read("1.500", "1,500", "1,5", "1.5") == [1500, 1.5, 1.5, 1.5]
+    assert read("1.500", "1,500", "1,5") == [1.5, 1500, 1.5]
 
 
 def test_a_remembered_sentence_never_carries_the_locale_to_a_tool():

@@ -140,7 +140,7 @@ def test_volumes():
 
 
 def test_measures_are_shown_in_a_fitting_unit():
-    assert [shown.grams(850), shown.grams(1250), shown.millilitres(1500)] == ["850 g", "1.25 kg", "1.5 l"]
+    assert [shown.grams(850), shown.grams(1250)] == ["850 g", "1.25 kg"]
     assert [shown.grams(grams, imperial=True) for grams in (0, 453, 1250)] == ["0 oz", "1 lb", "2 lb 12.1 oz"]
 
 

@@ -12,7 +12,6 @@ from .spelling import format_date, format_money, format_number
 Number = Decimal | int | float
 
 _GRAMS_PER_OUNCE = Decimal("28.349523125")
-_MILLILITRES_PER_FLUID_OUNCE = Decimal("29.5735295625")
 _PLAIN_NUMBER = re.compile(r"(-?)([\d,]+)(?:\.(\d+))?")
 
 
@@ -47,21 +46,14 @@ def grams(value: Number, *, imperial: bool = False) -> str:
     """`850 g` and `1.25 kg`, or `3.5 oz` and `2 lb 12.1 oz`."""
     exact = Decimal(str(value))
     if not imperial:
-        return f"{number(exact, 1, grouped=False)} g" if abs(exact) < 1000 else f"{_thousands(exact)} kg"
+        return (
+            f"{number(exact, 1, grouped=False)} g"
+            if abs(exact) < 1000
+            else f"{number(exact / 1000, 3, grouped=False)} kg"
+        )
     pounds, ounces = divmod(round(abs(exact) / _GRAMS_PER_OUNCE, 1 if abs(exact) >= 28 else 2), 16)
     parts = [f"{pounds} lb"] * bool(pounds) + [f"{number(ounces)} oz"] * bool(ounces or not pounds)
     return "-" * (exact < 0) + " ".join(parts)
-
-
-def millilitres(value: Number, *, imperial: bool = False) -> str:
-    exact = Decimal(str(value))
-    if imperial:
-        return f"{number(exact / _MILLILITRES_PER_FLUID_OUNCE, 1, grouped=False)} fl oz"
-    return f"{number(exact, 1, grouped=False)} ml" if abs(exact) < 1000 else f"{_thousands(exact)} l"
-
-
-def _thousands(exact: Decimal) -> str:
-    return number(exact / 1000, 3, grouped=False)
 
 
 @lru_cache(256)

@@ -13,14 +13,12 @@ from .cells import guard
 from .file_kinds import too_large
 from .flags import format_flag
 from .spelling import format_number
-from .uploads import Progress, unwatched
 
 Cell = str | int | float | Decimal | bool | date | None
 
 CSV_TYPE = "text/csv"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
-_CELLS_PER_SLICE = 5_000
 _LONGEST_XLSX_CELL = 32_767
 _READS_AS_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -63,9 +61,7 @@ def write_verbatim(rows: Iterable[Sequence[str]], separator: str, line_ending: s
     return csv_text(rows, separator, line_ending).encode("utf-8-sig" if bom else "utf-8", errors="replace")
 
 
-async def write_xlsx(
-    rows: Iterable[Sequence[Cell]], host: Host, name: str = "Sheet1", progress: Progress = unwatched
-) -> bytes:
+async def write_xlsx(rows: Iterable[Sequence[Cell]], host: Host, name: str = "Sheet1") -> bytes:
     """Every cell is text, so that barcodes keep their digits and nothing is a formula."""
     await host.load("openpyxl")
     from openpyxl import Workbook
@@ -83,13 +79,8 @@ async def write_xlsx(
         cell.data_type, cell.number_format = "s", "@"
         return cell
 
-    unreported = 0
-    for number, row in enumerate(rows, 1):
+    for row in rows:
         sheet.append([text_cell(text) if text else None for text in map(_text, row)])
-        unreported += len(row)
-        if unreported > _CELLS_PER_SLICE:
-            unreported = 0
-            await progress(f"Wrote {shown.number(number)} rows…")
     output = io.BytesIO()
     book.save(output)
     return output.getvalue()

@@ -152,12 +152,12 @@ class Lock:
     async def _hash(self, secret: str, salt: str, rounds: int) -> str:
         return (await self.host.vault.stretch(secret_bytes(secret), bytes.fromhex(salt), rounds)).hex()
 
-    async def _change(self, change: Callable[[LockState], LockState]) -> LockState:
+    async def _change(self, change: Callable[[LockState], LockState]) -> None:
         while True:
             text = await self.host.store.setting(SETTING)
             state = change(lock_state.parse(text, self.host.now()))
             if await self.host.store.swap_setting(SETTING, text, state.model_dump_json()):
-                return state
+                return
 
     async def _log(self) -> Session[Frozen]:
         return await Library(self.host).companion(LOG, "the lock's history")

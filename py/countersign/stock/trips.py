@@ -21,7 +21,7 @@ ASSUMED_KM = 10
 ASSUMED_MINUTES = 60
 ASSUMED_RELIABILITY = 0.75
 
-FACT_BEHIND = {"goods": "price", "distance": "distance", "waiting": "pickup time", "risk": "reliability"}
+FACT_BEHIND = {"distance": "distance", "waiting": "pickup time", "risk": "reliability"}
 
 
 def distance_km(typed: Mapping[str, float], one: Shop, other: Shop) -> float | None:

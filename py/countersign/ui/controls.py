@@ -120,10 +120,10 @@ def checkbox(label: str, name: str, checked: bool = False, **attributes: h.Attri
     return h.label(".check")[h.input(type="checkbox", name=name, checked=checked, **attributes), h.span[label]]
 
 
-def search_box(label: str, param: str, params: Mapping[str, str], *, resets: str = "page") -> h.Element:
+def search_box(label: str, param: str, params: Mapping[str, str]) -> h.Element:
     """Keeps a view parameter equal to what is typed."""
     typed = params.get(param, "")
-    return field(label, param, typed, type="search", id=f"search-{param}", data_param=param, data_resets=resets)
+    return field(label, param, typed, type="search", id=f"search-{param}", data_param=param, data_resets="page")
 
 
 def tabs(

@@ -57,8 +57,6 @@ async def _asked_for(page: Page[S], library: Library, params: Mapping[str, str])
 
 async def open_page(page: Page[S], library: Library, params: Mapping[str, str]) -> Opened[S]:
     store, last_key = library.host.store, f"last:{page.rules.kind}"
-    for name in page.libraries:
-        await library.host.load(name)
     notice, session = None, None
     try:
         if page.arrive and (arrival := await page.arrive(library, params)):

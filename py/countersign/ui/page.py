@@ -73,8 +73,6 @@ class Page(Generic[S]):
     samples: Sequence[Sample[S]] = ()
     companions: Mapping[str, Rules[Any]] = field(default_factory=dict)
     """Records that all of this page's records share, by name."""
-    libraries: Sequence[str] = ()
-    """On-demand libraries that the view cannot do without. Each one slows this page's start."""
     data: Sequence[Callable[[], object]] = ()
     """Cached readers of its data files. The build runs them to check a replacement, and the snapshot holds them."""
     arrive: Callable[[Library, Mapping[str, str]], Awaitable[Arrival | None]] | None = None

@@ -52,7 +52,6 @@ class TableValues(TableCells):
         *,
         currency: str | None = None,
         currency_column: Key | None = None,
-        mark: Mark | None = None,
         blank: Collection[str] = (),
         blocks: bool = True,
         money_in: Callable[[str], str] = lambda cell: cell,
@@ -83,7 +82,7 @@ class TableValues(TableCells):
             except UnknownCurrency as unknown:
                 return parse_money(text, asked(unknown.allowed or allowed), mark)
 
-        parse = self._with_mark(key, mark, read)
+        parse = self._with_mark(key, None, read)
         return self._read_with_units(key, currency_column, currencies_of, parse, blank, blocks)
 
     def grams(
@@ -92,10 +91,8 @@ class TableValues(TableCells):
         """The unit is the cell's, or else its row's, the heading's, `unit`, or the person's answer."""
         return self._measured(WEIGHT, key, unit, unit_column, mark)
 
-    def millilitres(
-        self, key: Key, *, unit: str | None = None, unit_column: Key | None = None, mark: Mark | None = None
-    ) -> list[Decimal | None]:
-        return self._measured(VOLUME, key, unit, unit_column, mark)
+    def millilitres(self, key: Key, *, unit: str | None = None, mark: Mark | None = None) -> list[Decimal | None]:
+        return self._measured(VOLUME, key, unit, None, mark)
 
     def dates(self, key: Key) -> list[date | None]:
         order = cache(lambda: date_order(set(self.cells(key))) or self._ask(key, "order", "Dates in", _ORDERS))

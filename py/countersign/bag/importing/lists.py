@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ...formats.cells import BadCell
 from ...formats.measures import WEIGHT, UnknownUnit, is_unit
-from ...formats.numbers import decimal_mark
+from ...formats.numbers import Mark, decimal_mark
 from ...formats.text_columns import visible
 from ...ui.importing import Problem
 from ..suggestions import suggest
@@ -72,17 +72,14 @@ def _counted(text: str) -> tuple[str, int | None]:
     return text, None
 
 
-def _read_item(text: str, row: Row, figures: str, listed: TypedList, mark: str | None) -> None:
+def _read_item(text: str, row: Row, figures: str, listed: TypedList, mark: Mark | None) -> None:
     if link := _LINK.search(text):
         text, row.fields["url"] = _LINK.sub(r"\1", text), link[2]
     name, count = _counted(text.replace("**", "").replace("`", "").strip('" '))
     weighed = _WEIGHT.fullmatch(name)
     # The ounces of a shampoo are its size.
     if weighed and "ml" not in suggest(weighed[2], kind=suggest(name).get("kind", "ordinary")):
-        name, row.fields["grams"] = (
-            weighed[1],
-            WEIGHT.parse(weighed[2], None, "," if mark == "," else "." if mark else None),
-        )
+        name, row.fields["grams"] = weighed[1], WEIGHT.parse(weighed[2], None, mark)
     elif bare := _BARE_FIGURE.fullmatch(name):
         listed.has_bare_figures = True
         if not figures:

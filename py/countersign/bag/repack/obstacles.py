@@ -83,7 +83,7 @@ async def overloads(packing: Packing, solver: Solver, imperial: bool) -> list[Ob
     return found
 
 
-def refusal(packing: Packing, obstacles: Sequence[Obstacle]) -> Refusal:
+def refusal(obstacles: Sequence[Obstacle]) -> Refusal:
     held = list(dict.fromkeys(item.id for obstacle in obstacles for item in obstacle.items))
     told = [obstacle.message for obstacle in obstacles[:_MOST_TOLD]] or ["What must be kept does not fit the limits."]
     if len(obstacles) > _MOST_TOLD:

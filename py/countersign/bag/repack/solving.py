@@ -62,12 +62,7 @@ def _require_a_bag(packing: Packing) -> None:
 
 
 async def repack(
-    packing: Packing,
-    solver: Solver,
-    treasured: Collection[str] = (),
-    *,
-    imperial: bool = False,
-    seconds: float = SECONDS,
+    packing: Packing, solver: Solver, treasured: Collection[str] = (), *, imperial: bool = False
 ) -> Repack:
     """`treasured` has the keys of what the person has refused to drop before, which count at the highest value."""
     if not repackable(packing):
@@ -75,10 +70,10 @@ async def repack(
     _require_a_bag(packing)
     model = RepackProgram(packing, treasured)
     if model.stranded:
-        raise obstacles.refusal(packing, list(obstacles.stranded(packing, model.stranded)))
-    solution = await solver.solve(model.keep_caps(), seconds=seconds)
+        raise obstacles.refusal(list(obstacles.stranded(packing, model.stranded)))
+    solution = await solver.solve(model.keep_caps(), seconds=SECONDS)
     if solution.status == "infeasible":
-        raise obstacles.refusal(packing, await obstacles.overloads(packing, solver, imperial))
+        raise obstacles.refusal(await obstacles.overloads(packing, solver, imperial))
     if not solution.found:
         raise Refusal("SOLVER_TIMEOUT", "No repack was found in time. Take some things out by hand, then try again.")
     plan = _read(model, solution)

@@ -37,7 +37,7 @@ def _freshness(source: Source, assessment: Assessment, review: Review) -> h.Node
     return [parts.badge("Unknown"), hint]
 
 
-def _assessment(screen: Screen[Ledger], review: Review, source: Source, assessment: Assessment) -> h.Element:
+def _assessment(review: Review, source: Source, assessment: Assessment) -> h.Element:
     fields = set(review.claimed.get(source.id, ()))
     broken = assessment.broken_blocks and f" {parts.count(assessment.broken_blocks, 'broken block')}."
     reached = assessment.reached_on
@@ -175,7 +175,7 @@ def source_view(screen: Screen[Ledger], review: Review, source: Source) -> h.Ele
                 source.url and [" · ", controls.outside_link(source.url, source.url)],
             ],
             not source.admitted and _admission(screen, source),
-            source.assessment and _assessment(screen, review, source, source.assessment),
+            source.assessment and _assessment(review, source, source.assessment),
             _disputes(screen, review, source),
             _text(screen, source),
             h.div(".row.spread.source-actions")[

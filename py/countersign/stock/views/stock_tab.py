@@ -22,7 +22,7 @@ def _name(item: Item) -> h.Element:
     return h.td[item_link(item), dotted(item.sku, item.barcode)]
 
 
-def _found(screen: View, shelves: Shelves, query: str, home: Shop) -> h.Node:
+def _found(shelves: Shelves, query: str, home: Shop) -> h.Node:
     def row(item: Item) -> h.Element:
         here = shelves.line_like(home.id, item.id)
         spare = [line for line in shelves.lines_like(item.id) if line.available and line.shop is not home]
@@ -102,7 +102,7 @@ def view(screen: View, home: Shop) -> h.Node:
                 controls.search_box("Search every shop by name, SKU or barcode", "q", screen.params),
                 not query and shop_chooser("Shelf of", "shop", shops, shop),
             ],
-            _found(screen, shelves, query, home) if query else _shelf(screen, shelves, shop),
+            _found(shelves, query, home) if query else _shelf(screen, shelves, shop),
         ],
         panel("Add an item", _add_item(screen.state.shops, shop)),
     ]
