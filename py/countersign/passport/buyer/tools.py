@@ -13,6 +13,7 @@ from ...kernel.door import Door
 from ...kernel.errors import Refusal, invalid
 from ...kernel.memo import remembered
 from ...kernel.record import Record
+from ...kernel.results import page_within, said
 from ...kernel.tools import Cursor, Data, Spec, Tool
 from ..facts.ages import is_stale, today_at
 from ..facts.amounts import unit_of
@@ -20,7 +21,6 @@ from ..facts.fields import kind_of
 from ..facts.places import WORLD, known_place
 from ..facts.values import is_expired
 from ..facts.words import folded, shortened, slug
-from ..paging import page_within
 from ..publishing.offerings import VARIES, Offering, offerings, search
 from ..publishing.passport import Fact, Passport
 from .drafting import FillDraft, SendInquiry
@@ -87,13 +87,13 @@ class GetBusinessPassport(OnPassport):
         passport, today = envelope_in(door.record).body, today_at(door.host.now())
         facts, more = page_within(_facts(passport), self.cursor, lambda fact: fact, characters=FACT_CHARACTERS)
         products = dict.fromkeys(field.split(".")[1] for field, _ in facts if field.startswith("product."))
-        optional = {
-            "expired": [field for field, fact in facts if is_expired(kind_of(field), fact.value, today)],
-            "sample": passport.sample,
-            "inquiryEndpoint": passport.inquiry_endpoint,
-            "warnings": door.state.warnings,
-            "inquiries": [_receipt(outgoing) for outgoing in list(door.state.sent.values())[-3:]],
-        }
+        optional = said(
+            expired=[field for field, fact in facts if is_expired(kind_of(field), fact.value, today)],
+            sample=passport.sample,
+            inquiryEndpoint=passport.inquiry_endpoint,
+            warnings=door.state.warnings,
+            inquiries=[_receipt(outgoing) for outgoing in list(door.state.sent.values())[-3:]],
+        )
         return {
             "name": passport.name,
             "businessId": passport.business_id,
@@ -102,7 +102,7 @@ class GetBusinessPassport(OnPassport):
             "ageDays": (today - today_at(passport.published_at)).days,
             "products": [{"productId": key, "name": passport.names.get(f"product.{key}", key)} for key in products],
             "facts": _by_evidence(facts, today),
-            **{key: value for key, value in optional.items() if value},
+            **optional,
             **more,
         }
 
@@ -195,18 +195,18 @@ class PrepareBusinessInquiry(OnPassport):
         before, draft = outcome.before.state, door.state.draft
         verdict = judge(draft, envelope_in(door.record), today_at(door.host.now()))
         typed = [name for name, actor in before.filled_by.items() if actor == "person" and getattr(before.draft, name)]
-        optional = {
-            "quantityUnit": draft.unit or offerings(envelope_in(door.record).body)[draft.product_id].unit,
-            "keptAsBuyerTyped": [to_camel(name) for name, value in given.items() if getattr(draft, name) != value],
-            "replacedWhatBuyerChose": [to_camel(n) for n in typed if getattr(before.draft, n) != getattr(draft, n)],
-        }
+        optional = said(
+            quantityUnit=draft.unit or offerings(envelope_in(door.record).body)[draft.product_id].unit,
+            keptAsBuyerTyped=[to_camel(name) for name, value in given.items() if getattr(draft, name) != value],
+            replacedWhatBuyerChose=[to_camel(n) for n in typed if getattr(before.draft, n) != getattr(draft, n)],
+        )
         missing = [to_camel(name) for name in (*verdict.missing, *verdict.faults)]
         approved = SubmitApprovedInquiry.available(door.record)
         return {
             "draft": {to_camel(name): value for name, value in draft if name != "unit"} | {"quantity": self.quantity},
             "missingFields": missing,
             "caveats": verdict.caveats,
-            **{key: value for key, value in optional.items() if value},
+            **optional,
             "next": "It is approved. Call submit_approved_inquiry."
             if approved
             else f"Ask the person to {'fill in the missing fields and ' if missing else ''}choose Approve on the page.",

@@ -11,10 +11,11 @@ from ...formats.uploads import Upload
 from ...kernel.digests import digest_text
 from ...kernel.door import Door
 from ...kernel.errors import Refusal
+from ...kernel.results import page_within, said
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
 from ..facts.claims import Claim
 from ..facts.words import shortened
-from ..paging import excerpts, page_within
+from .excerpts import excerpts
 from .model import Ledger, Source, SourceKind
 from .review import Review, review_of, supports_in, under_kept_name
 from .sources import AddSource, ClaimsStaged, filed_before
@@ -32,15 +33,14 @@ MOST_LISTED = 12
 
 
 def _source(source: Source) -> dict[str, object]:
-    flags = {"ownStatement": source.statement, "addedByAgent": source.by_agent}
-    about: dict[str, object] = {
+    return {
         "sourceId": source.id,
         "title": shortened(source.title, 80),
         "kind": source.kind,
         "date": source.dated,
+        **said(ownStatement=source.statement, addedByAgent=source.by_agent),
+        **({"admitted": source.admitted} if source.by_agent else {}),
     }
-    admitted: dict[str, object] = {"admitted": source.admitted} if source.by_agent else {}
-    return {**about, **{flag: True for flag, holds in flags.items() if holds}, **admitted}
 
 
 def _field(review: Review, standing: Standing) -> dict[str, object]:
@@ -55,13 +55,13 @@ def _field(review: Review, standing: Standing) -> dict[str, object]:
         for _, candidate, support in ranked[: max(MOST_CANDIDATES, min(len(standing.candidates), 25))]
     ]
     proposal = review.state.resolutions.get(standing.field)
-    optional = {
-        "moreCandidates": len(ranked) - len(candidates),
-        "acceptedValue": standing.fact and standing.fact.value,
-        "proposal": proposal and ("rejected" if proposal.declined else "waiting"),
-    }
+    optional = said(
+        moreCandidates=len(ranked) - len(candidates),
+        acceptedValue=standing.fact and standing.fact.value,
+        proposal=proposal and ("rejected" if proposal.declined else "waiting"),
+    )
     shown = {"field": standing.field, "status": standing.status, "candidates": candidates}
-    return shown | {key: value for key, value in optional.items() if value}
+    return shown | optional
 
 
 def _next_step(review: Review) -> str:

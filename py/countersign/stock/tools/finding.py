@@ -9,6 +9,7 @@ from ...kernel.door import Door
 from ...kernel.errors import Refusal, invalid
 from ...kernel.models import Id
 from ...kernel.record import Record
+from ...kernel.results import said
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
 from ..model import Network, Quantity, Shop
 from ..plan import MOST_TRIPS, Gap, Plan, make_plan
@@ -17,7 +18,7 @@ from ..search import search, suggestions
 from ..shelves import Line, Shelves, shelves_of
 from ..shortages import Shortage, board, has_reorder_points
 from ..transfers import source_line
-from .results import MerchantId, ProductId, amount, cost_of, minute, price_of, said
+from .results import MerchantId, ProductId, amount, cost_of, minute, price_of
 
 PER_PAGE = 4
 SHORTAGES_PER_PAGE = 6

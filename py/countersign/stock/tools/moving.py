@@ -10,13 +10,14 @@ from ...kernel.door import Door
 from ...kernel.errors import Refusal, invalid
 from ...kernel.models import Id
 from ...kernel.record import Proposal, Record
+from ...kernel.results import said
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
 from ..lateness import by_due_time, due
 from ..model import Network, Quantity, Terms, Transfer
 from ..plan import plan_named
 from ..shelves import Shelves, shelves_of
 from ..transfers import MoveStock, PrepareTransfer, PrepareTransfers
-from .results import MerchantId, ProductId, amount, minute, price_of, said
+from .results import MerchantId, ProductId, amount, minute, price_of
 
 TRANSFERS_PER_PAGE = 6
 LONGEST_HISTORY = 8

@@ -7,17 +7,13 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ...kernel.models import Id
+from ...kernel.results import said
 from ..model import Terms
 from ..money import Cost, plain_amount
 from ..shelves import Line
 
 MerchantId = Annotated[Id, Field(description="A merchantId from inventory.search_network_stock.")]
 ProductId = Annotated[Id, Field(description="A productId from inventory.search_network_stock.")]
-
-
-def said(**facts: object) -> dict[str, Any]:
-    """Leaves out what is empty or false, to keep results short."""
-    return {key: value for key, value in facts.items() if value}
 
 
 def amount(value: Decimal | None, currency: str) -> str | None:
