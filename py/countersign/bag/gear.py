@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from ..kernel.errors import Refusal
-from ..kernel.models import Frozen, Id, Name
+from ..kernel.models import Frozen, Id, Name, patched
 from ..kernel.record import SYSTEM_ONLY, Command, Context, Event, Record, Rules, Stamp
 from .model import Count, Gear
 from .rules.book import Airline
@@ -51,8 +51,7 @@ class Shelved(Event[Cupboard]):
         return {name: changes for name, changes in self if name != "summary" and changes}
 
     def apply(self, state: Cupboard, stamp: Stamp) -> Cupboard:
-        merged = {name: getattr(state, name) | changes for name, changes in self.tables.items()}
-        return state.but(**{name: {k: v for k, v in rows.items() if v is not None} for name, rows in merged.items()})
+        return state.but(**{name: patched(getattr(state, name), changes) for name, changes in self.tables.items()})
 
     def describe(self) -> str:
         return self.summary

@@ -1,17 +1,33 @@
 """The pydantic bases: immutable, closed to unknown keys, and built on first use to keep start-up short."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, GetCoreSchemaHandler, StringConstraints
 from pydantic.alias_generators import to_camel
 from pydantic_core import CoreSchema, core_schema
+
+T = TypeVar("T")
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=120)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 Moment = Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))]
 """A time from outside. One without a zone cannot be compared, and one at the calendar's edge overflows in another."""
+
+
+def patched(table: dict[str, T], changes: Mapping[str, T | None]) -> dict[str, T]:
+    """A copy with the changes, where None takes a key out. With none it is the same object, so stays `remembered`."""
+    if not changes:
+        return table
+    new = dict(table)
+    for key, value in changes.items():
+        if value is None:
+            new.pop(key, None)
+        else:
+            new[key] = value
+    return new
 
 
 class Frozen(BaseModel):

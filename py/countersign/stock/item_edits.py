@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ..formats.shown import number
 from ..kernel.errors import Refusal, invalid
-from ..kernel.models import Id, Name
+from ..kernel.models import Id, Name, patched
 from ..kernel.record import Command, Context, Event, Record, Stamp
 from . import barcodes, names
 from .model import (
@@ -25,7 +25,6 @@ from .model import (
     Shop,
     Units,
     pair,
-    with_key,
 )
 from .shelves import Line, Shelves, shelves_of
 
@@ -52,7 +51,7 @@ class RequestSet(Event[Network]):
     words: str
 
     def apply(self, state: Network, stamp: Stamp) -> Network:
-        return state.but(requests=with_key(state.requests, self.request_id, self.request))
+        return state.but(requests=patched(state.requests, {self.request_id: self.request}))
 
     def describe(self) -> str:
         return self.words
@@ -67,8 +66,8 @@ class MatchDecided(Event[Network]):
         links = state.links
         for one, other in ((self.one.id, self.other.id), (self.other.id, self.one.id)):
             rest = tuple(linked for linked in links.get(one, ()) if linked != other)
-            links = with_key(links, one, ((*rest, other) if self.same else rest) or None)
-        dismissed = with_key(state.dismissed, pair(self.one.id, self.other.id), self.same is False or None)
+            links = patched(links, {one: ((*rest, other) if self.same else rest) or None})
+        dismissed = patched(state.dismissed, {pair(self.one.id, self.other.id): self.same is False or None})
         return state.but(links=links, dismissed=dismissed).remembering(self.one).remembering(self.other)
 
     def describe(self) -> str:

@@ -2,15 +2,13 @@
 
 from datetime import datetime
 from decimal import Decimal
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
 from ..kernel.errors import Refusal
-from ..kernel.models import Frozen
+from ..kernel.models import Frozen, patched
 from .money import units
-
-T = TypeVar("T")
 
 MOST_UNITS = 1_000_000
 MOST_SHOPS = 200
@@ -324,7 +322,7 @@ class Network(Frozen):
         return self.entries.get(shop_id, {}).get(item_id)
 
     def with_entry(self, shop_id: str, item_id: str, entry: Entry | None) -> "Network":
-        entries = with_key(self.entries.get(shop_id, {}), item_id, entry)
+        entries = patched(self.entries.get(shop_id, {}), {item_id: entry})
         return self.but(entries={**self.entries, shop_id: entries})
 
     def moved(self, shop_id: str, item: Item, movement: Movement) -> "Network":
@@ -341,8 +339,3 @@ class Network(Frozen):
 
 def pair(one: str, other: str) -> str:
     return " ".join(sorted((one, other)))
-
-
-def with_key(mapping: dict[str, T], key: str, value: T | None) -> dict[str, T]:
-    """A copy. None takes the key out."""
-    return {k: v for k, v in mapping.items() if k != key} if value is None else {**mapping, key: value}

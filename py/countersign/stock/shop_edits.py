@@ -8,7 +8,7 @@ from pydantic import Field
 from ..formats.money import CURRENCIES, currencies_of
 from ..kernel.digests import digest
 from ..kernel.errors import Refusal, invalid
-from ..kernel.models import Id, Name
+from ..kernel.models import Id, Name, patched
 from ..kernel.record import Command, Context, Event, Record, Stamp
 from .model import (
     MOST_SHOPS,
@@ -21,7 +21,6 @@ from .model import (
     Units,
     Weights,
     pair,
-    with_key,
 )
 
 
@@ -30,7 +29,7 @@ class ShopSaved(Event[Network]):
     distances: dict[str, float | None] = {}
 
     def apply(self, state: Network, stamp: Stamp) -> Network:
-        distances = {key: km for key, km in (state.distances | self.distances).items() if km is not None}
+        distances = patched(state.distances, self.distances)
         return state.but(shops={**state.shops, self.shop.id: self.shop}, distances=distances)
 
     def describe(self) -> str:
@@ -56,7 +55,7 @@ class ShopRemoved(Event[Network]):
         parts = ("shops", "files", "entries", "offers", "sheets")
         requests = {key: request for key, request in state.requests.items() if request.shop_id != self.shop_id}
         return state.but(
-            requests=requests, **{part: with_key(getattr(state, part), self.shop_id, None) for part in parts}
+            requests=requests, **{part: patched(getattr(state, part), {self.shop_id: None}) for part in parts}
         )
 
     def describe(self) -> str:

@@ -8,7 +8,7 @@ from pydantic import StringConstraints
 
 from ...formats import typed
 from ...kernel.errors import Refusal, invalid
-from ...kernel.models import Frozen
+from ...kernel.models import Frozen, patched
 from ...kernel.record import Command, Context, Event, Record, Stamp
 from ..facts.fields import Field, FieldId, Names, field_for, field_of, kind_of, named_field, read_field, subject_of
 from ..facts.values import LONGEST_VALUE, agree, covers, normalised, shown
@@ -22,18 +22,6 @@ T = TypeVar("T")
 Written = Annotated[str, StringConstraints(max_length=LONGEST_VALUE + 100)]
 
 
-def _patched(old: dict[str, T], changes: Mapping[str, T | None]) -> dict[str, T]:
-    if not changes:
-        return old
-    new = dict(old)
-    for key, value in changes.items():
-        if value is None:
-            new.pop(key, None)
-        else:
-            new[key] = value
-    return new
-
-
 class FieldsDecided(Event[Ledger]):
     summary: str
     decisions: dict[str, Decision | None] = {}
@@ -42,9 +30,9 @@ class FieldsDecided(Event[Ledger]):
 
     def apply(self, state: Ledger, stamp: Stamp) -> Ledger:
         return state.but(
-            decisions=_patched(state.decisions, self.decisions),
-            resolutions=_patched(state.resolutions, self.resolutions),
-            names=_patched(state.names, self.names),
+            decisions=patched(state.decisions, self.decisions),
+            resolutions=patched(state.resolutions, self.resolutions),
+            names=patched(state.names, self.names),
             draft_revision=state.draft_revision + bool(self.decisions or self.names),
         )
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...kernel.approval import MOST_LIVE_PROPOSALS, propose
 from ...kernel.errors import Denied
-from ...kernel.models import Id
+from ...kernel.models import Id, patched
 from ...kernel.record import SYSTEM_ONLY, Action, Command, Context, Effects, Event, Proposal, Record, RecordEvent, Stamp
 from ..model import Network, Supply, Terms, Transfer
 from ..money import units
@@ -73,8 +73,7 @@ class KeyTrusted(Event[Network]):
     """None once the envelope has been opened."""
 
     def apply(self, state: Network, stamp: Stamp) -> Network:
-        others = {key: held for key, held in state.trusted.items() if key != self.receipt_id}
-        return state.but(trusted=others | ({self.receipt_id: self.envelope} if self.envelope else {}))
+        return state.but(trusted=patched(state.trusted, {self.receipt_id: self.envelope}))
 
     def describe(self) -> str:
         return "Trusted a sender's new key" if self.envelope else "Opened the envelope that came with the new key"

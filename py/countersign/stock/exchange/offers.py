@@ -10,7 +10,7 @@ from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal, invalid
 from ...kernel.lifecycle import PayloadStored
 from ...kernel.memo import remembered
-from ...kernel.models import Id
+from ...kernel.models import Id, patched
 from ...kernel.record import Action, Command, Context, Effects, Event, Proposal, Record, Stamp
 from ..model import MOST_OFFERS, MOST_UNITS, Amount, Network, SharedSheet, Shop
 from ..money import priced
@@ -26,10 +26,9 @@ class OffersChanged(Event[Network]):
     words: str
 
     def apply(self, state: Network, stamp: Stamp) -> Network:
-        merged = {**state.offers.get(self.shop_id, {}), **self.prices}
-        offers = {item_id: price for item_id, price in merged.items() if price is not None}
+        offers = patched(state.offers.get(self.shop_id, {}), self.prices)
         # A sheet made before this could show what is no longer meant to be seen, so it is no longer handed out.
-        sheets = {shop_id: sheet for shop_id, sheet in state.sheets.items() if shop_id != self.shop_id}
+        sheets = patched(state.sheets, {self.shop_id: None})
         return state.but(offers={**state.offers, self.shop_id: offers}, sheets=sheets)
 
     def describe(self) -> str:
@@ -44,13 +43,11 @@ class ChangingOffers(Command[Network]):
         shop = record.state.shop(self.shop_id)
         if not shop.own:
             raise invalid("You can offer only your own shops' stock.")
-        event = OffersChanged(shop_id=shop.id, prices=dict(prices), words=words)
-        offered = {**record.state.offers.get(shop.id, {}), **prices}
-        if sum(price is not None for price in offered.values()) > MOST_OFFERS:
+        if len(patched(record.state.offers.get(shop.id, {}), prices)) > MOST_OFFERS:
             raise Refusal(
                 "TOO_LARGE", f"A stock sheet holds at most {number(MOST_OFFERS)} items. Choose them by searching."
             )
-        return event
+        return OffersChanged(shop_id=shop.id, prices=dict(prices), words=words)
 
     def undo(self, before: Record[Network], after: Record[Network]) -> Command[Network]:
         was, now = (record.state.offers.get(self.shop_id, {}) for record in (before, after))
