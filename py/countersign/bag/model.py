@@ -5,7 +5,7 @@ from typing import Annotated, Self, TypeVar
 
 from pydantic import AfterValidator, Field, StringConstraints, ValidationError, model_validator
 
-from ..kernel.errors import Refusal, explain, invalid
+from ..kernel.errors import Refusal, invalid_fields
 from ..kernel.models import Frozen, Id, Name, Prose
 from .kinds import EVACUATION, HIGHEST_VALUE, USUAL_VALUE, BagKind, Kind, Measure, MemberKind
 from .rules.book import Airline, Sides, book
@@ -41,8 +41,7 @@ def built(shape: type[M], /, **fields: object) -> M:
     try:
         return shape.model_validate(fields)
     except ValidationError as error:
-        problem = explain(error).replace("_", " ")
-        raise invalid(problem[0].upper() + problem[1:]) from None
+        raise invalid_fields(error) from None
 
 
 class Gear(Frozen):

@@ -46,3 +46,9 @@ def explain(error: ValidationError) -> str:
     if len(problems) > MOST_PROBLEMS_NAMED:
         lines.append(f"and {len(problems) - MOST_PROBLEMS_NAMED} more")
     return "; ".join(lines) + "."
+
+
+def invalid_fields(error: ValidationError) -> Refusal:
+    """As a sentence for the person, with each field's name in words."""
+    problems = explain(error).replace("_", " ")
+    return invalid(problems[0].upper() + problems[1:])

@@ -7,12 +7,12 @@ from itertools import chain, islice
 from pathlib import PurePosixPath
 from typing import Literal
 
-from ..formats.shown import number
 from ..kernel.door import Door
 from ..kernel.errors import Refusal
 from ..kernel.memo import remembered
 from ..kernel.models import Id
 from ..kernel.record import Command, Context, Event, Record, Stamp
+from ..ui.parts import count
 from ..ui.replies import Download, Print, Reply, Show
 from ..ui.tasks import Task
 from .counts import NO_ROW, cell
@@ -148,7 +148,7 @@ class MovementsHandedOn(Event[Network]):
         return state.but(entries=entries)
 
     def describe(self) -> str:
-        lines = f"{number(len(self.lines))} changed line{'s' * (len(self.lines) != 1)}"
+        lines = count(len(self.lines), "changed line")
         return f"Took out {lines} for the till" if self.stage == "downloaded" else f"Said that the till has {lines}"
 
 

@@ -15,7 +15,7 @@ from .trips import CENT, Trip, time_left, trips_to
 
 def common_currency(shelves: Shelves, destination: Shop, lines: Iterable[Line]) -> str:
     """The destination's. If it has none, the one that all these prices share."""
-    if stated := destination.currency or shelves.currency:
+    if stated := shelves.currency_of(destination):
         return stated
     used = {line.currency for line in lines if line.price is not None}
     return used.pop() if len(used) == 1 else ""

@@ -154,6 +154,9 @@ class Shelves:
         shops = [self.state.home(), *self.state.own_shops()]
         return next((shop.currency for shop in shops if shop and shop.currency), "")
 
+    def currency_of(self, shop: Shop) -> str:
+        return shop.currency or self.currency
+
     def position(self, shop_id: str, item_id: str) -> int | None:
         return self.listings[shop_id].positions.get(item_id) if shop_id in self.listings else None
 
@@ -207,7 +210,7 @@ class Shelves:
         imported = self.imported_count(shop_id, item_id)
         typed_at = [movement.at for movement in entry.movements if movement.transfer_id is None]
         amount, _, sign = cell(columns.prices, position).partition(" ")
-        currency = shop.currency or self.currency
+        currency = self.currency_of(shop)
         point = _reorder_point(entry, columns, position, shop)
         keep_back = _first(entry.keep_back, cell(columns.keep_backs, position), shop.keep_back, point)
         return Line(

@@ -189,9 +189,7 @@ class App(Generic[S]):
         async def keep_up() -> None:
             async with self._keeping_up:
                 self._upkeep_due = False
-                now = self.library.host.now()
-                if any(p.expires_at and p.expires_at <= now for p in self.session.record.live()):
-                    await self.session.end_lapsed()
+                await self.session.end_expired()
                 if self.page.upkeep and not self.session.fault:
                     await self.page.upkeep(self.door(Actor.SYSTEM))
                 for session in (self.session, *self.companions.values()):

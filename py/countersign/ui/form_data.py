@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..kernel.errors import explain, invalid
+from ..kernel.errors import invalid_fields
 from ..kernel.record import Intent
 
 Fields = Iterable[tuple[str, str]]
@@ -42,5 +42,4 @@ def read_intent(carried: str, fields: Fields = ()) -> Intent:
     try:
         return Intent.named(control["type"]).model_validate(nested(fields) | control["data"])
     except ValidationError as error:
-        problems = explain(error).replace("_", " ")
-        raise invalid(problems[0].upper() + problems[1:]) from None
+        raise invalid_fields(error) from None

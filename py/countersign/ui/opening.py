@@ -24,6 +24,10 @@ class Opened(Generic[S]):
     notice: Say | None
 
 
+def last_opened_setting(kind: str) -> str:
+    return f"last:{kind}"
+
+
 def leaves_record(params: Mapping[str, str], record_id: str) -> bool:
     return bool(CHOOSING_PARAMS & params.keys()) or params.get("record") != record_id
 
@@ -56,7 +60,7 @@ async def _asked_for(page: Page[S], library: Library, params: Mapping[str, str])
 
 
 async def open_page(page: Page[S], library: Library, params: Mapping[str, str]) -> Opened[S]:
-    store, last_key = library.host.store, f"last:{page.rules.kind}"
+    store, last_key = library.host.store, last_opened_setting(page.rules.kind)
     notice, session = None, None
     try:
         if page.arrive and (arrival := await page.arrive(library, params)):

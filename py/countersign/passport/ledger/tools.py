@@ -197,8 +197,7 @@ async def _read(door: Door[Ledger], text: str) -> tuple[SourceKind, "Reading"]:
 
     await documents.load(door.host, mail.LIBRARIES)
     message = mail.parse_mail(upload.data)
-    own = [candidate.value for candidate in review_of(door.record, door.host.now()).standing("email").live]
-    from_business = not mail.is_sent_to(message, own)
+    from_business = not mail.is_sent_to(message, documents.known_emails(door))
     return "email", mail.read_mail(message, documents.known_names(door), from_business=from_business)
 
 

@@ -34,6 +34,10 @@ def known_names(door: Door[Ledger]) -> Names:
     return {**review.names, "name": named.fact.value if named.fact else next((c.value for c in named.live), "")}
 
 
+def known_emails(door: Door[Ledger]) -> list[str]:
+    return [candidate.value for candidate in review_of(door.record, door.host.now()).standing("email").live]
+
+
 def _looks_like_a_table(text: str) -> bool:
     lines = [line for line in text.splitlines()[:30] if line.strip()]
     for separator in "\t|;,":

@@ -25,14 +25,22 @@ from ..facts.values import shown
 from ..facts.words import shortened
 from ..ledger.inbox import ledger_is_here
 from ..ledger.model import KINDS, Assessment, Ledger, SourceKind
-from ..ledger.review import review_of
 from ..ledger.sources import AddSource, filed_before
 from ..ledger.tasks import TakeInquiry
 from ..publishing.display import terms_view
 from ..publishing.inquiry import Inquiry
 from ..publishing.passport import LEDGER_PAGE, Passport
 from . import cards, pdfs, prose
-from .documents import is_web_archive, kind_of_upload, known_names, load, read_note, read_web_page, stated_kind
+from .documents import (
+    is_web_archive,
+    kind_of_upload,
+    known_emails,
+    known_names,
+    load,
+    read_note,
+    read_web_page,
+    stated_kind,
+)
 from .listings import is_listing, read_listing
 from .price_lists import COLUMNS, read_price_list
 from .reading import Reading
@@ -88,8 +96,7 @@ async def _mail(request: ImportRequest[Ledger]) -> _Document:
     door = request.door
     await load(door.host, mail.LIBRARIES)
     message = mail.parse_mail(request.upload.data)
-    own = [candidate.value for candidate in review_of(door.record, door.host.now()).standing("email").live]
-    likely = "other" if mail.is_sent_to(message, own) else "record"
+    likely = "other" if mail.is_sent_to(message, known_emails(door)) else "record"
     options = [*_AUTHORS, ("other", "Mail from someone else")]
     author = request.interview.ask("author", "What it is", options, likely, group=_GROUP)
     reading = mail.read_mail(message, known_names(door), from_business=author != "other")

@@ -12,6 +12,7 @@ from ...kernel.lifecycle import PayloadStored
 from ...kernel.memo import remembered
 from ...kernel.models import Id, patched
 from ...kernel.record import Action, Command, Context, Effects, Event, Proposal, Record, Stamp
+from ...ui.parts import count
 from ..model import MOST_OFFERS, MOST_UNITS, Amount, Network, SharedSheet, Shop
 from ..money import priced
 from ..shelves import shelves_of
@@ -76,7 +77,7 @@ class OfferEverything(ChangingOffers):
 
     def decide(self, record: Record[Network], context: Context) -> Iterator[OffersChanged]:
         shelves, offered = shelves_of(record), record.state.offers.get(self.shop_id, {})
-        currency = record.state.shop(self.shop_id).currency or shelves.currency
+        currency = shelves.currency_of(record.state.shop(self.shop_id))
         prices = {}
         for item_id in shelves.item_ids(self.shop_id):
             line = shelves.line(self.shop_id, item_id)
@@ -106,7 +107,7 @@ class SheetShared(Event[Network]):
         return state.but(sheets={**state.sheets, self.shop_id: sheet})
 
     def describe(self) -> str:
-        return f"Made a stock sheet of {number(self.size)} item{'s' * (self.size != 1)}"
+        return f"Made a stock sheet of {count(self.size, 'item')}"
 
 
 @remembered(4)
@@ -129,7 +130,7 @@ class ShareSheet(Action[Network]):
     def check(self, record: Record[Network], now: datetime) -> None:
         if record.state.shops.get(self.shop.id) != self.shop or not self.shop.own:
             raise Refusal("CARD_CHANGED", "The shop has changed. Look again, then share.")
-        if (self.shop.currency or shelves_of(record).currency) not in CURRENCIES:
+        if shelves_of(record).currency_of(self.shop) not in CURRENCIES:
             raise invalid("Say which currency your prices are in before you share them.")
 
     def commit(
@@ -142,7 +143,7 @@ class ShareSheet(Action[Network]):
         lines = [(line, price) for line, price in offered if line and line.count is not None]
         sheet = StockSheet(
             shop=ShopCard(**shop.model_dump(include=set(ShopCard.model_fields))),
-            currency=shop.currency or shelves.currency,
+            currency=shelves.currency_of(shop),
             counted_at=min((line.counted_at for line, _ in lines if line.counted_at), default=context.now),
             items=[Offer(**dict(line.item), available=min(line.available, MOST_UNITS), price=p) for line, p in lines],
         )

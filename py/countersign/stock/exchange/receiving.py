@@ -19,6 +19,7 @@ from ...kernel.session import Session
 from ...ui import sharing
 from ...ui.controls import record_address
 from ...ui.importing import ImportRequest, Preview, Problem
+from ...ui.opening import last_opened_setting
 from ...ui.page import Arrival
 from ...ui.parts import table
 from ...ui.replies import Go, Reply, Say, Show
@@ -84,7 +85,7 @@ async def open_trusted(door: Door[Network]) -> None:
 
 async def _networks(library: Library, rules: Rules[Network]) -> list[Session[Network]]:
     """The one that was last open first."""
-    last = await library.host.store.setting(f"last:{rules.kind}")
+    last = await library.host.store.setting(last_opened_setting(rules.kind))
     listings = sorted(await library.listings(rules.kind), key=lambda listing: listing.id != last)
     return [await library.open(rules, listing.id) for listing in listings]
 

@@ -93,7 +93,7 @@ def with_currencies(
     unsure = [at for at, lines in enumerate(files) if any(lines.prices) and signs[at] not in CURRENCIES]
     answer = ""
     if unsure:
-        sign, known = signs[unsure[0]], shops[unsure[0]].currency or shelves.currency
+        sign, known = signs[unsure[0]], shelves.currency_of(shops[unsure[0]])
         allowed = currencies_of(sign) or CURRENCIES
         options = [
             (NOT_STATED, f"{sign}, not said which" if sign else "Not stated"),

@@ -51,7 +51,7 @@ def _move(screen: View, proposal: Proposal, terms: Terms) -> h.Node:
 def _supply(screen: View, terms: Terms) -> h.Node:
     shelves, source = shelves_of(screen.record), screen.state.shops[terms.source_id]
     line, offered = shelves.line(source.id, terms.item.id), screen.state.offers.get(source.id, {}).get(terms.item.id)
-    currency = source.currency or shelves.currency
+    currency = shelves.currency_of(source)
     warnings = [
         line is None and "Your shop does not list this item.",
         line is not None and line.available < terms.quantity and too_few(line, terms.quantity),

@@ -39,7 +39,7 @@ def _offered(line: Line, offered: Decimal, currency: str) -> h.Element:
 
 def _sheet(screen: View, shelves: Shelves, shop: Shop) -> h.Element:
     offers, sheet = screen.state.offers.get(shop.id, {}), screen.state.sheets.get(shop.id)
-    currency = shop.currency or shelves.currency
+    currency = shelves.currency_of(shop)
     shown, pager = controls.paged(list(offers), screen.params, param="offers", size=LINES_PER_PAGE)
     lines = filter(None, (shelves.line(shop.id, item_id) for item_id in shown))
     stated = {"coordinates": shop.latitude, "pickup time": shop.pickup_minutes, "contact": shop.contact or None}
@@ -113,7 +113,7 @@ def view(screen: View, home: Shop) -> h.Node:
     found = [item_id for item_id in item_ids if shelves.has(shop.id, item_id)] if query else item_ids
     shown, pager = controls.paged(found, screen.params, size=LINES_PER_PAGE)
     lines = filter(None, (shelves.line(shop.id, item_id) for item_id in shown))
-    offers, currency = screen.state.offers.get(shop.id, {}), shop.currency or shelves.currency
+    offers, currency = screen.state.offers.get(shop.id, {}), shelves.currency_of(shop)
     return [
         len(own) > 1 and h.div(".fields")[shop_chooser("Share from", "shop", own, shop)],
         _sheet(screen, shelves, shop),
