@@ -15,8 +15,8 @@ from time import perf_counter
 from countersign.formats.uploads import Upload
 from countersign.kernel.approval import Approve
 from countersign.kernel.record import Actor
-from countersign.stock.accounts import DownloadAuditTrail
 from countersign.stock.adjustments import adjusted_rows, batches
+from countersign.stock.audit import DownloadAuditTrail
 from countersign.stock.item_edits import SaveLine
 from countersign.stock.model import Weights
 from countersign.stock.progress import Dispatch, Receive

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from countersign.formats.tables import read_sheets
+from countersign.formats.sheet_reading import read_sheets
 from countersign.formats.text import read_text
 from countersign.formats.uploads import Upload
 from countersign.kernel.errors import Refusal

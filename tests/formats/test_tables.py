@@ -1,8 +1,9 @@
 import pytest
 
 from countersign.formats.columns import Column, distinct_names, match_columns, split_heading
+from countersign.formats.sheet_reading import read_sheets
 from countersign.formats.sheets import MOST_COLUMNS, MOST_ROWS
-from countersign.formats.tables import NO_HEADER, find_header, read_sheets, table_of
+from countersign.formats.tables import NO_HEADER, find_header, table_of
 from countersign.formats.uploads import Upload
 from countersign.kernel.errors import Refusal
 from tests.support.hosts import make_host

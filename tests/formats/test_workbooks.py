@@ -4,7 +4,7 @@ import pytest
 
 from countersign.formats.numbers import parse_number
 from countersign.formats.office import packages
-from countersign.formats.tables import read_sheets
+from countersign.formats.sheet_reading import read_sheets
 from countersign.formats.uploads import Upload
 from countersign.kernel.errors import Refusal
 from tests.support.hosts import make_host

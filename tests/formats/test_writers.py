@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from countersign.formats.cells import unguard
-from countersign.formats.tables import read_sheets
+from countersign.formats.sheet_reading import read_sheets
 from countersign.formats.uploads import Upload
 from countersign.formats.writers import write_csv, write_verbatim, write_xlsx
 from countersign.kernel.errors import Refusal

@@ -6,8 +6,8 @@ import pytest
 from openpyxl import load_workbook
 
 from countersign.formats.writers import write_xlsx
-from countersign.stock.accounts import DownloadAuditTrail
 from countersign.stock.adjustments import DownloadAdjustments, PrintAdjustments, batches
+from countersign.stock.audit import DownloadAuditTrail
 from countersign.stock.shelves import shelves_of
 
 from . import tills

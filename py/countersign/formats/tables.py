@@ -2,29 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, count, filterfalse, islice, takewhile
 from operator import not_
 
-from ..kernel.host import Host
 from .columns import Column, distinct_names, fold, match_columns
-from .delimited import read_delimited
-from .file_kinds import too_large, unreadable, workbook_kind
 from .grids import Grid, picker
 from .measures import is_unit
 from .money import currencies_in, is_currency_sign
 from .sheets import Sheet
-from .text import Decoded, decode
 from .text_columns import containing
-from .uploads import LARGEST_UPLOAD, Progress, Upload, unwatched
 
 HEADER_WITHIN = 30
 NO_HEADER = 0
 
 _FEW_ROWS = 20
 _NO_UNIT = "()[] -–"
-_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!--|!doctype html|html|head|body|table|meta|style|div)", re.IGNORECASE)
 _FIGURE = re.compile(r"[^\w]{0,4}(?:[A-Z]{3} ?)?\d[\d\s.,'/:-]*[^\d]{0,8}")
 _TOTAL_WORDS = r"(?:grand |sub[ -]?)?total[se]?|totaal|sum|summe|gesamt(?:summe)?|suma|razem|ukupno|итого|всего|合計"
 _TOTAL = re.compile(
@@ -83,38 +77,6 @@ class Table:
 
     def row(self, at: int) -> list[str]:
         return (self.sheet.rows[self.row_numbers[at] - 1] + [""] * len(self.header))[: len(self.header)]
-
-
-async def read_sheets(
-    upload: Upload, host: Host, progress: Progress = unwatched, decoded: Decoded | None = None
-) -> list[Sheet]:
-    """The sheets that hold anything; there is at least one. Give `decoded` if the text is at hand."""
-    if len(upload.data) > LARGEST_UPLOAD:
-        raise too_large(f"This file is over {LARGEST_UPLOAD // 10**6} MB. Split it, or export fewer columns.")
-    if kind := workbook_kind(upload.data):
-        sheets = await _read_workbook(kind, upload.data, host, progress)
-    else:
-        decoded = decoded or await decode(upload, host)
-        read = await _read_text(decoded.text, host, progress)
-        sheets = [replace(sheet, encoding=decoded.encoding) for sheet in read]
-    if filled := [sheet for sheet in sheets if any(map(_filled, sheet.rows))]:
-        return filled
-    raise unreadable("There is nothing in it. Choose a file that has rows, or paste them.")
-
-
-async def _read_workbook(kind: str, data: bytes, host: Host, progress: Progress) -> list[Sheet]:
-    """A hidden sheet is empty, and a formula gives the result that was saved with it."""
-    from .office import ods, xls, xlsx
-
-    return await {"xlsx": xlsx.read_xlsx, "xls": xls.read_xls, "ods": ods.read_ods}[kind](data, host, progress)
-
-
-async def _read_text(text: str, host: Host, progress: Progress) -> list[Sheet]:
-    if not _HTML.match(text[:500]):
-        return await read_delimited(text, progress)
-    from .html_tables import read_html_tables
-
-    return await read_html_tables(text, host)
 
 
 def _filled(row: Sequence[str]) -> list[str]:

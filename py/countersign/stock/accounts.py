@@ -1,21 +1,13 @@
-"""What each neighbour owes and is owed, and the audit trail."""
+"""What each neighbour owes and is owed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
 
-from ..kernel.approval_events import Approved, Committed, Ended, Proposed
-from ..kernel.door import Door
-from ..kernel.journal import Entry
 from ..kernel.memo import remembered
 from ..kernel.models import Id
 from ..kernel.record import Command, Context, Event, Record, Stamp
-from ..ui.replies import Download, Reply
-from ..ui.tasks import Task
 from .model import Network, Shop, Transfer
-from .progress import TransferAdvanced
-from .transfers import TransferOpened
 
 
 @dataclass
@@ -76,37 +68,3 @@ class Settle(Command[Network]):
     def undo(self, before: Record[Network], after: Record[Network]) -> Command[Network]:
         transfers = before.state.transfers
         return self.but(paid={key: t.paid for key, t in transfers.items() if t.paid != after.state.transfers[key].paid})
-
-
-def _transfer_id(entry: Entry) -> str:
-    event = entry.event
-    if isinstance(event, TransferOpened):
-        return event.transfer.id
-    if isinstance(event, TransferAdvanced):
-        return event.transfer_id
-    return event.id if isinstance(event, Proposed | Approved | Committed | Ended) else ""
-
-
-def audit_rows(record: Record[Network], entries: Sequence[Entry]) -> Iterator[list[Any]]:
-    yield [
-        *("Entry", "Time", "Actor", "Event", "What happened", "Transfer", "Item", "SKU"),
-        *("Units asked", "From", "To", "Price", "Currency", "Previous entry's hash"),
-    ]
-    for entry in entries:
-        key = _transfer_id(entry)
-        holder = record.state.transfers.get(key) or (record.proposals[key].action if key else None)
-        about: list[Any] = [None] * 7
-        if terms := getattr(holder, "terms", None):
-            about = [terms.item.name, terms.item.sku, terms.quantity, terms.source_name, terms.destination_name]
-            about += [terms.price, terms.currency]
-        happened = [entry.actor.value, type(entry.event).__name__, entry.event.describe()]
-        yield [entry.seq, entry.at, *happened, key, *about, entry.previous]
-
-
-class DownloadAuditTrail(Task[Network]):
-    async def run(self, door: Door[Network]) -> Sequence[Reply]:
-        from ..formats.writers import CSV_TYPE, write_csv
-
-        record = door.record
-        rows = audit_rows(record, await door.session.entries(1, record.seq))
-        return [Download("stock-audit-trail.csv", CSV_TYPE, write_csv(rows))]

@@ -8,6 +8,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from ..formats.shown import number
+from ..kernel.approval_events import Proposed
 from ..kernel.digests import digest_text
 from ..kernel.door import Door
 from ..kernel.errors import Refusal
@@ -20,7 +21,7 @@ from .money import Cost
 from .ranking import common_currency, is_foreign, unit_cost
 from .shelves import Line, Shelves, shelves_of
 from .shortages import Need, Shortage, board
-from .transfers import terms_for
+from .transfers import PrepareTransfers, terms_for
 from .trips import Trip, time_left, trips_to
 
 MOST_SHORTAGES = 120
@@ -228,3 +229,10 @@ async def plan_named(door: Door[Network], plan_id: str) -> Plan:
     if plan.id != plan_id or not plan.runs:
         raise Refusal("STALE_STOCK", "This plan has been prepared already, or the stock has changed. Plan again.")
     return plan
+
+
+async def prepare_plan(door: Door[Network], plan_id: str) -> list[str]:
+    live_ids = door.record.live_ids
+    plan = await plan_named(door, plan_id)
+    outcome = await door.execute(PrepareTransfers(transfers=plan.transfers, live_ids=live_ids))
+    return [event.id for event in outcome.events if isinstance(event, Proposed)]

@@ -8,8 +8,9 @@ from ..formats.cells import quoted
 from ..formats.columns import Column, match_columns
 from ..formats.file_kinds import unreadable, workbook_kind
 from ..formats.origins import meant_for_another
+from ..formats.sheet_reading import read_sheets
 from ..formats.sheets import Sheet
-from ..formats.tables import NO_HEADER, Table, find_header, opening_rows, read_sheets, table_of
+from ..formats.tables import NO_HEADER, Table, find_header, opening_rows, table_of
 from .encoding_choice import asked_text
 from .importing import FILE_GROUP, ImportRequest, Interview
 

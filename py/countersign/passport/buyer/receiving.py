@@ -183,9 +183,9 @@ async def _hosted(host: Host, address: str) -> Arrival:
 
 
 async def _own_latest(library: Library, ledger_id: str | None) -> Arrival | None:
-    from ..ledger import journal
+    from ..ledger.latest import latest_published
 
-    token = await journal.latest_published(library, ledger_id)
+    token = await latest_published(library, ledger_id)
     return Arrival(await receive(library.host, await unseal(library.host, token, Passport))) if token else None
 
 

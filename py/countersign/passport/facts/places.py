@@ -8,7 +8,7 @@ from .place_data import COUNTRIES, GROUPS, OTHER_NAMES
 from .words import folded, words
 
 WORLD = "WORLD"
-LONGEST_NAME = 8
+MOST_WORDS_IN_A_NAME = 8
 
 _MAKES_ANOTHER_PLACE = ("new", "north", "northern", "south", "east", "west", "central", "southeast")
 
@@ -60,7 +60,7 @@ def _tokens(text: str) -> list[str]:
 
 def _place_at(tokens: list[str], at: int) -> tuple[str | None, int]:
     """The longest name that starts here, and how many words it has."""
-    for size in range(min(LONGEST_NAME, len(tokens) - at), 0, -1):
+    for size in range(min(MOST_WORDS_IN_A_NAME, len(tokens) - at), 0, -1):
         if code := _codes_by_name().get(" ".join(tokens[at : at + size])):
             return code, size
     return None, 1

@@ -1,12 +1,11 @@
-"""What a merchant must decide about something that has come in: a neighbour's request, or a sender's new key."""
+"""A neighbour's request, as a card for the merchant to decide."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from ...kernel.approval import MOST_LIVE_PROPOSALS, propose
 from ...kernel.errors import Denied
-from ...kernel.models import Id, patched
-from ...kernel.record import SYSTEM_ONLY, Action, Command, Context, Effects, Event, Proposal, Record, RecordEvent, Stamp
+from ...kernel.record import SYSTEM_ONLY, Action, Command, Context, Effects, Proposal, Record, RecordEvent
 from ..model import Network, Supply, Terms, Transfer
 from ..money import units
 from ..progress import advanced
@@ -65,45 +64,3 @@ class AttendToRequests(Command[Network]):
                 yield advanced(record, transfer, "Declined", Supply(answer="declined"))
             elif (room := room - 1) >= 0:
                 yield propose(SupplyNeighbour(transfer_id=transfer.id, terms=transfer.terms), record, context)
-
-
-class KeyTrusted(Event[Network]):
-    receipt_id: str
-    envelope: str | None
-    """None once the envelope has been opened."""
-
-    def apply(self, state: Network, stamp: Stamp) -> Network:
-        return state.but(trusted=patched(state.trusted, {self.receipt_id: self.envelope}))
-
-    def describe(self) -> str:
-        return "Trusted a sender's new key" if self.envelope else "Opened the envelope that came with the new key"
-
-
-class TrustKey(Action[Network]):
-    receipt_prefix = "KY"
-
-    sender_name: str
-    known_key: str
-    key: str
-    envelope: str
-    """The hash of a payload. Nothing in it counts until the key is trusted."""
-
-    def describe(self) -> str:
-        return f"Trust a new key for {self.sender_name}"
-
-    def basis(self, record: Record[Network]) -> object:
-        return record.stored[self.envelope].erased if self.envelope in record.stored else False
-
-    def commit(
-        self, record: Record[Network], context: Context, proposal: Proposal, receipt_id: str
-    ) -> Effects[Network]:
-        return Effects([KeyTrusted(receipt_id=receipt_id, envelope=self.envelope)])
-
-
-class ForgetTrusted(Command[Network]):
-    by = SYSTEM_ONLY
-    receipt_id: Id
-
-    def decide(self, record: Record[Network], context: Context) -> Iterator[KeyTrusted]:
-        if self.receipt_id in record.state.trusted:
-            yield KeyTrusted(receipt_id=self.receipt_id, envelope=None)

@@ -26,10 +26,10 @@ from ...ui.replies import Go, Reply, Say, Show
 from ...ui.tasks import Task
 from ..model import Network
 from ..money import priced
-from .deciding import ForgetTrusted, TrustKey
 from .merging import Effect, effect_of, known_shop
 from .messages import KINDS, StockSheet, Word
 from .posting import is_borrowed
+from .trusting import ForgetTrusted, TrustKey
 
 ADDRESS = "stock/"
 NOUN = "network"

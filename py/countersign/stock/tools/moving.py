@@ -14,9 +14,9 @@ from ...kernel.results import said
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
 from ..lateness import by_due_time, due
 from ..model import Network, Quantity, Terms, Transfer
-from ..plan import plan_named
+from ..plan import prepare_plan
 from ..shelves import Shelves, shelves_of
-from ..transfers import MoveStock, PrepareTransfer, PrepareTransfers
+from ..transfers import MoveStock, PrepareTransfer
 from .results import MerchantId, ProductId, amount, minute, price_of
 
 TRANSFERS_PER_PAGE = 6
@@ -64,13 +64,6 @@ class PrepareTransferTool(Tool[Network]):
         proposed = (await door.execute(command)).event(Proposed)
         assert isinstance(proposed.action, MoveStock)
         return {"transferId": proposed.id, **_terms(proposed.action.terms), **pending}
-
-
-async def prepare_plan(door: Door[Network], plan_id: str) -> list[str]:
-    live_ids = door.record.live_ids
-    plan = await plan_named(door, plan_id)
-    outcome = await door.execute(PrepareTransfers(transfers=plan.transfers, live_ids=live_ids))
-    return [event.id for event in outcome.events if isinstance(event, Proposed)]
 
 
 def _proposal(record: Record[Network], transfer_id: str) -> tuple[Proposal, Terms]:

@@ -5,7 +5,8 @@ import htpy as h
 from ...formats.shown import number
 from ...kernel.record import Proposal
 from ...ui.parts import callout, facts, kept
-from ..exchange.deciding import SupplyNeighbour, TrustKey
+from ..exchange.deciding import SupplyNeighbour
+from ..exchange.trusting import TrustKey
 from ..model import Terms
 from ..money import priced
 from ..shelves import shelves_of

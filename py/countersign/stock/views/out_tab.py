@@ -9,8 +9,9 @@ from ...kernel.lifecycle import ErasePayload
 from ...kernel.record import StoredPayload
 from ...ui import controls
 from ...ui.parts import badge, callout, count, dotted, drawn_once, moment, panel
-from ..accounts import Account, DownloadAuditTrail, Settle, accounts
+from ..accounts import Account, Settle, accounts
 from ..adjustments import Batch, ConfirmWritten, DownloadAdjustments, PrintAdjustments, batches
+from ..audit import DownloadAuditTrail
 from ..shelves import shelves_of
 from ..tills import TILLS
 from .common import View, paper_button

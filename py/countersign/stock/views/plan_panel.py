@@ -17,8 +17,7 @@ from ...ui.replies import Reply, Reveal, Show
 from ...ui.tasks import Task
 from ..model import Network, Shop
 from ..money import priced
-from ..plan import MOST_TRIPS, Plan, Run, Way, make_plan
-from ..tools.moving import prepare_plan
+from ..plan import MOST_TRIPS, Plan, Run, Way, make_plan, prepare_plan
 from .common import View, beside, kilometres, pickup
 from .drawings import bar
 from .network_map import network_map

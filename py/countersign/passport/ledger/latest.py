@@ -1,4 +1,4 @@
-"""Opening a ledger from outside its page."""
+"""The Passport that the person published last, for the buyer's page, which has no ledger open."""
 
 from ...kernel.door import Door
 from ...kernel.library import Library
