@@ -7,6 +7,7 @@ from urllib.parse import unquote
 import htpy as h
 
 from ..formats import envelopes
+from ..formats.shown import day
 from ..kernel.door import Door
 from ..ui import controls, parts, sharing
 from ..ui.importing import Importer, ImportRequest, Preview
@@ -74,7 +75,7 @@ def _heading(screen: Screen[Supplier], envelope: envelopes.Envelope[Passport]) -
             h.h1(".print-only")[passport.name],
             _business(passport, today.toordinal()),
             h.div(".signed")[
-                h.p(".muted")[f"Published {parts.day(published)}. What it does not list is unknown."],
+                h.p(".muted")[f"Published {day(published)}. What it does not list is unknown."],
                 sharing.signature_note(envelope.key),
             ],
         ],

@@ -1,7 +1,7 @@
 """Small pieces that look the same in every workspace."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import date, datetime
+from datetime import datetime
 from typing import Literal, TypeVarTuple
 
 import htpy as h
@@ -90,10 +90,6 @@ def quoted(actor: Actor, words: str) -> h.Element:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{shown.number(number)} {noun if number == 1 else plural or noun + 's'}"
-
-
-def day(value: date) -> str:
-    return shown.day(value)
 
 
 def moment(at: datetime) -> h.Element:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import htpy as h
 
 from ..formats import backups
+from ..formats.shown import day
 from ..kernel import restoring
 from ..kernel.errors import Refusal
 from ..kernel.locales import locally
@@ -43,7 +44,7 @@ class Restore(ShellTask):
     async def run(self, app: "App[Any]", actor: Actor) -> Sequence[Reply]:
         plan: _Plan = app.drafts[0].scratch["plan"]
         host = app.library.host
-        await Lock(host).allow(f"Restore the backup of {parts.day(plan.backup.made)}")
+        await Lock(host).allow(f"Restore the backup of {day(plan.backup.made)}")
         # Keys first: a restored record must never be opened without its key and so be given another.
         clashes = [name for name, key in plan.backup.keys.items() if not await host.signer.adopt(name, key)]
         opened = None
@@ -110,7 +111,7 @@ async def preview(request: ImportRequest[Any]) -> Preview:
     keys = "It carries your signing identity." if backup.keys else "It carries no signing identity."
     with locally():
         return Preview(
-            f"A backup of {parts.day(backup.made)} with {parts.count(len(steps), 'record')}. {keys} "
+            f"A backup of {day(backup.made)} with {parts.count(len(steps), 'record')}. {keys} "
             "Whatever was waiting or approved in it will be withdrawn.",
             Restore(),
             questions,

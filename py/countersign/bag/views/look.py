@@ -8,9 +8,10 @@ from typing import Any
 import htpy as h
 from markupsafe import Markup
 
+from ...formats.shown import day
 from ...ui import controls
 from ...ui.page import Screen
-from ...ui.parts import Tone, badge, day, kept
+from ...ui.parts import Tone, badge, kept
 from ..amounts import weight
 from ..gear import GEAR_RULES, Cupboard
 from ..model import Gear, Packing

@@ -6,8 +6,9 @@ from typing import Any
 import htpy as h
 from markupsafe import Markup
 
+from ...formats.shown import day
 from ...ui import controls
-from ...ui.parts import badge, day, drawn_once, facts, folded
+from ...ui.parts import badge, drawn_once, facts, folded
 from ..amounts import length, weight
 from ..kinds import BAG_KINDS, MEMBER_KINDS
 from ..model import MOST_DAYS, Bag, Member, Packing, Trip

@@ -7,9 +7,10 @@ from urllib.parse import quote
 import htpy as h
 from markupsafe import Markup, escape
 
+from ...formats.shown import day
 from ...kernel.memo import remembered
 from ...ui.controls import outside_link
-from ...ui.parts import Tone, badge, day, facts
+from ...ui.parts import Tone, badge, facts
 from ..facts.ages import is_stale
 from ..facts.contacts import dialled
 from ..facts.fields import Field, Kind, Names, field_of, in_order

@@ -9,6 +9,7 @@ import htpy as h
 from ...formats import envelopes
 from ...formats.cells import BadCell
 from ...formats.dates import parse_date
+from ...formats.shown import day
 from ...formats.text_columns import visible
 from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal
@@ -148,7 +149,7 @@ def _date(request: ImportRequest[Ledger], reading: Reading) -> date | None:
             dated = parse_date(request.answers["date"])
     request.interview.ask("date", label, (), str(dated or ""), group=_GROUP, input_type="date")
     if dated and (dated - today_at(request.door.host.now())).days > 1:
-        request.interview.block(f"Its date, {parts.day(dated)}, is in the future. Correct it or clear it.")
+        request.interview.block(f"Its date, {day(dated)}, is in the future. Correct it or clear it.")
     return dated
 
 

@@ -5,6 +5,7 @@ from datetime import date
 
 import htpy as h
 
+from ...formats.shown import day
 from ...ui import controls, parts
 from ...ui.page import Screen
 from ...ui.tasks import ShowAndReveal
@@ -30,8 +31,8 @@ def status_badge(status: Status) -> h.Element:
     return parts.badge(*STATUSES[status])
 
 
-def dated(day: date | None) -> str:
-    return parts.day(day) if day else "date unknown"
+def dated(on: date | None) -> str:
+    return day(on) if on else "date unknown"
 
 
 def stage_link(

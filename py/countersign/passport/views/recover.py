@@ -2,6 +2,7 @@
 
 import htpy as h
 
+from ...formats.shown import day
 from ...ui import controls, parts
 from ...ui.page import Screen
 from ...ui.tasks import ShowAndReveal
@@ -27,7 +28,7 @@ def _row(source: Source, claims: int) -> h.Node:
             parts.dotted(
                 KINDS[source.kind],
                 parts.count(claims, "claim") if source.admitted else "counts for nothing yet",
-                parts.day(source.dated) if source.dated else parts.badge("Date unknown", "warn"),
+                day(source.dated) if source.dated else parts.badge("Date unknown", "warn"),
             ),
         ],
         controls.button(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import htpy as h
 
-from ...formats.shown import number
+from ...formats.shown import day, number
 from ...ui import controls, parts
 from ...ui.page import Screen
 from ..facts.ages import age_in_words, is_stale
@@ -44,7 +44,7 @@ def _assessment(review: Review, source: Source, assessment: Assessment) -> h.Ele
     website: list[tuple[str, h.Node]] = [
         (
             "Reachable",
-            parts.badge(f"Yes, on {parts.day(reached)}", "good") if reached else parts.badge("Not checked"),
+            parts.badge(f"Yes, on {day(reached)}", "good") if reached else parts.badge("Not checked"),
         ),
         ("Freshness", _freshness(source, assessment, review)),
         ("Contact route", ", ".join(assessment.contact_routes).capitalize() or parts.badge("None found", "warn")),
@@ -68,7 +68,7 @@ def _assessment(review: Review, source: Source, assessment: Assessment) -> h.Ele
             h.p[
                 [
                     parts.badge(shown("operating", attested.value), "person"),
-                    f" You attested this on {parts.day(attested.confirmed_on)}.",
+                    f" You attested this on {day(attested.confirmed_on)}.",
                 ]
                 if attested
                 else parts.badge("Not attested")
@@ -159,7 +159,7 @@ def _admission(screen: Screen[Ledger], source: Source) -> h.Element:
     names = names_in(screen.record, [source])
     pairs = [(field_of(c.field).label(names), shortened(shown(kind_of(c.field), c.value), 120)) for c in listed]
     advice = "Your agent supplied this text. Check it against the original: it counts for nothing until you admit it."
-    when = f"It is dated {parts.day(source.dated)}" if source.dated else "It has no date, which you can give below"
+    when = f"It is dated {day(source.dated)}" if source.dated else "It has no date, which you can give below"
     admit = controls.careful_button("Admit as a source", AdmitSource(source_id=source.id), look="primary")
     summary = h.p[f"{when}, and makes {parts.count(len(claims), 'claim')}."]
     return parts.callout([h.p[advice], summary, pairs and parts.facts(pairs), pager, h.div[admit]], "agent")

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import htpy as h
 
-from ...formats.shown import number
+from ...formats.shown import day, number
 from ...ui import controls
-from ...ui.parts import count, day, dotted, facts, table
+from ...ui.parts import count, dotted, facts, table
 from ...ui.tasks import PrintView
 from ..accounts import Account, accounts
 from ..adjustments import Change, batches
