@@ -12,7 +12,7 @@ from countersign.kernel.record import Actor
 from tests.bag.packings import HUT_TO_HUT, HUT_TO_HUT_GRAMS, named
 from tests.support.visit import visit
 
-HEADER, BODY = HUT_TO_HUT.split("\n", 1)
+BODY = HUT_TO_HUT.partition("\n")[2]
 
 
 def listed(page, *fields):
@@ -39,6 +39,11 @@ async def test_lighterpack_with_or_without_its_header(trip, text):
 async def test_six_columns_with_a_weight_never_entered_and_half_a_quantity(trip):
     await trip.import_file("list.csv", "Shoes,Clothes,,1,0,ounce\nOats,Food,,0.5,1.125,kg\n")
     assert listed(trip, "quantity", "grams") == [("Shoes", 1, None), ("Oats", 1, 562.5)]
+
+
+async def test_half_a_quantity_of_something_unweighed_stays_unweighed(trip):
+    await trip.import_file("list.csv", "Name,Quantity,Weight (g)\nOats,0.5,\nPermit,1,0\n", {"zero": "zero"})
+    assert listed(trip, "quantity", "grams") == [("Oats", 1, None), ("Permit", 1, 0)]
 
 
 async def test_packstack_whose_value_is_money_and_whose_false_is_no(trip):

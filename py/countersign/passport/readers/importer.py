@@ -9,6 +9,7 @@ import htpy as h
 from ...formats import envelopes
 from ...formats.cells import BadCell
 from ...formats.dates import parse_date
+from ...formats.shown import day
 from ...formats.text_columns import visible
 from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal
@@ -25,14 +26,22 @@ from ..facts.values import shown
 from ..facts.words import shortened
 from ..ledger.inbox import ledger_is_here
 from ..ledger.model import KINDS, Assessment, Ledger, SourceKind
-from ..ledger.review import review_of
 from ..ledger.sources import AddSource, filed_before
 from ..ledger.tasks import TakeInquiry
 from ..publishing.display import terms_view
 from ..publishing.inquiry import Inquiry
 from ..publishing.passport import LEDGER_PAGE, Passport
 from . import cards, pdfs, prose
-from .documents import is_web_archive, kind_of_upload, known_names, load, read_note, read_web_page, stated_kind
+from .documents import (
+    is_web_archive,
+    kind_of_upload,
+    known_emails,
+    known_names,
+    load,
+    read_note,
+    read_web_page,
+    stated_kind,
+)
 from .listings import is_listing, read_listing
 from .price_lists import COLUMNS, read_price_list
 from .reading import Reading
@@ -88,8 +97,7 @@ async def _mail(request: ImportRequest[Ledger]) -> _Document:
     door = request.door
     await load(door.host, mail.LIBRARIES)
     message = mail.parse_mail(request.upload.data)
-    own = [candidate.value for candidate in review_of(door.record, door.host.now()).standing("email").live]
-    likely = "other" if mail.is_sent_to(message, own) else "record"
+    likely = "other" if mail.is_sent_to(message, known_emails(door)) else "record"
     options = [*_AUTHORS, ("other", "Mail from someone else")]
     author = request.interview.ask("author", "What it is", options, likely, group=_GROUP)
     reading = mail.read_mail(message, known_names(door), from_business=author != "other")
@@ -141,7 +149,7 @@ def _date(request: ImportRequest[Ledger], reading: Reading) -> date | None:
             dated = parse_date(request.answers["date"])
     request.interview.ask("date", label, (), str(dated or ""), group=_GROUP, input_type="date")
     if dated and (dated - today_at(request.door.host.now())).days > 1:
-        request.interview.block(f"Its date, {parts.day(dated)}, is in the future. Correct it or clear it.")
+        request.interview.block(f"Its date, {day(dated)}, is in the future. Correct it or clear it.")
     return dated
 
 

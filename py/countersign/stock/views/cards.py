@@ -5,7 +5,8 @@ import htpy as h
 from ...formats.shown import number
 from ...kernel.record import Proposal
 from ...ui.parts import callout, facts, kept
-from ..exchange.deciding import SupplyNeighbour, TrustKey
+from ..exchange.deciding import SupplyNeighbour
+from ..exchange.trusting import TrustKey
 from ..model import Terms
 from ..money import priced
 from ..shelves import shelves_of
@@ -51,7 +52,7 @@ def _move(screen: View, proposal: Proposal, terms: Terms) -> h.Node:
 def _supply(screen: View, terms: Terms) -> h.Node:
     shelves, source = shelves_of(screen.record), screen.state.shops[terms.source_id]
     line, offered = shelves.line(source.id, terms.item.id), screen.state.offers.get(source.id, {}).get(terms.item.id)
-    currency = source.currency or shelves.currency
+    currency = shelves.currency_of(source)
     warnings = [
         line is None and "Your shop does not list this item.",
         line is not None and line.available < terms.quantity and too_few(line, terms.quantity),
