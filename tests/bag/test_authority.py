@@ -265,3 +265,13 @@ async def test_keep_takes_back_the_agents_own_removal(weekend, then_repack):
     await weekend.do(KeepItem(item_id=jeans.id))
     await weekend.approve()
     assert (weekend.state.items[jeans.id], bool(blocks(weekend.state))) == (jeans, not then_repack)
+
+
+async def test_the_agent_is_told_when_its_edit_spoils_the_pending_repack(weekend):
+    await weekend.data("propose_repack")
+    heavier = await weekend.data("add_to_bag", items=[{"name": "Books", "grams": 9000}])
+    assert "Call propose_repack again" in heavier["next"]
+    [bag, *_] = (await weekend.data("get_trip"))["bags"]
+    resized = await weekend.data("set_trip", bags=[{"name": bag["name"], "kind": bag["kind"], "emptyGrams": 5}])
+    assert "repack" not in resized["proposal"]
+    assert "discarded the pending repack" in resized["next"]

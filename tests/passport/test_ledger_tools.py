@@ -201,3 +201,16 @@ async def test_a_passage_of_a_long_line_is_cut_between_words():
     v = await ledger("strawberry " * 50 + "minimum " + "gooseberry " * 50)
     text = (await v.data("read_source", sourceId="s1", query="minimum"))["text"]
     assert (set(text.split()), len(text) < 260) == ({"strawberry", "minimum", "gooseberry"}, True)
+
+
+async def test_hours_may_be_quoted_with_their_sentence_and_a_refusal_says_what_the_quote_states():
+    hours, price = "We are open Mon-Sun 11:00-23:00 since the autumn.", "The Party Tray is $89 per tray."
+    v = await ledger(f"{hours}\n\n{price}")
+    assert (await v.data("stage_claims", claims=[claim("hours", "Mon-Sun 11:00-23:00", hours)]))["staged"] == 1
+    refused = await v.call("stage_claims", claims=[claim("product.party-tray.price", "89 USD per tray", price)])
+    assert "It states 89.00 $ per tray" in refused["error"]["message"]
+
+
+async def test_a_passage_runs_on_past_the_last_match_in_it():
+    v = await ledger("Free delivery " + "on large orders, " * 6 + "or delivery prices are as follows: 3 GBP a box.")
+    assert (await v.data("read_source", sourceId="s1", query="delivery"))["text"].endswith("3 GBP a box.")

@@ -135,3 +135,10 @@ async def test_the_passport_comes_whole_in_short_pages():
 async def test_a_unit_that_spells_a_currency_is_still_a_unit(written, field, value):
     v = await ledger(f"Minimum order: {written}")
     assert {f: standing.live[0].value for f, standing in review(v).standings.items()} == {field: value}
+
+
+async def test_a_search_says_why_a_product_with_its_words_is_ruled_out():
+    b = await opening(latest_token((await visit(PAGE, "sample=coffee")).record))
+    plain = [o for o in (await b.data("search_current_offerings"))["offerings"] if o["privateLabel"] != "YES"]
+    found = await b.data("search_current_offerings", query=plain[0]["name"], privateLabelRequired=True)
+    assert found["ruledOut"] == [{"name": plain[0]["name"], "privateLabel": plain[0]["privateLabel"]}]

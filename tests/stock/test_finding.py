@@ -329,3 +329,18 @@ async def test_a_gap_does_not_pass_an_uncounted_line_or_a_look_alike_off_as_noth
     jug, pot = (await m.data(SEARCH))["plan"]["uncovered"]
     assert "can confirm a look-alike" in jug
     assert pot == "1 × Pot: a shop that lists it has not counted it"
+
+
+async def test_without_reorder_points_what_is_sold_out_is_still_listed():
+    m = await merchant("Name,Quantity,Location\nMug,0,Shop\nTea,0.5,Shop\nJam,,Shop\nPot,0,Shop\nPot,3,Depot\n")
+    assert list((await m.data(SEARCH))["soldOut"].values()) == ["Mug", "Pot"]
+    await m.move("Pot", "Depot", "Shop", 1)
+    assert list((await m.data(SEARCH))["soldOut"].values()) == ["Mug"]
+
+
+async def test_each_match_has_its_own_count_and_an_uncounted_shelf_is_not_called_empty():
+    rows = "Red mug,4,Shop\nBlue mug,7,Shop\nRed mug,,Depot\nBlue mug,2,Depot\n"
+    found = await (await merchant(f"Name,Quantity,Location\n{rows}")).data(SEARCH, query="mug")
+    [red], [blue] = found["noKnownSource"], found["candidates"]
+    assert found["countsHere"] == {red["productId"]: "4", blue["productId"]: "7"}
+    assert red["notCountedAt"] == ["Depot"]

@@ -79,7 +79,7 @@ async def test_a_suggestion_becomes_a_source_when_the_merchant_agrees_and_lands_
     m = await two_tills(("Kettle", "K-1", ""), ("Boiler", "K-1", ""))
     ours, theirs = m.lines("Ours")[0].item, m.lines("Theirs")[0].item
     found = await m.data(SEARCH, query="kettle")
-    assert found["noOtherShopCanSpare"][0]["lookAlikesForTheMerchantToConfirm"] == 1
+    assert found["noKnownSource"][0]["lookAlikesForTheMerchantToConfirm"] == 1
     await m.do(DecideMatch(one_id=ours.id, other_id=theirs.id, same=True))
     assert await m.sources("kettle") == ["Theirs"]
     await m.move("Boiler", "Theirs", "Ours", 2)

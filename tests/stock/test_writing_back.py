@@ -6,9 +6,12 @@ import pytest
 from openpyxl import load_workbook
 
 from countersign.formats.writers import write_xlsx
+from countersign.kernel.lifecycle import Rename
+from countersign.kernel.session import ENTRIES_AT_HAND
 from countersign.stock.adjustments import DownloadAdjustments, PrintAdjustments, batches
 from countersign.stock.audit import DownloadAuditTrail
 from countersign.stock.shelves import shelves_of
+from tests.support.refusals import refused
 
 from . import tills
 from .merchant import SEARCH, merchant
@@ -268,3 +271,13 @@ async def test_an_adjustment_file_is_not_taken_for_an_export_unremarked():
     (download,) = await m.do(DownloadAdjustments(key=m.batch.key))
     notes = " ".join(problem.message for problem in (await m.preview(download.name, download.data)).problems)
     assert "as in an adjustment file" in notes and "Is it the whole export?" in notes
+
+
+async def test_an_audit_trail_is_whole_or_refused():
+    m = await merchant(plain(("Mug", "", MUG, 1, 5, "Shop")))
+    for number in range(ENTRIES_AT_HAND):
+        await m.do(Rename(name=f"Shop {number}"))
+    rows = m.host.store.records[m.record.id].rows
+    rows[1] = rows[1].but(text="{")
+    with refused("RECORD_UNREADABLE"):
+        await m.do(DownloadAuditTrail())

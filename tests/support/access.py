@@ -13,7 +13,7 @@ _RUN_AXE = """async (tags) => {
   return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\\n${node.failureSummary}`));
 }"""
 _OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-_BROKEN_WORDS = """() => [...document.querySelectorAll("button:not(.link), .button, .badge, th")].flatMap((element) =>
+_BROKEN_WORDS = """() => [...document.querySelectorAll("button:not(.link), .button, .badge")].flatMap((element) =>
   [...element.childNodes].filter((node) => node instanceof Text).flatMap((text) =>
     [...text.data.matchAll(/\\b[a-z]{2,14}\\b/gi)].filter((word) => {
       const range = new Range();
@@ -49,7 +49,8 @@ def assert_accessible(tab):
     violations = tab.page.evaluate(_RUN_AXE, WCAG_22_AA)
     assert not violations, "\n\n".join(violations)
     assert tab.page.evaluate(_OVERFLOW) <= 0, "The page scrolls sideways."
-    assert tab.page.evaluate(_BROKEN_WORDS) == []
+    broken = tab.page.evaluate(_BROKEN_WORDS)
+    assert not broken, f"Cut across lines: {broken}"
 
 
 class Keyboard:

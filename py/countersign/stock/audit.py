@@ -5,6 +5,7 @@ from typing import Any
 
 from ..kernel.approval_events import Approved, Committed, Ended, Proposed
 from ..kernel.door import Door
+from ..kernel.errors import Refusal
 from ..kernel.journal import Entry
 from ..kernel.record import Record
 from ..ui.replies import Download, Reply
@@ -44,5 +45,7 @@ class DownloadAuditTrail(Task[Network]):
         from ..formats.writers import CSV_TYPE, write_csv
 
         record = door.record
-        rows = audit_rows(record, await door.session.entries(1, record.seq))
-        return [Download("stock-audit-trail.csv", CSV_TYPE, write_csv(rows))]
+        entries = await door.session.entries(1, record.seq)
+        if len(entries) < record.seq:
+            raise door.session.fault or Refusal("RECORD_UNREADABLE", "Some of this record's history is missing.")
+        return [Download("stock-audit-trail.csv", CSV_TYPE, write_csv(audit_rows(record, entries)))]

@@ -78,7 +78,7 @@ class Listing:
     def __init__(self, counts: Counts) -> None:
         self.columns = counts
         self.look_alikes: dict[Item, list[tuple[Item, str]]] = {}
-        self._low: dict[int, list[str]] = {}
+        self._low: dict[float, list[str]] = {}
         self.preparing = self._prepare()
 
     def _prepare(self) -> Iterator[object]:
@@ -125,7 +125,7 @@ class Listing:
         last, earlier = self.by_gtin
         return [*earlier.get(gtin, ()), last[gtin]] if gtin in last else []
 
-    def low(self, default_point: int) -> list[str]:
+    def low(self, default_point: float) -> list[str]:
         """The items that were below their reorder point, or oversold, when counted, even with what was on order."""
         if default_point not in self._low:
             columns = self.columns

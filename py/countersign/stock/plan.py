@@ -125,10 +125,10 @@ def _pose(shelves: Shelves, wants: list[_Want], currency: str, now: datetime) ->
     trip_costs: dict[Hashable, Decimal] = {}
     for want in wants:
         line, left = want.shortage.line, time_left(want.need.need_by, now)
-        trips, alike = trips_to(shelves, line.shop), shelves.lines_like(line.item.id)
+        trips = trips_to(shelves, line.shop)
         comparable = [source for source in want.lines if not is_foreign(source, currency)]
         costs, options = _unit_costs(shelves, comparable, trips), []
-        uncounted = any(other.count is None and other.stocked and other.shop is not line.shop for other in alike)
+        uncounted = bool(shelves.uncounted_elsewhere(line.item.id, line.shop))
         obstacles = ["a shop that lists it has not counted it"] * uncounted
         obstacles += ["a source's price is in another currency"] * (len(comparable) < len(want.lines))
         for source in comparable:

@@ -284,6 +284,11 @@ class Shelves:
             self._holders[item_id] = found
         return self._holders[item_id]
 
+    def uncounted_elsewhere(self, item_id: str, shop: Shop) -> list[str]:
+        """The names of the other shops that stock it and may have some, for all that is known."""
+        others = (line for line in self.lines_like(item_id) if line.shop.id != shop.id)
+        return [line.shop.name for line in others if line.stocked and line.count is None]
+
     def lines_like(self, item_id: str) -> list[Line]:
         lines = (self.line(shop_id, held) for shop_id, held in self.holders(item_id).items())
         return [line for line in lines if line and line.shop.active]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from itertools import filterfalse
-from math import ceil
+from math import ceil, ulp
 from typing import overload
 
 from ..formats.shown import number
@@ -146,6 +146,16 @@ def has_reorder_points(shelves: Shelves, shop: Shop) -> bool:
     listing, entries = shelves.listings.get(shop.id), shelves.state.entries.get(shop.id, {})
     typed = shop.reorder_point is not None or any(entry.reorder_point is not None for entry in entries.values())
     return typed or bool(listing and _any_filled(listing.columns.reorder_points))
+
+
+@remembered()
+def sold_out(shelves: Shelves, shop: Shop) -> list[str]:
+    """For a shop without reorder points: the items that are counted at none or fewer, with none on order."""
+    listing, touched = shelves.listings.get(shop.id), shelves.state.entries.get(shop.id, {})
+    lines = filter(None, (shelves.line(shop.id, item_id) for item_id in touched))
+    now = [line.item.id for line in lines if line.count is not None and line.count + line.on_order <= 0]
+    # `low` is strictly below, and half a kilo is not none.
+    return [*now, *filterfalse(touched.__contains__, listing.low(ulp(0)) if listing else ())]
 
 
 @remembered(8)

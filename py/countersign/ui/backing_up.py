@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal
 
 import htpy as h
 from pydantic import SecretStr
 
-from ..kernel.errors import invalid, unless_full
+from ..kernel.errors import Refusal, invalid, unless_full
 from ..kernel.host import Host
 from ..kernel.lock import LOG, Lock
 from ..kernel.record import Actor, Record
@@ -33,8 +34,9 @@ async def backed_up_to(host: Host, record_id: str) -> int:
 
 
 async def forget_backups(host: Host, record_id: str) -> None:
-    """A deleted record's id can come back with a shorter journal, whose new entries no backup holds."""
-    await host.store.save_setting(_setting(record_id), "0")
+    """A record can be restored with a shorter journal than the mark, and no backup holds its new entries."""
+    with suppress(Refusal):  # the record has already changed, so the person must not be told that this failed
+        await host.store.save_setting(_setting(record_id), "0")
 
 
 class BackUp(ShellTask):

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import htpy as h
 
-from ..kernel.errors import Refusal
 from ..kernel.lifecycle import Rename
 from ..kernel.lock import Lock
 from ..kernel.record import Actor, Record
@@ -40,8 +38,7 @@ class DeleteRecord(ShellTask):
         record = app.session.record
         await Lock(app.library.host).allow(f"Delete {record.name}", sample=record.sample is not None)
         await app.library.delete(record.id)
-        with suppress(Refusal):  # it is deleted, so the person must not be told that this failed
-            await forget_backups(app.library.host, record.id)
+        await forget_backups(app.library.host, record.id)
         return [Go("" if app.page.received else app.page.address)]
 
 

@@ -15,6 +15,7 @@ from ..kernel.lock import LOG, Lock
 from ..kernel.record import Actor
 from ..kernel.restoring import Comparison
 from . import parts
+from .backing_up import forget_backups
 from .controls import record_address
 from .importing import ImportRequest, Preview, Problem, Question
 from .replies import Go, Reply, Say
@@ -51,6 +52,7 @@ class Restore(ShellTask):
         for comparison, outcome in plan.steps:
             if outcome not in ("skip", "keep"):
                 record_id = await restoring.put(host, comparison, as_copy=outcome == "copy")
+                await forget_backups(host, record_id)
                 if comparison.kept.listing.kind == app.page.rules.kind:
                     opened = opened or record_id
         if clashes:

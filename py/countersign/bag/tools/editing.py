@@ -37,7 +37,13 @@ class UnsealedTool(Tool[Packing]):
 def _proposed(door: Door[Packing], *, with_edits: bool = True) -> dict[str, Any]:
     proposal = proposal_shape(door.record, with_edits=with_edits)
     step = "Nothing changes until the person approves. When it is complete, call accept_proposal."
+    if proposal and proposal.get("repackIsOutOfDate") and proposal["blockingAfter"]:
+        step = "The repack no longer clears what blocks. Call propose_repack again, then accept_proposal."
     return {"proposal": proposal, "next": step if proposal else "The trip is already so; nothing is pending."}
+
+
+def _has_repack(record: Record[Packing]) -> bool:
+    return bool((found := pending(record)) and found[1].repack)
 
 
 def _findings_about(packing: Packing, item_ids: Collection[str | None]) -> list[str]:
@@ -53,7 +59,7 @@ class SetTrip(UnsealedTool):
         "Set the trip, travellers and bags",
         "Proposes the trip's details; what you leave out stays as it is. members and bags each replace the whole list, "
         "so include those that stay: they are matched by name, and the items of a bag that is gone move to the first. "
-        "To set a weight limit, give bags alone. Joins the pending proposal.",
+        "To set a weight limit, give bags alone. Joins the pending proposal; members or bags discard its repack.",
         when_unavailable=SEALED,
     )
     destination: Label | None = None
@@ -77,12 +83,16 @@ class SetTrip(UnsealedTool):
             members=tuple(members) or None,
             bags=tuple(self.bags or ()) or None,
         )
+        had_repack = _has_repack(door.record)
         await door.execute(suggestion)
         edited = as_edited(door.record)
         bags = [{"bagId": bag.id, "name": bag.name} for bag in edited.bags]
         airline = edited.trip.airline if self.airline_id and not edited.trip.fare else None
         ids = said(bags=self.bags and bags, members=members and members_shape(edited))
-        return {**ids, **said(fares=airline and fares_shape(airline)), **_proposed(door)}
+        result = {**ids, **said(fares=airline and fares_shape(airline)), **_proposed(door)}
+        if had_repack and not _has_repack(door.record):
+            result["next"] = "New bags or travellers discarded the pending repack. Call propose_repack again."
+        return result
 
 
 class AddToBag(UnsealedTool):
@@ -151,8 +161,8 @@ class ProposeRepackTool(UnsealedTool):
         "Propose the best repack",
         "Solves for the repack that keeps every pin, minimum, document and medicine, clears every blocking rule, loses "
         "the least value and then changes the least. It moves items between bags, leaves some, and lists missing "
-        "go-bag supplies to get. It builds on the pending proposal. optimal is true only if proven. If pins make it "
-        "impossible, PINS_BLOCK says which, by how much, and what would help.",
+        "go-bag supplies to get. It cannot tell what matters: first pin it, or give values with add_to_bag. optimal "
+        "means proven. If pins make it impossible, PINS_BLOCK says what would help. Builds on the pending proposal.",
         when_unavailable=SEALED,
     )
     cursor: Cursor = None

@@ -123,13 +123,19 @@ def _offering(offering: Offering, country: str | None, today: date) -> dict[str,
     return found | ({"destinationVia": place} if place not in (None, country) else {})
 
 
+def _ruled_out(offering: Offering, country: str | None) -> dict[str, str]:
+    if country and offering.destination(country) == "UNSUPPORTED":
+        return {"name": offering.name, "destinationStatus": "UNSUPPORTED"}
+    return {"name": offering.name, "privateLabel": offering.value("private_label") or "UNKNOWN"}
+
+
 class SearchCurrentOfferings(OnPassport):
     spec = Spec(
         "search_current_offerings",
         "Search the offerings",
         "The supplier's current products and their terms. With a destination, each has a destinationStatus: "
         "SUPPORTED, AVAILABLE_BY_INQUIRY (not promised), UNKNOWN or, within a group, VARIES; pass that qualification "
-        "on to the person. Products that are discontinued, or that do not ship there, are left out. otherProducts "
+        "on to the person. Discontinued products are left out, and ruledOut fail a condition. otherProducts "
         "meet the conditions but lack the query's words, and may still be what is wanted.",
         read_only=True,
         when_unavailable=_NO_PASSPORT,
@@ -157,6 +163,8 @@ class SearchCurrentOfferings(OnPassport):
             more = {"otherProducts": [{"productId": o.id, "name": o.name} for o in eligible if o not in found]}
         elif not found:
             more = {"next": "Nothing matches all of that. Try fewer words or conditions."}
+        if not found and (named := search(passport, self.query, None, False)):
+            more |= {"ruledOut": [_ruled_out(offering, country) for offering in named[:MOST_OTHERS]]}
         return {"passportVersion": passport.version, "total": len(found), "offerings": offered, **more}
 
 

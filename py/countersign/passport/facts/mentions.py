@@ -91,6 +91,11 @@ def values_in(kind: Kind, text: str) -> Iterator[str]:
             yield read_value(kind, match[0], english_mark(match[0]))
 
 
+def stated_values(kind: Kind, quote: str) -> list[str]:
+    """Of the kinds that can be picked out of running text."""
+    return list(values_in(kind, squeezed(quote))) if kind in _FINDERS else []
+
+
 def dates_in(text: str) -> Iterator[str]:
     for written in re.findall(DATE, text):
         with suppress(BadCell):

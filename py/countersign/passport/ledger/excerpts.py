@@ -21,11 +21,17 @@ def excerpts(text: str, query: str, cursor: str | None) -> tuple[list[tuple[int,
         if room < 2 * _AROUND:
             return spans, {"nextCursor": str(start)}
         first = max(match.start() - _AROUND, start)
-        before, after = text[first : match.start()], text[match.end() : match.end() + _AROUND]
+        end = match.end()
+        # A passage runs on past the last match in it, which would otherwise be cut short and never shown again.
+        while (near := wanted.search(text, end, end + _AROUND)) and near.end() - first < room - _AROUND:
+            if "\n" in text[end : near.start()]:
+                break
+            end = near.end()
+        before, after = text[first : match.start()], text[end : end + _AROUND]
         # Within its own line, and in whole words, since a quote cannot start or end within one.
         first += before.rfind("\n") + 1 or (before.find(" ") + 1 if first > start else 0)
         ends = after.find("\n") if "\n" in after else after.rfind(" ") if len(after) == _AROUND else -1
-        last = match.end() + (ends if ends >= 0 else len(after))
+        last = end + (ends if ends >= 0 else len(after))
         spans.append((first, last))
         start, room = last, room - (last - first) - 10
     return spans, {}

@@ -15,7 +15,7 @@ from ...kernel.record import PERSON_OR_AGENT, Command, Context, Record, RecordEv
 from ..facts.claims import Claim, Claims
 from ..facts.fields import Field, Names, field_for, kind_of, read_field
 from ..facts.values import LONGEST_VALUE, agree, covers, normalised
-from ..facts.words import contains, words
+from ..facts.words import contains, shortened, words
 from .decisions import FieldsDecided
 from .model import Ledger, Resolution
 from .review import Review, review_of, supports_in, under_kept_name
@@ -102,11 +102,12 @@ def _is_about_another(product: str, sentence: str, review: Review) -> bool:
 
 
 def _claim(review: Review, text: str, quoted: QuotedClaim) -> tuple[Claim, Names]:
-    from ..facts.mentions import is_stated, with_its_unit
+    from ..facts.mentions import is_stated, stated_values, with_its_unit
 
     field, names = quoted.about()
     kind, (start, end) = field.aspect.kind, _find(text, quoted.quote)
-    value = normalised(kind, with_its_unit(kind, _written(quoted.value), text[start:end]))
+    quote, written = text[start:end], _written(quoted.value)
+    value = normalised(kind, with_its_unit(kind, written, quote))
     if field.subject in review.names:
         names = {field.subject: review.names[field.subject]}
     elif names:
@@ -117,8 +118,12 @@ def _claim(review: Review, text: str, quoted: QuotedClaim) -> tuple[Claim, Names
     sentence = _sentence_around(text, start, end)
     if field.product and _is_about_another(field.product, sentence, review):
         raise Refusal("VALUE_NOT_IN_QUOTE", "That quote is about another product. Quote what is said of this one.")
-    if not is_stated(field, names, value, text[start:end], sentence):
-        raise Refusal("VALUE_NOT_IN_QUOTE", "The quote does not state that value. Quote the words that do.")
+    # Hours are read only from a text that holds nothing else.
+    telling = written if kind == "hours" and contains(quote, written) else quote
+    if not is_stated(field, names, value, telling, sentence):
+        stated = shortened("; ".join(stated_values(kind, quote)), 120)
+        remedy = f"It states {stated}: give that, or quote other words." if stated else "Quote the words that do."
+        raise Refusal("VALUE_NOT_IN_QUOTE", f"The quote does not state that value. {remedy}")
     return Claim(field.id, value, start, end), names
 
 

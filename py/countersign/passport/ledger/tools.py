@@ -148,6 +148,7 @@ class InspectBusinessTruth(Tool[Ledger]):
             "sources": [_source(source) for source in sources],
             "fields": fields,
             **more,
+            **said(note=self.source_id and "This compares only what is claimed. read_source the others for more."),
             "next": _next_step(review),
         }
 

@@ -11,12 +11,12 @@ from ...kernel.models import Id
 from ...kernel.record import Record
 from ...kernel.results import said
 from ...kernel.tools import Cursor, Data, Spec, Tool, page_of
-from ..model import Network, Quantity, Shop
+from ..model import Item, Network, Quantity, Shop
 from ..plan import MOST_TRIPS, Gap, Plan, make_plan
 from ..ranking import Source, reasons, sources
 from ..search import search, suggestions
 from ..shelves import Line, Shelves, shelves_of
-from ..shortages import Shortage, board, has_reorder_points
+from ..shortages import Shortage, board, has_reorder_points, sold_out
 from ..transfers import source_line
 from .results import MerchantId, ProductId, amount, cost_of, minute, price_of
 
@@ -55,6 +55,13 @@ def _candidate(source: Source, rivals: list[Source], product_id: str) -> dict[st
         **cost_of(source.cost),
         "reasons": reasons(source, rivals),
     }
+
+
+def _without_source(shelves: Shelves, item: Item, destination: Shop) -> dict[str, Any]:
+    uncounted = shelves.uncounted_elsewhere(item.id, destination)
+    return {"productId": item.id, "product": item.name} | said(
+        notCountedAt=uncounted[:MOST_MATCHES_NAMED], lookAlikesForTheMerchantToConfirm=len(suggestions(shelves, item))
+    )
 
 
 def _shortage(found: Shortage, destination: Shop) -> dict[str, Any]:
@@ -98,6 +105,7 @@ class SearchNetworkStock(Tool[Network]):
         "inventory.search_network_stock",
         "Search the network's stock",
         "Finds shops that can spare a product, best first, with reasons. own marks the merchant's other locations. "
+        "countsHere has the destination's counts. "
         "cost adds goods, trip, distance, waiting and risk by the merchant's weights; it is not a bill. null means "
         "unknown, and costAtLeast then adds the known parts. With no query: the shortages, and the cheapest plan for "
         "all of them, whose planId inventory.prepare_transfer takes.",
@@ -138,23 +146,21 @@ class SearchNetworkStock(Tool[Network]):
             for source in rivals:  # one line can serve two of ours that share a barcode
                 ranked.setdefault((source.line.shop.id, source.line.item.id), (source, rivals, item.id))
             without += [] if rivals else [item]
-        shown, more = page_of(list(ranked.values()), self.cursor, PER_PAGE)
-        lacking = [
-            {"productId": item.id, "product": item.name}
-            | said(lookAlikesForTheMerchantToConfirm=len(suggestions(shelves, item)))
-            for item in ([] if self.cursor else without[:PER_PAGE])
-        ]
-        here = shelves.line_like(destination.id, found.items[0].id) if len(found.items) == 1 else None
+        size = PER_PAGE - (len(found.items) > 1)  # each product brings its own count and quantity
+        shown, more = page_of(list(ranked.values()), self.cursor, size)
+        lacking = [] if self.cursor else without[:PER_PAGE]
+        item_ids = [*(item_id for _, _, item_id in shown), *(item.id for item in lacking)]
+        here = {key: _count(line) for key in item_ids if (line := shelves.line_like(destination.id, key))}
         named = {item_id for _, _, item_id in shown} | {item.id for item in without}
         unnamed = [] if self.cursor else [item.name for item in found.items if item.id not in named]
         quantities = {source.wanted for source, _, _ in shown}
         return {
-            **said(quantity=len(quantities) == 1 and min(quantities), countAtDestination=here and _count(here)),
+            **said(quantity=len(quantities) == 1 and min(quantities), countsHere=here),
             "candidates": [_candidate(*each) | said(quantity=len(quantities) > 1 and each[0].wanted) for each in shown],
             **more,
             **said(
                 alsoMatching=unnamed[:MOST_MATCHES_NAMED],
-                noOtherShopCanSpare=lacking,
+                noKnownSource=[_without_source(shelves, item, destination) for item in lacking],
                 typoForgiven=found.forgave_typo,
                 note="Nothing matches. Try fewer words, a SKU or a barcode." * (not found.items)
                 or "More products match. Add a word to narrow it." * found.more,
@@ -169,7 +175,8 @@ class SearchNetworkStock(Tool[Network]):
         watched = any(
             has_reorder_points(shelves, shop) for shop in ([destination] if shop_id else door.state.own_shops())
         )
-        longest = max(len(shortages), len(plan.transfers), len(plan.gaps))
+        gone = [] if watched else sold_out(shelves, destination)
+        longest = max(len(shortages), len(plan.transfers), len(plan.gaps), len(gone))
         _, more = page_of(range(longest), self.cursor, SHORTAGES_PER_PAGE)
         start = int(self.cursor or 0)
         return {
@@ -177,7 +184,11 @@ class SearchNetworkStock(Tool[Network]):
             "shortageCount": shortages.uncovered,
             "shortages": [_shortage(found, destination) for found in shortages[start : start + SHORTAGES_PER_PAGE]],
             "plan": _plan(shelves, plan, start, destination),
-            **said(note=not watched and "No reorder point is set, so low stock is not listed. The merchant sets them."),
+            **said(
+                note=not watched and "No reorder point is set, so low stock is not listed. The merchant sets them.",
+                soldOutCount=len(gone),
+                soldOut={key: shelves.item(key).name for key in gone[start : start + SHORTAGES_PER_PAGE]},
+            ),
             **more,
         }
 

@@ -104,6 +104,8 @@ class CommitTransfer(Tool[Network]):
         proposal, terms = _proposal(door.record, self.transfer_id)
         receipt, duplicate = await door.commit(proposal.id)
         transfer = door.state.transfers[proposal.id]
+        source = door.state.shops.get(terms.source_id)
+        by_sample = door.record.sample and source and not (source.own or source.peer)
         return {
             "transferId": proposal.id,
             "transactionId": receipt.id,
@@ -112,7 +114,7 @@ class CommitTransfer(Tool[Network]):
             "stage": transfer.stage,
             "receipt": receipt,
             **_terms(terms),
-            **said(next=_next_step(transfer)),
+            **said(note=by_sample and "This is a sample neighbour, who agrees at once.", next=_next_step(transfer)),
         }
 
 

@@ -36,7 +36,7 @@ def _best_source(shelves: Shelves, line: Line, now: datetime) -> str:
 
 @kept(8)
 def _no_source(alike: int) -> h.Node:
-    return badge(f"{count(alike, 'look-alike')} to check", "warn") if alike else badge("No source", "bad")
+    return badge(f"{count(alike, 'look-alike')} to check", "warn") if alike else badge("No known source", "bad")
 
 
 def _row(shelves: Shelves, short: Shortage, name_shop: bool, now: datetime) -> h.Node:
