@@ -24,6 +24,8 @@ DECLINE_LOCK = """
 from countersign.browser.store import IndexedDbStore
 await IndexedDbStore().swap_setting("lock", None, '{"declined": true}')
 """
+# A test's page is gone before optimising its WebAssembly has paid off. Benchmarks run as a person's browser does.
+_SHORT_LIVED = ["--js-flags=--liftoff-only", "--disable-gpu", "--disable-software-rasterizer"]
 _UNTHROTTLED = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
 MAKE_SNAPSHOT = """async (url) => {
   const page = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
@@ -41,7 +43,8 @@ def installed_chromium():
 
 def launch_options(*, native=True):
     where = {"executable_path": path} if (path := installed_chromium()) else {"channel": "chromium"}
-    return {**where, "args": ["--enable-features=WebMCP" if native else "--disable-features=WebMCP"]}
+    args = ["--enable-features=WebMCP" if native else "--disable-features=WebMCP"]
+    return {**where, "args": args + _SHORT_LIVED * ("PYTEST_VERSION" in os.environ)}
 
 
 @contextmanager
