@@ -42,6 +42,10 @@ class LedgerOracle(WorkspaceOracle):
             self._require_evidence(change, before, after)
         old = [(version.number, version.content_hash) for version in before.versions]
         new = [(version.number, version.content_hash) for version in after.versions]
+        if old and change.events("passport.PublishingRestarted"):  # a restored copy gives up the original's versions
+            owner = json.loads(change.before.payloads[old[-1][1]])["businessId"]
+            require(owner != change.before.id, FACTS, "a ledger gave up its own versions")
+            old = []
         require(new[: len(old)] == old, FACTS, "a published version changed")
         require(len(new) - len(old) == len(change.committed("passport.Publish")), APPROVAL, "a version")
         for _, content_hash in new[len(old) :]:
