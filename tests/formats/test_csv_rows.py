@@ -9,8 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from countersign.formats import csv_rows
-from countersign.formats.grids import Block, Grid, picker
-from countersign.formats.text_columns import containing, tidied
+from countersign.formats.grids import Block, Grid
 
 CELLS = st.text('ab ,;"\n\r\0\1é', max_size=4) | st.text("ab", max_size=2)
 
@@ -30,7 +29,7 @@ SOUND = st.builds(
 TYPED = st.lists(st.sampled_from(["a", ",", ",", '"', '""', "\n", "\r\n", "a,b\n", '"a",']), max_size=14).map("".join)
 
 
-@settings(max_examples=500)
+@settings(max_examples=1000)
 @given(SOUND | TYPED, st.sampled_from([1, 7, 1000]))
 def test_blocks_hold_what_the_csv_module_reads(text, block_size):
     try:
@@ -53,16 +52,3 @@ def test_a_grid_gives_back_its_rows(parts):
         grid.add(Block.of(rows))
     assert list(grid) == [grid[at] for at in range(len(grid))] == list(chain(*parts))
     assert grid.column(1) == ["".join(row[1:2]) for row in grid]
-
-
-@given(st.sets(st.integers(0, 8)).map(sorted))
-def test_a_picker_takes_just_its_positions(positions):
-    assert picker(positions)(list(range(9))) == positions
-
-
-@given(st.lists(st.text("aB \t\0\xa0'=é\u200b", max_size=5), max_size=5))
-def test_a_column_is_tidied_and_searched_as_each_of_its_cells_would_be(cells):
-    texts, too_long = tidied(cells, 3)
-    assert texts == [tidied([cell, "\t"])[0][0] for cell in cells]
-    assert too_long == [at for at, text in enumerate(texts) if len(text) > 3]
-    assert set(containing(cells, ["ab"])) == {at for at, cell in enumerate(cells) if "ab" in cell.lower()}

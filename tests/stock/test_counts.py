@@ -1,20 +1,45 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from countersign.stock.counts import Counts, as_text, keys_from, loaded
+from countersign.stock.counts import Counts
+from countersign.stock.line_names import Keys, Numbered, positions_of
+from countersign.stock.stored_counts import as_text, loaded
 
-ROWS = st.lists(st.tuples(st.text("ab é", min_size=1), *[st.text("a1\t", max_size=2)] * 3), min_size=1, max_size=5)
+ROWS = st.lists(st.tuples(st.text("ab é😀", min_size=1), *[st.text("a1\t", max_size=2)] * 3), min_size=1, max_size=5)
 
 
 @settings(derandomize=True)
-@given(ROWS, st.booleans(), st.booleans())
-def test_stored_counts_come_back_the_same_whether_or_not_their_keys_were_left_out(rows, has_skus, has_own_keys):
+@given(ROWS, st.booleans(), st.booleans(), st.booleans())
+def test_stored_counts_come_back_the_same_whatever_was_left_out(rows, has_skus, has_own_keys, is_regular):
     names, skus, barcodes, own = map(list, zip(*rows, strict=True))
     skus = skus * has_skus
-    keys = [name + key for name, key in zip(names, own, strict=True)]
-    keys = keys if has_own_keys else keys_from(*filter(None, [names, skus, barcodes]))
-    counts = Counts(ids=own, keys=keys, names=names, skus=skus, barcodes=barcodes, counts=own)
-    text = as_text(counts)
-    assert loaded(text) == counts
-    if not has_own_keys and names[0] == names[0].strip():
-        assert '"keys"' not in text
+    keys = Keys(names, own, names) if has_own_keys else Keys(names, skus, barcodes)
+    ids, numbers = (Numbered("i1-", len(rows)), range(2, 2 + len(rows))) if is_regular else (own, [7] * len(rows))
+    counts = Counts(ids=ids, keys=keys, names=names, skus=skus, barcodes=barcodes, counts=own, rows=numbers)
+    items, figures = as_text(counts.item_part()), as_text(counts.figure_part())
+    assert loaded(as_text(counts)) == loaded(figures).with_items(loaded(items)) == counts
+    assert has_own_keys or '"keys"' not in items
+    assert ('"ids"' in items) != is_regular
+
+
+@settings(derandomize=True)
+@given(st.lists(st.tuples(*[st.text("ab\t", max_size=3).map(str.strip)] * 3), min_size=1, max_size=4))
+def test_keys_that_one_column_shows_to_differ_do_differ(rows):
+    columns = list(map(list, zip(*rows, strict=True)))
+    keys = Keys(*columns)
+    assert list(keys) == keys[:]
+    assert not keys.differ_by(columns[1]) or len(set(keys)) == len(rows)
+
+
+def test_a_tab_in_a_name_can_make_two_keys_equal_though_their_skus_differ():
+    skus = ["c", "b"]
+    assert not Keys(["a\tb", "a"], skus, ["", "c"]).differ_by(skus)
+    assert Keys(["a", "a"], skus).differ_by(skus)
+
+
+@settings(derandomize=True)
+@given(st.sampled_from(["i1-", "i11-", ""]), st.text("0129٢²-+_ ", max_size=3))
+def test_numbered_ids_are_found_as_listed_ones_are(prefix, ending):
+    ids = Numbered("i1-", 12)
+    assert positions_of(ids).get(prefix + ending) == positions_of(list(ids)).get(prefix + ending)
+    assert dict(positions_of(ids)) == positions_of(list(ids))

@@ -151,8 +151,11 @@ async def test_a_superseded_count_can_be_erased_and_the_one_in_use_cannot():
     with pytest.raises(Refusal, match="still in use"):
         await m.do(ErasePayload(hash=old[0]))
     await m.import_file("file0.csv", "Name,Qty\nKettle,5\n")
+    (same_items,) = set(old) & m.record.payloads.keys()
+    assert len(m.record.stored) == len(old) + 2
     for payload in old:
-        await m.do(ErasePayload(hash=payload))
+        if payload != same_items:
+            await m.do(ErasePayload(hash=payload))
     await m.assert_replays()
     assert m.counts("My shop") == {"Kettle": "5"}
 

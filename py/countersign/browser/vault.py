@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import js
-from pyodide.ffi import JsException, to_js
+from pyodide.ffi import JsException, create_proxy, to_js
 
 from ..kernel.errors import Refusal
 from ..kernel.vault import Assertion, NewPasskey
@@ -55,7 +55,14 @@ class WebCryptoVault:
     async def digest(self, data: bytes) -> str:
         if not js.isSecureContext:  # where there is no WebCrypto, and importing must still work
             return hashlib.sha256(data).hexdigest()
-        return bytes((await subtle().digest("SHA-256", to_js(data))).to_bytes()).hex()
+        proxy: Any = create_proxy(data, roundtrip=False)
+        lent = proxy.getBuffer("u8")  # no copy is needed, since `digest` has read it by the time it returns
+        try:
+            digesting = subtle().digest("SHA-256", lent.data)
+        finally:
+            lent.release()
+            proxy.destroy()
+        return bytes((await digesting).to_bytes()).hex()
 
     async def make_passkey(self) -> NewPasskey:
         wanted = {

@@ -27,8 +27,10 @@ class Column:
     """Its heading may say what it is per, as in `Price per kg`. Whoever sets this must read that with `heading_per`."""
 
     @cached_property
-    def spellings(self) -> list[str]:
-        return [fold(name) for name in (self.label, *self.aliases, self.key)]
+    def ranks(self) -> dict[str, int]:
+        """Each folded spelling's place among them."""
+        spellings = filter(None, map(fold, (self.label, *self.aliases, self.key)))
+        return {spelling: rank for rank, spelling in reversed(list(enumerate(spellings)))}
 
 
 def fold(text: str) -> str:
@@ -71,12 +73,11 @@ def match_columns(header: Sequence[str], columns: Sequence[Column]) -> dict[str,
         for place, name in enumerate(names):
             places.setdefault(fold(name), []).append(place)
         fits = [
-            (rank, order, place)
+            (column.ranks[spelling], order, place)
             for order, column in enumerate(columns)
             if column.rate or not rates_only
-            for rank, spelling in enumerate(column.spellings)
-            for place in places.get(spelling, ())
-            if spelling
+            for spelling in column.ranks.keys() & places.keys()
+            for place in places[spelling]
         ]
         for _, order, place in sorted(fits):
             if place not in found.values():

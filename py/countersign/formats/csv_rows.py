@@ -9,8 +9,9 @@ from itertools import chain
 from ..kernel.errors import Refusal
 from . import shown
 from .file_kinds import too_large, unreadable
-from .grids import CELL_END, Block
+from .grids import Block
 from .sheets import check_size
+from .text_column import CELL_END
 
 LONGEST_CELL = 1_000_000
 CHARACTERS_PER_BLOCK = 50_000
@@ -18,6 +19,7 @@ LINE_END = re.compile(r"\r\n?|\n")
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _ROW_END = "\1"
+_AFTER_A_CELL = CELL_END + _ROW_END
 
 
 def blocks(text: str, separator: str, padded: bool) -> Iterator[Block]:
@@ -43,22 +45,23 @@ def _split(block: str, separator: str) -> Block | None:
     if len(block) > LONGEST_CELL or CELL_END in block or _ROW_END in block or block.endswith("\r"):
         return None
     line_end = "\r\n" if block.endswith("\r\n") else "\n"
-    pieces = f"{line_end}{block.removesuffix(line_end)}{line_end}".split('"')
+    pieces = f"{separator}{block.removesuffix(line_end)}{line_end}".split('"')
     outside = '"'.join(pieces[::2])  # one quote now stands for each quoted piece
-    marked = outside.replace(separator, CELL_END).replace(line_end, CELL_END + _ROW_END + CELL_END)
+    marked = outside.replace(separator, CELL_END).replace(line_end, _ROW_END + CELL_END)
     between = marked.split('"')
     if len(pieces) % 2 == 0 or "\r" in marked or "\n" in marked:
         return None
-    if not all(piece[0] == CELL_END == piece[-1] for piece in between if piece):
+    if not all(piece[0] in _AFTER_A_CELL and piece[-1] == CELL_END for piece in between if piece):
         return None
     pieces[::2] = [piece or '"' for piece in between]
-    cells = "".join(pieces).split(CELL_END)  # "", a row end, the first row's cells, a row end, and so on
-    width = cells.index(_ROW_END, 2) - 2
-    row_ends = (len(marked) - len(outside)) // (3 - len(line_end))
-    if width < 2 or cells[1 :: width + 1] != [_ROW_END] * row_ends:
+    whole = "".join(pieces)
+    width, rows = whole.count(CELL_END, 0, whole.index(_ROW_END)), marked.count(_ROW_END)
+    cells = whole.split(CELL_END)  # "", then each row's cells, the last with its row end, then ""
+    last = "".join(cells[width:-1:width])
+    if width < 2 or len(cells) - 2 != width * rows or last.count(_ROW_END) != rows:
         return None
-    columns = [CELL_END.join(cells[2 + place : -1 : width + 1]) for place in range(width)]
-    return Block(columns, [width] * (row_ends - 1))
+    columns = [CELL_END.join(cells[place:-1:width]) for place in range(1, width)]
+    return Block([*columns, last[:-1].replace(_ROW_END, CELL_END)], [width] * rows)
 
 
 def _parse(text: str, start: int, end: int, separator: str, padded: bool, above: int) -> tuple[list[list[str]], int]:

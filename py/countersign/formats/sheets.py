@@ -31,6 +31,8 @@ class Sheet:
     encoding: str = "utf-8"
     text: str = field(default="", repr=False)
     """Of a CSV: what `csv_rows.blocks` makes these rows from."""
+    encoded: bytes | None = field(default=None, repr=False)
+    """The file, if it is just `text` in UTF-8."""
     padded: bool = False
     """Whether a space follows each separator."""
 

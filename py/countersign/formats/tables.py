@@ -1,18 +1,18 @@
 """A table: the header and the data rows of a sheet, without titles, blank rows, repeated headers and totals."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, count, filterfalse, islice, takewhile
-from operator import not_
 
+from .column_checks import blanks, matching
 from .columns import Column, distinct_names, fold, match_columns
-from .grids import Grid, picker
+from .grids import Grid
 from .measures import is_unit
 from .money import currencies_in, is_currency_sign
 from .sheets import Sheet
-from .text_columns import containing
+from .text_column import TextColumn, shifted
 
 HEADER_WITHIN = 30
 NO_HEADER = 0
@@ -26,7 +26,10 @@ _TOTAL = re.compile(
     r"|sub-?total\b.{0,40}|\S++ sub-?total)(?: ?\(.{0,20}\))?\W{0,4}",
     re.IGNORECASE,
 )
-_TOTAL_STEMS = ("tota", "sum", "gesamt", "razem", "ukupno", "того", "ТОГО", "сего", "СЕГО", "合計")
+_TOTAL_STEMS = (
+    *(r"tota(?:l[se]?|al)\b", r"sum(?:me|a)?\b", "gesamt", "razem", "ukupno"),
+    *("того", "ТОГО", "сего", "СЕГО", "合計"),
+)
 """Every label that `_TOTAL` matches has one of these in it."""
 
 
@@ -45,6 +48,8 @@ class Table:
     """The numbers of the rows that have text beyond the header's end, as an unquoted separator causes."""
     units: list[str]
     """The row under the header, if it holds nothing but units and currencies."""
+    columns: dict[int, TextColumn] = field(default_factory=dict, init=False)
+    """Those that have been asked for, by place."""
 
     @cached_property
     def names(self) -> list[str]:
@@ -66,14 +71,14 @@ class Table:
         return len(self.row_numbers)
 
     @cached_property
-    def _pick(self) -> Callable[[list[str]], list[str]]:
-        numbers = self.row_numbers
-        in_one_run = numbers and numbers[-1] - numbers[0] < len(numbers)
-        return picker(range(numbers[0] - 1, numbers[-1]) if in_one_run else [n - 1 for n in numbers])
+    def _positions(self) -> Sequence[int]:
+        return shifted(self.row_numbers, -1)
 
-    def column(self, place: int) -> list[str]:
+    def column(self, place: int) -> TextColumn:
         """As exported, with an empty cell where a row is too short."""
-        return self._pick(self.sheet.rows.column(place))
+        if place not in self.columns:
+            self.columns[place] = self.sheet.rows.column(place).only(self._positions)
+        return self.columns[place]
 
     def row(self, at: int) -> list[str]:
         return (self.sheet.rows[self.row_numbers[at] - 1] + [""] * len(self.header))[: len(self.header)]
@@ -128,18 +133,17 @@ def _is_units_row(row: Sequence[str]) -> bool:
 def _suspects(rows: Grid, first_heading: str) -> Iterator[int]:
     """The positions of the rows whose first text may show a blank, a total or the header again."""
     unstarted: Sequence[int] = range(len(rows))
+    heading = [re.escape(first_heading.encode(errors="replace").lower().decode())] if first_heading else []
     for place in range(rows.width):
         if len(unstarted) <= _FEW_ROWS and place:
             break
-        cells = picker(unstarted)(rows.column(place))
+        cells = rows.column(place).only(unstarted)
         if any(cells):
-            found = containing(cells, [*_TOTAL_STEMS, *filter(None, [first_heading])])
-            if any(map(str.isspace, cells)):
-                yield from compress(unstarted, map(str.isspace, cells))
+            found = matching(cells, [*_TOTAL_STEMS, *heading])
             yield from (unstarted[at] for at in found if cells[at] == first_heading or _TOTAL.fullmatch(cells[at]))
-            unstarted = [] if all(cells) else list(compress(unstarted, map(not_, cells)))
-            yield from (at for at in unstarted if not rows.lengths[at])
-            unstarted = [at for at in unstarted if rows.lengths[at]]
+            blank = blanks(cells)
+            yield from (unstarted[at] for at in blank if cells[at] or not rows.lengths[unstarted[at]])
+            unstarted = [unstarted[at] for at in blank if not cells[at] and rows.lengths[unstarted[at]]]
     yield from unstarted
 
 
@@ -161,6 +165,8 @@ def table_of(sheet: Sheet, header_row: int, *, keep_totals: bool = False) -> Tab
     numbers: Sequence[int] = range(first, len(rows) + 1)
     if left_out:
         numbers = list(filterfalse(left_out.__contains__, numbers))
+        if numbers and numbers[-1] - numbers[0] < len(numbers):
+            numbers = range(numbers[0], numbers[-1] + 1)
     extra = map(rows.column, range(len(header), rows.width))
     beyond = {number for column in extra for number in compress(count(1), map(str.strip, column))}
     overlong = sorted(number for number in beyond - left_out if number >= first)

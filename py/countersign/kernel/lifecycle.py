@@ -65,14 +65,17 @@ class PayloadStored(RecordEvent[Any]):
     label: str
     size: int
     text: str | None = Field(default=None, exclude=True, repr=False)
+    encoded: bytes | None = Field(default=None, exclude=True, repr=False)
+    """A long text's UTF-8, so that hashing and storing it share one encoding."""
 
     @classmethod
     def of(cls, text: str, label: str) -> "PayloadStored":
         return cls(hash=digest_text(text), label=label, size=len(text), text=text)
 
     @classmethod
-    async def of_long(cls, text: str, label: str, vault: Vault) -> "PayloadStored":
-        return cls(hash=await vault.digest(text.encode()), label=label, size=len(text), text=text)
+    async def of_long(cls, text: str, label: str, vault: Vault, encoded: bytes | None = None) -> "PayloadStored":
+        encoded = encoded or text.encode()
+        return cls(hash=await vault.digest(encoded), label=label, size=len(text), text=text, encoded=encoded)
 
     def applied_to(self, record: Record[Any], stamp: Stamp) -> Record[Any]:
         stored = {**record.stored, self.hash: StoredPayload(label=self.label, size=self.size, at=stamp.at)}

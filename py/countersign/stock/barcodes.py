@@ -8,10 +8,13 @@ from heapq import merge
 from itertools import compress, count
 from operator import ne, not_, or_
 
+from ..formats.text_column import CELL_END, Piece, TextColumn, cells_of
+
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e\+?\d+", re.IGNORECASE)
 _DECORATION = re.compile(r"""^[='"]+|"$|[.,]0+$|[\s-]""")
 _DIGIT_VALUES = bytes.maketrans(b"0123456789 ", bytes([*range(10), 0]))
 _PLACEHOLDERS = frozenset((digit * length).zfill(14) for digit in "0123456789" for length in (8, 12, 13, 14))
+_WIDTH = 15
 _IN_STORE = ("002", "004", "02")
 """GS1 leaves these prefixes to each shop's own use, so two shops' codes agree only by chance."""
 
@@ -69,7 +72,7 @@ def read(text: str) -> Barcode:
 
 def read_all(texts: Sequence[str]) -> list[str]:
     """`read` for a whole column: each GTIN, or an empty text."""
-    unusual, unsound = _screened(texts, {10, 11, 12, 13, 14})
+    unusual, unsound = _screened(TextColumn.of(texts), shortest=10)
     gtins = [text and text.zfill(14) for text in texts]
     for at in unsound:
         gtins[at] = ""
@@ -80,18 +83,34 @@ def read_all(texts: Sequence[str]) -> list[str]:
 
 def remarkable(texts: Sequence[str]) -> Iterator[int]:
     """The positions of the codes that `read` has a remark on."""
-    return (at for at in merge(*_screened(texts, {12, 13, 14})) if read(texts[at]).remark)
+    return (at for at in merge(*_screened(TextColumn.of(texts), shortest=12)) if read(texts[at]).remark)
 
 
-def _screened(texts: Sequence[str], lengths: set[int]) -> tuple[list[int], list[int]]:
+def _backwards(piece: Piece, shortest: int) -> tuple[str, list[int]]:
+    """Each code's digits from the last, in `_WIDTH` places, and the last code first.
+
+    Also the positions of the codes that are not just `shortest` to fourteen digits, which are left blank.
+    """
+
+    def laid_out(text: str) -> str:
+        return f"{CELL_END}{text}"[::-1].replace(CELL_END, "\t").expandtabs(_WIDTH)
+
+    if isinstance(piece, str) and piece.replace(CELL_END, "0").encode().isdigit():
+        laid = laid_out(piece)
+        if laid[14::_WIDTH].isspace() and laid[::_WIDTH].count(" ") == laid[shortest - 1 :: _WIDTH].count(" "):
+            return laid, []
+    texts = cells_of(piece)
+    usual = [text if shortest <= len(text) <= 14 and text.isdigit() and text.isascii() else "" for text in texts]
+    return laid_out(CELL_END.join(usual)), list(compress(count(), map(ne, texts, usual)))
+
+
+def _screened(texts: TextColumn, shortest: int) -> tuple[list[int], list[int]]:
     """The positions of the codes that are not just so many digits, and of those that are and yet match nothing."""
-    together, unusual = "".join(texts), []
-    if not (together.isascii() and together.encode().isdigit() and set(map(len, texts)) <= {0, *lengths}):
-        usual = [text if len(text) in lengths and text.isdigit() and text.isascii() else "" for text in texts]
-        texts, unusual = usual, list(compress(count(), map(ne, texts, usual)))
-    digits = ("%14s" * len(texts) % tuple(texts)).encode().translate(_DIGIT_VALUES)
+    parts = [_backwards(piece, shortest) for piece in texts.pieces]
+    unusual = [start + at for start, (_, found) in zip(texts.starts, parts, strict=False) for at in found]
+    written = "".join(text for text, _ in reversed(parts)).encode()
     # Each of these numbers holds one place of every code, a byte a code. No result passes 255, so none carries.
-    places = [int.from_bytes(digits[place::14]) for place in range(14)]
+    places = [int.from_bytes(written[13 - place :: _WIDTH].translate(_DIGIT_VALUES), "little") for place in range(14)]
 
     def where(number: int, holds: Callable[[int], object]) -> int:
         return int.from_bytes(number.to_bytes(len(texts)).translate(bytes(bool(holds(byte)) for byte in range(256))))
@@ -102,6 +121,7 @@ def _screened(texts: Sequence[str], lengths: set[int]) -> tuple[list[int], list[
     wrong = where(_weighted(places), lambda total: total % 10)
     next_two = 10 * places[1] + places[2]
     in_store = where(places[0], not_) & where(next_two, lambda two: f"0{two:02}".startswith(_IN_STORE))
-    ends_alike = where(reduce(or_, (place ^ places[-1] for place in places[6:])), not_)
-    placeholders = (at for at in positions(ends_alike) if texts[at] and texts[at].zfill(14) in _PLACEHOLDERS)
+    filled = where(int.from_bytes(written[::_WIDTH], "little"), lambda byte: byte != ord(" "))
+    ends_alike = filled & where(reduce(or_, (place ^ places[-1] for place in places[6:])), not_)
+    placeholders = (at for at in positions(ends_alike) if texts[at].zfill(14) in _PLACEHOLDERS)
     return unusual, sorted({*positions(wrong | in_store), *placeholders})

@@ -41,5 +41,5 @@ class ImportCounts(Command[Network]):
     def decide(self, record: Record[Network], context: Context) -> Iterator[RecordEvent[Network]]:
         if any(getattr(record.state, part) != getattr(self.previewed, part) for part in ("shops", "files", "entries")):
             raise Refusal("CARD_CHANGED", "The counts changed while this preview was open. Look again, then confirm.")
-        yield from self.payloads
+        yield from {new.hash: new for new in self.payloads if new.hash not in record.payloads}.values()
         yield self.imported

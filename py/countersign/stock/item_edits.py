@@ -81,8 +81,8 @@ def _typed_item(shelves: Shelves, shop: Shop, name: str, sku: str, barcode: str,
     for item in shelves.with_gtin(shop.id, gtin) if gtin else ():
         if not names.contradict(item.name, name):
             return item
-    for listing in filter(None, (shelves.listings.get(shop.id), shelves.typed)):
-        for item in map(listing.item, listing.words.with_words(wanted, 20)):
+    for catalogue in shelves.catalogues(shop.id):
+        for item in map(catalogue.item, catalogue.words.with_words(wanted, 20)):
             ours = shelves.has(shop.id, item.id) or item.id.startswith("t-")
             if ours and names.words(item.name) == wanted and sku in ("", item.sku) and barcode in ("", item.barcode):
                 return item

@@ -77,8 +77,9 @@ class WriteBack(Frozen):
 class CountFile(Frozen):
     """Where a shop's counts came from: a till's export, or a neighbour's stock sheet."""
 
-    lines: str
-    """The hash of its `Counts`."""
+    items: str
+    figures: str
+    """The hashes of the two parts of its `Counts`."""
     name: str
     layout: str
     counted_at: datetime

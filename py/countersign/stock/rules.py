@@ -14,7 +14,7 @@ from .shelves import shelves_of
 
 def _needs(state: Network) -> Iterator[str]:
     for file in state.files.values():
-        yield file.lines
+        yield from (file.items, file.figures)
         if file.write_back:
             yield file.write_back.export
     yield from (sheet.token or sheet.body for sheet in state.sheets.values())

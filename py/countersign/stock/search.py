@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..kernel.memo import remembered
 from . import barcodes, names
-from .counts import Listing
+from .listings import Catalogue
 from .model import Item, Shop, pair
 from .shelves import Line, Shelves
 from .shortages import shortage
@@ -24,14 +24,14 @@ class Found:
     forgave_typo: bool = False
 
 
-def _hits(shelves: Shelves, look: Callable[[Listing], list[int]]) -> list[str]:
+def _hits(shelves: Shelves, look: Callable[[Catalogue], list[int]]) -> list[str]:
     """Item ids, those with the shortest names first."""
     state = shelves.state
-    listings = [listing for shop_id, listing in shelves.listings.items() if state.shops[shop_id].active]
+    active = [shop_id for shop_id in shelves.listings if state.shops[shop_id].active]
     lengths = {
-        listing.columns.ids[position]: len(listing.columns.names[position])
-        for listing in (*listings, shelves.typed)
-        for position in look(listing)
+        catalogue.columns.ids[position]: len(catalogue.columns.names[position])
+        for catalogue in shelves.catalogues(*active)
+        for position in look(catalogue)
     }
     return sorted(lengths, key=lengths.__getitem__)
 
@@ -59,17 +59,17 @@ def search(shelves: Shelves, query: str, destination: Shop) -> Found:
         return Found(_products(shelves, [item.id], destination, []))
     gtin, wanted = barcodes.read(query).gtin, names.words(query)[:MOST_WORDS]
 
-    def exactly(listing: Listing) -> list[int]:
-        by_barcode = listing.with_gtin(gtin) if gtin else listing.with_code(query) if query.isdigit() else []
-        by_name = [] if gtin else listing.words.with_words(wanted, HITS_PER_SHOP)
-        return [*by_barcode[:HITS_PER_SHOP], *listing.words.with_sku(query), *by_name]
+    def exactly(catalogue: Catalogue) -> list[int]:
+        by_barcode = catalogue.with_gtin(gtin) if gtin else catalogue.with_code(query) if query.isdigit() else []
+        by_name = [] if gtin else catalogue.words.with_words(wanted, HITS_PER_SHOP)
+        return [*by_barcode[:HITS_PER_SHOP], *catalogue.words.with_sku(query), *by_name]
 
-    def begun(listing: Listing) -> list[int]:
-        by_sku = [] if gtin else listing.words.with_sku(query, whole=False)
-        return listing.words.with_words(wanted, HITS_PER_SHOP, begun=True) + by_sku
+    def begun(catalogue: Catalogue) -> list[int]:
+        by_sku = [] if gtin else catalogue.words.with_sku(query, whole=False)
+        return catalogue.words.with_words(wanted, HITS_PER_SHOP, begun=True) + by_sku
 
-    def mistyped(listing: Listing) -> list[int]:
-        return listing.words.with_words(wanted, HITS_PER_SHOP, begun=True, slips=True)
+    def mistyped(catalogue: Catalogue) -> list[int]:
+        return catalogue.words.with_words(wanted, HITS_PER_SHOP, begun=True, slips=True)
 
     for look in (exactly, begun, mistyped):
         if products := _products(shelves, _hits(shelves, look), destination, wanted):
@@ -98,17 +98,17 @@ def _resemblance(item: Item, other: Item) -> str | None:
     return "similar name" if names.likeness(item.name, other.name) >= LEAST_LIKENESS else None
 
 
-def _look_alikes(listing: Listing, item: Item) -> list[tuple[Item, str]]:
-    if item not in listing.look_alikes:
+def _look_alikes(catalogue: Catalogue, item: Item) -> list[tuple[Item, str]]:
+    if item not in catalogue.look_alikes:
         plain = sorted(names.plain_words(item.name))[:MOST_WORDS]
         queries = [names.words(item.name), plain, *([other for other in plain if other != word] for word in plain)]
-        positions = [position for query in queries for position in listing.words.with_words(query, 4)]
-        positions += listing.words.with_sku(item.sku) + listing.words.with_sku(item.barcode)
+        positions = [position for query in queries for position in catalogue.words.with_words(query, 4)]
+        positions += catalogue.words.with_sku(item.sku) + catalogue.words.with_sku(item.barcode)
         for code in (item.barcode, item.sku):
-            positions += listing.with_gtin(barcodes.read(code).gtin or "")[:HITS_PER_SHOP]
-        others = map(listing.item, dict.fromkeys(positions))
-        listing.look_alikes[item] = [(other, why) for other in others if (why := _resemblance(item, other))]
-    return listing.look_alikes[item]
+            positions += catalogue.with_gtin(barcodes.read(code).gtin or "")[:HITS_PER_SHOP]
+        others = map(catalogue.item, dict.fromkeys(positions))
+        catalogue.look_alikes[item] = [(other, why) for other in others if (why := _resemblance(item, other))]
+    return catalogue.look_alikes[item]
 
 
 def suggestions(shelves: Shelves, item: Item) -> list[Suggestion]:
@@ -116,8 +116,8 @@ def suggestions(shelves: Shelves, item: Item) -> list[Suggestion]:
     state, holders, found = shelves.state, shelves.holders(item.id), {}
     for shop in state.shops.values():
         if shop.active and shop.id not in holders:
-            for listing in filter(None, (shelves.listings.get(shop.id), shelves.typed)):
-                for other, because in _look_alikes(listing, item):
+            for catalogue in shelves.catalogues(shop.id):
+                for other, because in _look_alikes(catalogue, item):
                     line = shelves.line(shop.id, other.id)
                     if line and pair(item.id, other.id) not in state.dismissed:
                         found[shop.id, other.id] = Suggestion(line, because)

@@ -16,13 +16,14 @@ from ..kernel.errors import Refusal
 from ..kernel.memo import remembered
 from ..kernel.record import Action, Proposal, Record
 from . import barcodes, names
-from .counts import NOT_STOCKED, Counts, Listing, cell, listings, number
+from .counts import NOT_STOCKED, Counts, cell, number
 from .flows import flows
+from .listings import Catalogue, Listing, listings
 from .model import CustomerRequest, Entry, Item, Movement, Network, Shop, Terms
 
 MOST_LINES_KEPT = 20_000
 _NO_ENTRY = Entry()
-_NO_COLUMNS = Counts.model_construct(ids=[], keys=[], names=[], counts=[])
+_NO_COLUMNS = Counts.model_construct()
 
 
 class Reserving(Action[Network]):
@@ -89,10 +90,10 @@ def _are_variants(items: Sequence[Item]) -> bool:
 
 
 @remembered(2)
-def _typed(items: Mapping[str, Item]) -> Listing:
+def _typed(items: Mapping[str, Item]) -> Catalogue:
     ids, found = list(items), items.values()
     named, skus, codes = [i.name for i in found], [i.sku for i in found], [i.barcode for i in found]
-    return Listing(Counts(ids=ids, keys=ids, counts=[], names=named, skus=skus, barcodes=codes))
+    return Catalogue(Counts(ids=ids, keys=ids, names=named, skus=skus, barcodes=codes))
 
 
 @dataclass
@@ -154,6 +155,11 @@ class Shelves:
         shops = [self.state.home(), *self.state.own_shops()]
         return next((shop.currency for shop in shops if shop and shop.currency), "")
 
+    def catalogues(self, *shop_ids: str) -> list[Catalogue]:
+        """Those of these shops, each once, and then the items that were typed in."""
+        listed = (self.listings[shop_id].catalogue for shop_id in shop_ids if shop_id in self.listings)
+        return [*dict.fromkeys(listed), self.typed]
+
     def currency_of(self, shop: Shop) -> str:
         return shop.currency or self.currency
 
@@ -163,11 +169,11 @@ class Shelves:
     def has(self, shop_id: str, item_id: str) -> bool:
         return self.position(shop_id, item_id) is not None or self.state.entry(shop_id, item_id) is not None
 
-    def item_ids(self, shop_id: str) -> list[str]:
+    def item_ids(self, shop_id: str) -> Sequence[str]:
         """What was added by hand or by transfer, then the file's lines."""
         added = [key for key in self.state.entries.get(shop_id, ()) if self.position(shop_id, key) is None]
         listed = self.listings[shop_id].columns.ids if shop_id in self.listings else []
-        return added + listed if added else listed
+        return [*added, *listed] if added else listed
 
     def imported_count(self, shop_id: str, item_id: str) -> str:
         position = self.position(shop_id, item_id)
@@ -175,8 +181,8 @@ class Shelves:
 
     def find_item(self, item_id: str) -> Item | None:
         for listing in self.listings.values():
-            if item_id in listing.positions:
-                return listing.item(listing.positions[item_id])
+            if (position := listing.positions.get(item_id)) is not None:
+                return listing.catalogue.item(position)
         return self.state.items.get(item_id)
 
     def item(self, item_id: str) -> Item:
@@ -206,7 +212,8 @@ class Shelves:
             item, columns, position, counted_at = self.item(item_id), _NO_COLUMNS, 0, None
         else:
             listing = self.listings[shop_id]
-            item, columns, counted_at = listing.item(position), listing.columns, self.state.files[shop_id].counted_at
+            item, columns = listing.catalogue.item(position), listing.columns
+            counted_at = self.state.files[shop_id].counted_at
         imported = self.imported_count(shop_id, item_id)
         typed_at = [movement.at for movement in entry.movements if movement.transfer_id is None]
         amount, _, sign = cell(columns.prices, position).partition(" ")
@@ -248,7 +255,7 @@ class Shelves:
 
     def with_gtin(self, shop_id: str, gtin: str) -> list[Item]:
         listing = self.listings.get(shop_id)
-        listed = [listing.item(position) for position in listing.with_gtin(gtin)] if listing else []
+        listed = list(map(listing.catalogue.item, listing.catalogue.with_gtin(gtin))) if listing else []
         typed = map(self.typed.item, self.typed.with_gtin(gtin))
         return listed + [i for i in typed if self.state.entry(shop_id, i.id) and self.position(shop_id, i.id) is None]
 

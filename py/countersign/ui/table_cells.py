@@ -1,16 +1,14 @@
 """A table's columns as text, and the problems with their cells. Each distinct cell is parsed once."""
 
-from collections.abc import Callable, Collection, Sequence
-from itertools import filterfalse
-from re import Pattern
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
 from ..formats import shown
 from ..formats.cells import Ambiguous, BadCell
+from ..formats.column_checks import longer_than, tidied
 from ..formats.columns import Column, split_heading
-from ..formats.grids import looked_up
 from ..formats.tables import Table
-from ..formats.text_columns import tidied
+from ..formats.text_column import TextColumn, looked_up
 from .importing import Interview, Problem
 
 T = TypeVar("T")
@@ -38,22 +36,24 @@ class TableCells:
         below = units[place] if place is not None and place < len(units) else ""
         return below or split_heading(self.heading(key))[1]
 
-    def cells(self, key: Key) -> list[str]:
+    def cells(self, key: Key) -> TextColumn:
         """Exactly as exported."""
         place = self._place(key)
-        return [""] * self.table.size if place is None else self.table.column(place)
+        return TextColumn.of([""] * self.table.size) if place is None else self.table.column(place)
 
     def texts(self, key: Key, *, longest: int | None = None, may_be_empty: bool = False) -> list[str]:
         """Trimmed, without control characters, and without the apostrophe that guards a formula in our own exports."""
-        texts, too_long = tidied(self.cells(key), longest)
+        return list(self.text_column(key, longest=longest, may_be_empty=may_be_empty))
+
+    def text_column(self, key: Key, *, longest: int | None = None, may_be_empty: bool = False) -> TextColumn:
+        """`texts`, for a long table of which few cells will be looked at."""
+        texts = tidied(self.cells(key))
         required = isinstance(key, str) and key in self.places and self.columns[key].required
         if required and not may_be_empty and "" in texts:
             self._report(key, [(at, "this is empty.") for at, text in enumerate(texts) if not text])
-        if too_long:
-            self._report(
-                key, [(at, f"this is longer than {shown.number(longest or 0)} characters.") for at in too_long]
-            )
-            return [text[:longest] for text in texts]
+        if longest is not None and (too_long := longer_than(texts, longest)):
+            self._report(key, [(at, f"this is longer than {shown.number(longest)} characters.") for at in too_long])
+            return TextColumn.of([text[:longest] for text in texts])
         return texts
 
     def parsed(self, key: Key, parse: Callable[[str], T | None], *, blocks: bool = True) -> list[T | None]:
@@ -84,22 +84,29 @@ class TableCells:
         parse: Callable[[Any], T | None],
         blank: Collection[str] = (),
         blocks: bool = True,
-        unread: T | None = None,
-        as_written: Pattern[str] | None = None,
     ) -> list[T | None]:
-        """A cell is its text, or a tuple that starts with its text. One that fits `as_written` is its own value.
-
-        `blank` lists words that mean no value.
-        """
+        """A cell is its text, or a tuple that starts with its text. `blank` lists words that mean no value."""
         if self._place(key) is None:
-            return [unread] * len(cells)
+            return [None] * len(cells)
+        cells = list(cells)
+        return looked_up(self._values(key, cells, dict.fromkeys(cells), parse, blank, blocks), cells)
+
+    def _values(
+        self,
+        key: Key,
+        cells: Sequence[Any],
+        distinct: Iterable[Any],
+        parse: Callable[[Any], T | None],
+        blank: Collection[str] = (),
+        blocks: bool = True,
+    ) -> dict[Any, T | None]:
+        """What each of these distinct cells means."""
         blanks = {word.casefold() for word in blank}
-        distinct = dict.fromkeys(cells)
-        values: dict[Any, T | None] = dict(zip(distinct, distinct, strict=True))
+        values: dict[Any, T | None] = {}
         faults: dict[Any, str] = {}
         waiting = False
-        for cell in filterfalse(as_written.fullmatch, distinct) if as_written else distinct:
-            values[cell] = unread
+        for cell in distinct:
+            values[cell] = None
             try:
                 if not blanks or (cell if isinstance(cell, str) else cell[0]).strip().casefold() not in blanks:
                     values[cell] = parse(cell)
@@ -111,4 +118,4 @@ class TableCells:
                 faults[cell] = str(error)
         if faults:
             self._report(key, [(at, faults[cell]) for at, cell in enumerate(cells) if cell in faults], blocks)
-        return looked_up(values, cells)
+        return values

@@ -35,7 +35,7 @@ from typing import Any
 from htpy import Node
 
 from ..formats.columns import Column, match_columns
-from ..formats.grids import picker
+from ..formats.text_column import TextColumn, picked
 from ..kernel.record import Intent
 from .importing import COLUMNS_GROUP, ImportRequest, Preview
 from .layout_memory import recall
@@ -102,10 +102,11 @@ class TableImport(TableValues):
         """Drops each row whose value in `wanted` is false, such as a till's image-only rows. Call it before reading."""
         self.table = replace(self.table, row_numbers=list(compress(self.table.row_numbers, wanted)))
 
-    def of_rows(self, positions: Sequence[int]) -> "TableImport":
-        """A reading of only these rows, whose questions and problems join this one's."""
+    def of_rows(self, positions: Sequence[int], at_hand: Mapping[int, TextColumn]) -> "TableImport":
+        """A reading of only these rows, with some of its columns. Its questions and problems join this one's."""
         part = copy(self)
-        part.table = replace(self.table, row_numbers=picker(positions)(list(self.table.row_numbers)))
+        part.table = replace(self.table, row_numbers=picked(self.table.row_numbers, positions))
+        part.table.columns.update(at_hand)
         return part
 
     @property

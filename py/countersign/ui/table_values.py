@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from datetime import date
 from decimal import Decimal
 from functools import cache, partial
+from itertools import filterfalse
 from typing import Any, cast
 
 from ..formats import shown
@@ -14,6 +15,7 @@ from ..formats.flags import parse_flag
 from ..formats.measures import VOLUME, WEIGHT, Measure, UnknownUnit
 from ..formats.money import CURRENCIES, Money, UnknownCurrency, currencies_in, currencies_of, parse_amount, parse_money
 from ..formats.numbers import Mark, decimal_mark, parse_integer, parse_number
+from ..formats.text_column import TextColumn
 from .table_cells import Key, T, TableCells
 
 _MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
@@ -27,10 +29,15 @@ class TableValues(TableCells):
 
     def rewritten(
         self, key: Key, write: Callable[[str, Mark | None], str], as_written: re.Pattern[str] | None = None
-    ) -> list[str]:
+    ) -> TextColumn:
         """Like `marked`, for values kept as text. A bad cell becomes empty; one that fits the pattern stays."""
-        parse = self._with_mark(key, None, write)
-        return cast(list[str], self._read(key, self.cells(key), parse, unread="", as_written=as_written))
+        cells = self.cells(key)
+        if self._place(key) is None:
+            return cells
+        unusual = filterfalse(as_written.fullmatch, cells.tally) if as_written else cells.tally
+        values = self._values(key, cells, unusual, self._with_mark(key, None, write))
+        changes = {cell: value or "" for cell, value in values.items() if cell != (value or "")}
+        return cells.replaced(changes)
 
     def numbers(
         self, key: Key, *, least: int | None = None, most: int | None = None, mark: Mark | None = None
@@ -112,7 +119,9 @@ class TableValues(TableCells):
 
     def row_units(self, key: Key, unit_column: Key | None, is_unit: Callable[[str], object]) -> list[str]:
         """Each row's unit or currency: from its own column, or else from the format of a workbook's cell."""
-        units = [""] * self.table.size if unit_column is None else self.texts(unit_column, may_be_empty=True)
+        units = [""] * self.table.size
+        if unit_column is not None and self._place(unit_column) is not None:
+            units = self.texts(unit_column, may_be_empty=True)
         if self.table.sheet.kind != "workbook":
             return units
         in_formats = [getattr(cell, "unit", "") for cell in self.cells(key)]

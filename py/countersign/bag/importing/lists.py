@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...formats.cells import BadCell
+from ...formats.column_checks import visible
 from ...formats.measures import WEIGHT, UnknownUnit, is_unit
 from ...formats.numbers import Mark, decimal_mark
-from ...formats.text_columns import visible
 from ...ui.importing import Problem
 from ..suggestions import suggest
 from .rows import Row

@@ -8,9 +8,9 @@ import htpy as h
 
 from ...formats import envelopes
 from ...formats.cells import BadCell
+from ...formats.column_checks import visible
 from ...formats.dates import parse_date
 from ...formats.shown import day
-from ...formats.text_columns import visible
 from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal
 from ...kernel.locales import locally

@@ -9,7 +9,7 @@ from ...formats.envelopes import Body, Envelope
 from ...kernel.digests import digest_text
 from ...kernel.errors import Refusal
 from ...kernel.record import Record, RecordEvent, new_id
-from ..counts import Counts, stored
+from ..counts import Counts
 from ..importing.identities import identified, numbered
 from ..importing.placing import unused_name
 from ..imports import CountsImported
@@ -17,6 +17,7 @@ from ..model import CountFile, Intake, Item, Network, Peer, Shop, Supply, Terms,
 from ..progress import advanced, receipt_in_words
 from ..shelves import shelves_of
 from ..shop_edits import ShopSaved, require_room
+from ..stored_counts import stored
 from ..transfers import TIME_TO_ANSWER, TransferOpened
 from .messages import ShopCard, StockSheet, TransferAnswer, TransferRequest, Word
 from .posting import delivered
@@ -58,7 +59,6 @@ def _sheet(record: Record[Network], envelope: Envelope[Body], sheet: StockSheet,
             f"You already have this stock sheet from {shop.name}, or a newer one. Nothing changed.", [], shows
         )
     lines = Counts(
-        ids=[],
         keys=[offer.id for offer in sheet.items],
         names=[offer.name for offer in sheet.items],
         skus=[offer.sku for offer in sheet.items],
@@ -69,10 +69,12 @@ def _sheet(record: Record[Network], envelope: Envelope[Body], sheet: StockSheet,
     if len(set(lines.keys)) < len(lines.keys):
         raise _does_not_fit("This stock sheet lists an item twice.")
     lines = identified(shelves, shop.id, *numbered(state.imports + 1, [lines], ()))
-    payload = stored(lines, f"a stock sheet from {shop.name}")
+    items = stored(lines.item_part(), f"the list of items on a stock sheet from {shop.name}")
+    figures = stored(lines.figure_part(), f"the counts on a stock sheet from {shop.name}")
     stated = sheet.shop.model_dump(exclude={"id", "name"}, exclude_defaults=True)
     file = CountFile(
-        lines=payload.hash,
+        items=items.hash,
+        figures=figures.hash,
         name="their stock sheet",
         layout="sheet",
         counted_at=min(sheet.counted_at, now).astimezone(UTC),
@@ -82,7 +84,7 @@ def _sheet(record: Record[Network], envelope: Envelope[Body], sheet: StockSheet,
     replacing = ", which replaces their last" * (shop.id in state.files)
     words = f"A stock sheet of {file.size} item{'s' * (file.size != 1)} from {shop.name}{replacing}"
     imported = CountsImported(shops=[shop.but(**stated, currency=sheet.currency)], files={shop.id: file}, words=words)
-    return Effect(f"{words}.", [payload, imported], shows)
+    return Effect(f"{words}.", [items, figures, imported], shows)
 
 
 def merged_supply(ours: Supply, theirs: Supply) -> Supply:

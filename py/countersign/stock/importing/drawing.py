@@ -1,11 +1,11 @@
 """What an import's preview draws."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 
 import htpy as h
 
 from ...formats import shown
+from ...formats.text_column import TextColumn
 from ...ui.parts import badge, dotted, table
 from ..counts import NOT_STOCKED, Counts, cell, number
 from ..model import Shop
@@ -16,7 +16,7 @@ LINES_SHOWN = 5
 
 
 def _tally(lines: Counts) -> str:
-    tally = Counter(lines.counts)
+    tally = TextColumn.of(lines.counts).tally
     negative = sum(times for count, times in tally.items() if count.startswith("-"))
     others = {"at zero": tally["0"], "negative": negative, "not counted": tally[""], NOT_STOCKED: tally[NOT_STOCKED]}
     kinds = {"in stock": len(lines.counts) - sum(others.values()), **others}

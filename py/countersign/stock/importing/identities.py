@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from ...formats.grids import looked_up
+from ...formats.text_column import looked_up
 from .. import barcodes, names
-from ..counts import Counts, Listing, cell
+from ..counts import Counts, cell
+from ..line_names import Numbered
+from ..listings import Catalogue
 from ..model import Item
 from ..shelves import Shelves
 
@@ -19,15 +21,14 @@ def numbered(import_number: int, files: Sequence[Counts], earlier: Iterable[Coun
     keys = files[0].keys
     if others := [counts.keys for counts in files if counts.keys is not keys]:
         keys = list(dict.fromkeys(chain(keys, *others)))
-    prefix = f"i{import_number}-"
-    ids = [f"{prefix}{number}" for number in range(1, len(keys) + 1)]
+    ids: Sequence[str] = Numbered(f"i{import_number}-", len(keys))
     for counts in earlier:
-        ids = list(map(_known_ids(counts).get, keys, ids))
+        ids = counts.ids if counts.keys == keys else list(map(_known_ids(counts).get, keys, ids))
     by_key = dict(zip(keys, ids, strict=True)) if others else None
     return [lines.but(ids=looked_up(by_key, lines.keys) if by_key else ids) for lines in files]
 
 
-def _successor(item: Item, lines: Listing, is_new: Sequence[bool]) -> int | None:
+def _successor(item: Item, lines: Catalogue, is_new: Sequence[bool]) -> int | None:
     """The one new line that is this item under another key: renamed, given a barcode, or at last put in the till."""
     columns, gtin = lines.columns, barcodes.read(item.barcode).gtin
     by_name = lines.words.with_words(names.words(item.name), 10)
@@ -51,6 +52,8 @@ def _successor(item: Item, lines: Listing, is_new: Sequence[bool]) -> int | None
 def identified(shelves: Shelves, shop_id: str, lines: Counts) -> Counts:
     """Takes `numbered` lines, and gives each the id that this shop already has for it."""
     state, before = shelves.state, shelves.listings.get(shop_id)
+    if before and before.columns.keys == lines.keys:
+        return lines.but(ids=before.columns.ids)
     had = _known_ids(before.columns) if before else {}
     if not (had or shop_id in state.entries):
         return lines
@@ -63,8 +66,8 @@ def identified(shelves: Shelves, shop_id: str, lines: Counts) -> Counts:
         ids = [f"{fresh}{at}" if key not in had and one in taken else one for at, (key, one) in pairs]
     in_use = {*state.items, *state.offers.get(shop_id, ())}
     if missing := sorted(item_id for item_id in in_use - present if shelves.has(shop_id, item_id)):
-        listing, is_new = Listing(lines.but(ids=ids)), [key not in had for key in lines.keys]
+        catalogue, is_new = Catalogue(lines.but(ids=ids)), [key not in had for key in lines.keys]
         for item_id in missing:
-            if (at := _successor(shelves.item(item_id), listing, is_new)) is not None:
+            if (at := _successor(shelves.item(item_id), catalogue, is_new)) is not None:
                 ids[at], is_new[at] = item_id, False
     return lines.but(ids=ids)

@@ -8,11 +8,13 @@ from itertools import islice
 from operator import add
 
 from ...formats.cells import quoted
-from ...formats.grids import looked_up
+from ...formats.column_checks import longer_than
+from ...formats.text_column import TextColumn
 from ...formats.uploads import Progress
 from ...ui.table_import import TableImport
 from .. import barcodes
-from ..counts import Counts, keys_from
+from ..counts import Counts
+from ..line_names import Keys
 from ..names import SOLD_BY_THE_PACK
 from . import values
 from .layouts import Layout
@@ -36,37 +38,42 @@ async def read_items(reading: TableImport, layout: Layout, progress: Progress) -
     """Without counts as yet. Keys may repeat."""
     skus = values.codes(reading, "sku")
     codes = either(values.codes(reading, "barcode"), values.codes(reading, layout.second_barcode))
-    texts = {place: reading.texts(place) for place in {*layout.key, *layout.options}}
+    texts = {place: reading.text_column(place) for place in {*layout.key, *layout.options}}
     await progress("Checking the names…")
     names = _names(reading, layout, texts, skus, codes)
     keys = _keys([texts[place] for place in layout.key], [names, skus, codes])
     await progress("Checking the barcodes…")
     _note_barcodes(reading, codes)
-    return Counts.model_construct(ids=[], keys=keys, names=names, skus=skus, barcodes=codes, counts=[])
+    return Counts.model_construct(keys=keys, names=names, skus=skus, barcodes=codes)
 
 
-def _names(reading: TableImport, layout: Layout, texts: Mapping[int, list[str]], *fallbacks: list[str]) -> list[str]:
-    names = reading.texts("name")
-    if not all(names) and layout.till.startswith("shopify"):  # a product's title is only on its first row
+def _names(
+    reading: TableImport, layout: Layout, texts: Mapping[int, TextColumn], *fallbacks: Sequence[str]
+) -> Sequence[str]:
+    names: Sequence[str] = reading.text_column("name")
+    if layout.till.startswith("shopify") and "" in names:  # a product's title is only on its first row
         handles = texts[layout.key[0]]
         titles = {handle: name for handle, name in zip(handles, names, strict=True) if name}
         names = [titles.get(handle, handle) for handle in handles]
-    unnamed = [] if all(names) else [at for at, name in enumerate(names) if not name]
+    unnamed = [at for at, name in enumerate(names) if not name] if "" in names else []
     names = reduce(either, fallbacks, names) if unnamed else names
-    options = [texts[place] for place in layout.options] or [reading.texts("variant")] * ("variant" in reading.places)
-    for option in filter(any, options):
-        endings = {text: "" if text.lower() in _NO_VARIANT else f", {text}" for text in set(option)}
+    variants = [reading.text_column("variant")] if "variant" in reading.places and not layout.options else []
+    for option in filter(any, [*map(texts.__getitem__, layout.options), *variants]):
+        endings = {text: "" if text.lower() in _NO_VARIANT else f", {text}" for text in option.tally}
         if any(endings.values()):
-            names = list(map(add, names, looked_up(endings, option)))
-    for at in unnamed:
-        names[at] = names[at].removeprefix(", ")
+            names = list(map(add, names, map(endings.__getitem__, option)))
+    if unnamed:
+        names = list(names)
+        for at in unnamed:
+            names[at] = names[at].removeprefix(", ")
     for at in [at for at in unnamed if not names[at]][:MOST_ROWS_NAMED]:
         reading.problem(at, "This row has no name, SKU or barcode.")
     if "unit" in reading.places:
         names = list(map(add, names, values.each(_per, reading.texts("unit"))))
     elif _IN_PACKS.match(counted_in := reading.heading_unit("quantity")):  # as in "Qty (cases)"
         names = [name + _per(counted_in) for name in names]
-    return [name[:LONGEST_NAME] for name in names] if max(map(len, names), default=0) > LONGEST_NAME else names
+    names = TextColumn.of(names)
+    return [name[:LONGEST_NAME] for name in names] if longer_than(names, LONGEST_NAME) else names
 
 
 def _per(unit: str) -> str:
@@ -75,13 +82,15 @@ def _per(unit: str) -> str:
     return "" if unit in _SINGLE else f" (per {unit})"
 
 
-def _keys(own: list[list[str]], described: Sequence[list[str]]) -> list[str]:
-    return keys_from(*filter(None, own if own and all(own[0]) else [*own, *described]))
+def _keys(own: Sequence[Sequence[str]], described: Sequence[Sequence[str]]) -> Sequence[str]:
+    if own and "" not in own[0]:
+        return Keys(*own) if len(own) > 1 else own[0]
+    return Keys(*own, *described)
 
 
 def told_apart(reading: TableImport, lines: Counts, rows: Sequence[int]) -> Counts:
     keys = lines.keys
-    if len(set(keys)) == len(keys):
+    if (isinstance(keys, Keys) and keys.differ_by(lines.skus)) or len(set(keys)) == len(keys):
         return lines
     seen: Counter[str] = Counter()
     distinct = []
@@ -93,7 +102,7 @@ def told_apart(reading: TableImport, lines: Counts, rows: Sequence[int]) -> Coun
     return lines.but(keys=distinct)
 
 
-def _note_barcodes(reading: TableImport, codes: list[str]) -> None:
+def _note_barcodes(reading: TableImport, codes: Sequence[str]) -> None:
     odd = list(islice(barcodes.remarkable(codes), MOST_ROWS_NAMED + 1))
     for at in odd[:MOST_ROWS_NAMED]:
         barcode = barcodes.read(codes[at])

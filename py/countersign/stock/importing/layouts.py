@@ -105,7 +105,7 @@ def _suffixes(table: Table, prefix: str) -> list[tuple[int, str]]:
     return [(place, text[found.end() :]) for place, text in headings if (found := start.match(text))]
 
 
-def _holds_remarks(cells: list[str]) -> bool:
+def _holds_remarks(cells: Sequence[str]) -> bool:
     """Someone has added it to the export: it has words, and not one digit."""
     words = {cell.strip().lower() for cell in set(cells)} - {""}
     return bool(words) and not any(word == NOT_STOCKED or re.search(r"\d", word) for word in words)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from ...formats.money import CURRENCIES, currencies_of
+from ...formats.text_column import TextColumn
 from ...kernel.record import new_id
 from ...ui.importing import Interview
 from ..counts import Counts
@@ -72,7 +73,7 @@ def place(
                 interview.block(f"Two locations are both set to {shop.name}. Choose another for one.")
             if shop.id in shelves.listings and not overlap(location.lines, shelves.listings[shop.id].columns):
                 interview.note(f"These items are not the ones that {shop.name} has now. Is this another shop's file?")
-        if shop.active and location.lines.counts.count(DUMMY_COUNT) > len(location.lines.counts) / 2:
+        if shop.active and TextColumn.of(location.lines.counts).tally[DUMMY_COUNT] > len(location.lines.counts) / 2:
             interview.note(
                 f"{shop.name} counts {DUMMY_COUNT} of most things, as fulfilment apps do. You can leave it out."
             )

@@ -13,11 +13,13 @@ from ...kernel.locales import locally, plainly
 from ...ui.importing import COLUMNS_GROUP, ImportRequest, Interview, Preview
 from ...ui.parts import count
 from ...ui.table_import import TableImport
-from ..counts import Counts, Listing, as_text, listing, loaded, stored
+from ..counts import Counts
 from ..imports import CountsImported, ImportCounts
+from ..listings import Listing, listing
 from ..model import MOST_SHOPS, CountFile, Entry, Network, Shop
 from ..shelves import Shelves, shelves_of
 from ..shop_edits import require_room
+from ..stored_counts import as_text, loaded, stored
 from ..tills import TILLS
 from . import carrying, drawing, identities, products
 from .carrying import Moved
@@ -44,8 +46,8 @@ class _Job:
     def preview(self, summary: str, confirm: ImportCounts | None = None, body: h.Node = None) -> Preview:
         return self.reading.preview(f"{TILLS[self.layout.till].title}: {summary}", confirm, body)
 
-    async def payload(self, text: str, label: str) -> PayloadStored:
-        return await PayloadStored.of_long(text, label, self.request.door.host.vault)
+    async def payload(self, text: str, label: str, encoded: bytes | None = None) -> PayloadStored:
+        return await PayloadStored.of_long(text, label, self.request.door.host.vault, encoded)
 
 
 async def preview_table(request: ImportRequest[Network]) -> Preview:
@@ -174,23 +176,29 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
     export = None
     if any(shop.own and location.write is not None for shop, location in zip(shops, locations, strict=True)):
         await progress("Keeping the file as exported…")
-        export = await job.payload(as_exported(job.reading.table.sheet), f"{name}, as exported")
+        sheet = job.reading.table.sheet
+        export = await job.payload(as_exported(sheet), f"{name}, as exported", sheet.encoded)
     payloads = [export] if export else []
     listings: dict[str, Listing] = {}
     records: dict[str, CountFile] = {}
     moved: list[Moved] = []
+    last_items = None
     for shop, location, lines in zip(shops, locations, files, strict=True):
         await progress(f"Preparing {shop.name}…")
         lines, dropped = carrying.keep_unwritten(shelves, shop.id, lines)
         for item in dropped:
             job.interview.note(f"{item.name} is no longer in the file. It stays, uncounted, for its transfer's sake.")
-        payloads.append(await job.payload(as_text(lines), f"the counts of {shop.name} from {name}"))
-        listings[shop.id] = listing(payloads[-1].hash, lines)
+        if lines.item_part() != last_items:  # every location of a till lists the same
+            last_items = lines.item_part()
+            items = await job.payload(as_text(last_items), f"the list of items in {name}")
+        figures = await job.payload(as_text(lines.figure_part()), f"the counts of {shop.name} from {name}")
+        payloads += [items, figures]
         way_back = None
         if export and shop.own and location.write is not None:
             way_back = write_back(job.reading, job.layout, location.write, export.hash)
         records[shop.id] = CountFile(
-            lines=payloads[-1].hash,
+            items=items.hash,
+            figures=figures.hash,
             name=name,
             layout=job.layout.till,
             counted_at=counted_at,
@@ -198,6 +206,7 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
             write_back=way_back,
             location=location.name,
         )
+        listings[shop.id] = listing(records[shop.id], lines)
         if shop.id in state.entries:
             moved += carrying.moved_lines(shelves, shop.id, lines, listings[shop.id].positions)
     carried = carried_over(state, job.interview, moved, same_counts=same_counts)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from ...kernel.lifecycle import PayloadStored
 from ...ui.importing import Interview
-from ..counts import Counts, stored
+from ..counts import Counts
 from ..model import CountFile
 from ..shelves import Shelves
+from ..stored_counts import stored
 from ..tills import TILLS
 from .placing import SHOPS_GROUP, overlap
 
@@ -61,6 +62,9 @@ def join_all(
     payloads, files, found = [], {}, {}
     for shop_id in shop_ids:
         lines, found[shop_id] = joined(shelves.listings[shop_id].columns, products)
-        payloads.append(stored(lines, f"the counts of {shelves.state.shops[shop_id].name}, with barcodes and prices"))
-        files[shop_id] = shelves.state.files[shop_id].but(lines=payloads[-1].hash)
+        name = shelves.state.shops[shop_id].name
+        items = stored(lines.item_part(), f"the list of items at {name}, with barcodes")
+        figures = stored(lines.figure_part(), f"the counts of {name}, with prices")
+        payloads += [items, figures]
+        files[shop_id] = shelves.state.files[shop_id].but(items=items.hash, figures=figures.hash)
     return payloads, files, found

@@ -1,14 +1,16 @@
 """From a recognised table to each location's lines."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ...formats import shown
-from ...formats.grids import picker
+from ...formats.text_column import CELL_END, TextColumn, picked
 from ...formats.uploads import Progress
+from ...kernel.memo import remembered
 from ...ui.table_import import TableImport
 from ..counts import NOT_STOCKED, Counts
+from ..line_names import Keys
 from ..model import MOST_SHOPS
 from . import values
 from .items import item_places, read_items, told_apart
@@ -27,14 +29,27 @@ class Location:
     write: int | None
 
 
-def _only_rows(lines: Counts, rows: Sequence[int]) -> Counts:
-    pick = picker(rows)
-    return lines.but(**{field: pick(column) for field, column in lines if len(column) > len(rows)})
+def _by_location(lines: Counts, row_sets: Sequence[Sequence[int]]) -> list[Counts]:
+    if len(row_sets) == 1 and len(row_sets[0]) == len(lines.keys or lines.rows):
+        return [lines]
+
+    @remembered(len(Counts.model_fields))  # the keys may be made of the other columns
+    def dealt(column: Sequence[str]) -> list[Sequence[str]]:
+        if isinstance(column, Keys):
+            return [Keys(*parts) for parts in zip(*map(dealt, column.columns), strict=True)]
+        cells = list(column)
+        return [TextColumn.of(picked(cells, rows)) for rows in row_sets]
+
+    columns = {name: dealt(column) for name, column in lines if column and name != "rows"}
+    return [
+        lines.but(rows=lines.rows and picked(lines.rows, rows), **{name: parts[at] for name, parts in columns.items()})
+        for at, rows in enumerate(row_sets)
+    ]
 
 
-def _positions(texts: list[str]) -> Mapping[str, Sequence[int]]:
+def _positions(texts: TextColumn) -> Mapping[str, Sequence[int]]:
     usual = list(dict.fromkeys(texts[:MOST_SHOPS]))
-    if usual and texts == usual * (len(texts) // len(usual)):  # they take turns, as in most exports
+    if usual and texts.text() == CELL_END.join(usual * (len(texts) // len(usual))):  # they take turns, as is usual
         return {text: range(first, len(texts), len(usual)) for first, text in enumerate(usual)}
     found: dict[str, list[int]] = defaultdict(list)
     for at, text in enumerate(texts):
@@ -45,7 +60,7 @@ def _positions(texts: list[str]) -> Mapping[str, Sequence[int]]:
 def _rows_by_location(reading: TableImport) -> dict[str, Sequence[int]]:
     spelling: dict[str, str] = {}
     rows: dict[str, Sequence[int]] = {}
-    for text, found in _positions(reading.texts("location", longest=150)).items():
+    for text, found in _positions(reading.text_column("location", longest=150)).items():
         name = spelling.setdefault(" ".join(text.casefold().split()), text)
         rows[name] = sorted([*rows[name], *found]) if name in rows else found
     for at in rows.pop("", [])[:MOST_ROWS_NAMED] if len(rows) > 1 else ():
@@ -53,17 +68,19 @@ def _rows_by_location(reading: TableImport) -> dict[str, Sequence[int]]:
     return rows
 
 
-def _blanked(column: list[str], rows: Iterable[int]) -> list[str]:
-    column = column.copy()
+def _blanked(column: Sequence[str], rows: Sequence[int], blank: str = "") -> Sequence[str]:
+    cells = list(column) if rows else []
     for at in rows:
-        column[at] = ""
-    return column
+        cells[at] = blank
+    return cells or column
 
 
 def _at_place(reading: TableImport, place: Place, shared: Counts) -> Counts:
     counts, points = values.counts(reading, place.count), values.levels(reading, place.reorder_point)
-    for at in () if place.enabled is None else values.switched_off(reading, place.enabled):
-        counts[at] = counts[at] or NOT_STOCKED
+    if place.enabled is not None:
+        off = values.switched_off(reading, place.enabled)
+        uncounted = [at for at, count in zip(off, picked(counts, off), strict=True) if not count]
+        counts = _blanked(counts, uncounted, NOT_STOCKED)
     if place.alerts is not None and points:
         points = _blanked(points, values.switched_off(reading, place.alerts))
     prices = either(values.prices(reading, place.price), shared.prices)
@@ -89,39 +106,36 @@ def _note_adjustments(reading: TableImport, layout: Layout) -> None:
 
 def _figures(reading: TableImport, layout: Layout) -> Counts:
     return Counts.model_construct(
-        ids=[],
-        keys=[],
-        names=[],
         counts=[] if layout.places else values.counts(reading, "quantity"),
         prices=values.prices(reading, "price"),
         reorder_points=values.levels(reading, "reorder_point"),
         keep_backs=values.levels(reading, "keep_back"),
         on_hands=[] if layout.on_hand is None else values.counts(reading, layout.on_hand),
         on_orders=values.orders(reading, layout.on_order),
-        rows=list(reading.table.row_numbers),
+        rows=reading.table.row_numbers,
     )
 
 
-def _with_items(figures: Counts, items: Counts) -> Counts:
-    return figures.but(**{field: column for field, column in items if column})
+def _repeated(reading: TableImport, layout: Layout, row_sets: Sequence[Sequence[int]]) -> dict[int, TextColumn]:
+    """The items' columns at the first location, if every other lists just the same, as a till's do."""
+    found: dict[int, TextColumn] = {}
+    for place in item_places(reading, layout) if len(row_sets) > 1 == len(set(map(len, row_sets))) else ():
+        cells = list(reading.cells(place))
+        first = picked(cells, row_sets[0])
+        if any(picked(cells, rows) != first for rows in row_sets[1:]):
+            return {}
+        found[place] = TextColumn.of(first)
+    return found
 
 
 async def _items_at_each(
     reading: TableImport, layout: Layout, row_sets: Sequence[Sequence[int]], progress: Progress
 ) -> list[Counts]:
-    """Tills list the same items for every location, and then they are read only once."""
-    picks = list(map(picker, row_sets))
-
-    def repeats(place: int) -> bool:
-        cells = reading.cells(place)
-        first = picks[0](cells)
-        return all(pick(cells) == first for pick in picks[1:])
-
-    if len(picks) > 1 and all(map(repeats, item_places(reading, layout))):
-        items = await read_items(reading.of_rows(row_sets[0]), layout, progress)
+    if repeated := _repeated(reading, layout, row_sets):
+        items = await read_items(reading.of_rows(row_sets[0], repeated), layout, progress)
         return [told_apart(reading, items, row_sets[0])] * len(row_sets)
     items = await read_items(reading, layout, progress)
-    return [told_apart(reading, _only_rows(items, rows), rows) for rows in row_sets]
+    return [told_apart(reading, *at) for at in zip(_by_location(items, row_sets), row_sets, strict=True)]
 
 
 async def read_locations(reading: TableImport, layout: Layout, progress: Progress) -> list[Location]:
@@ -140,13 +154,12 @@ async def read_locations(reading: TableImport, layout: Layout, progress: Progres
         for place in layout.places:
             await progress(f"Reading {place.location}…")
             lines = _only_tracked(reading, layout, _at_place(reading, place, figures))
-            locations.append(Location(place.location[:150], _with_items(lines, items), place.write))
+            locations.append(Location(place.location[:150], lines.with_items(items), place.write))
         return locations
     await progress("Sorting the rows by location…")
     figures, rows_at = _only_tracked(reading, layout, figures), _rows_by_location(reading)
     write = reading.places.get("quantity") if layout.till in ("table", "woocommerce") else layout.write
-    items_at = await _items_at_each(reading, layout, list(rows_at.values()), progress)
-    return [
-        Location(name, _with_items(_only_rows(figures, rows), items), write)
-        for (name, rows), items in zip(rows_at.items(), items_at, strict=True)
-    ]
+    row_sets = list(rows_at.values())
+    items_at = await _items_at_each(reading, layout, row_sets, progress)
+    located = zip(rows_at, _by_location(figures, row_sets), items_at, strict=True)
+    return [Location(name, lines.with_items(items), write) for name, lines, items in located]

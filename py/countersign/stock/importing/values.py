@@ -3,15 +3,14 @@
 import re
 from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
-from itertools import compress
 from math import ceil
 from typing import TypeVar
 
 from ...formats.cells import BadCell, quoted
-from ...formats.grids import looked_up
 from ...formats.money import currencies_of, parse_amount
 from ...formats.numbers import Mark, parse_number
 from ...formats.spelling import format_number
+from ...formats.text_column import TextColumn, looked_up
 from ...ui.table_cells import Key
 from ...ui.table_import import TableImport
 from ...ui.table_values import within
@@ -32,7 +31,7 @@ _AS_A_NUMBER = re.compile(r"\d+\.0|\d{1,3}(?:[., ]\d{3}){2,}")
 _NO = frozenset({"n", "no", "false", "0"})
 
 
-def either(first: list[str], second: list[str]) -> list[str]:
+def either(first: Sequence[str], second: Sequence[str]) -> Sequence[str]:
     return [one or other for one, other in zip(first, second, strict=True)] if first and second else first or second
 
 
@@ -48,27 +47,25 @@ def is_there(reading: TableImport, key: Key | None) -> bool:
     return isinstance(key, int) or key in reading.places
 
 
-def codes(reading: TableImport, key: Key | None) -> list[str]:
+def codes(reading: TableImport, key: Key | None) -> Sequence[str]:
     """SKUs and barcodes stay text, without the marks that spreadsheets put on them."""
     if key is None or not is_there(reading, key):
         return []
-    texts = reading.texts(key, longest=200)
-    joined = "".join(texts)
-    if "'" in joined or "=" in joined:
-        texts = [_TEXT_MARKS.sub(r"\1", text) for text in texts]
-    if key != "sku" and any(mark in joined for mark in "., "):
-        texts = [re.sub(r"\.0$|\D", "", text) if _AS_A_NUMBER.fullmatch(text) else text for text in texts]
+    texts = reading.text_column(key, longest=200)
+    if texts.holds("'="):
+        texts = TextColumn.of([_TEXT_MARKS.sub(r"\1", text) for text in texts])
+    if key != "sku" and texts.holds("., "):
+        return [re.sub(r"\.0$|\D", "", text) if _AS_A_NUMBER.fullmatch(text) else text for text in texts]
     return texts
 
 
 def switched_off(reading: TableImport, place: int) -> list[int]:
     """The rows that say no."""
     cells = reading.cells(place)
-    is_no = {cell: cell.strip().lower() in _NO for cell in set(cells)}
-    return list(compress(range(len(cells)), looked_up(is_no, cells))) if any(is_no.values()) else []
+    return cells.where([cell for cell in cells.tally if cell.strip().lower() in _NO])
 
 
-def counts(reading: TableImport, key: Key) -> list[str]:
+def counts(reading: TableImport, key: Key) -> Sequence[str]:
     """Blank, not stocked, negative and zero stay four different things."""
     parse = within(parse_number, -LARGEST_COUNT, LARGEST_COUNT)
     uncounted: dict[str, str] = {}
@@ -88,21 +85,21 @@ def counts(reading: TableImport, key: Key) -> list[str]:
     return found
 
 
-def levels(reading: TableImport, key: Key | None) -> list[str]:
+def levels(reading: TableImport, key: Key | None) -> Sequence[str]:
     if key is None or not is_there(reading, key):
         return []
     parse = within(parse_number, 0, LARGEST_COUNT)
     return reading.rewritten(key, lambda cell, mark: "" if (level := parse(cell, mark)) is None else str(ceil(level)))
 
 
-def orders(reading: TableImport, place: int | None) -> list[str]:
+def orders(reading: TableImport, place: int | None) -> Sequence[str]:
     """Whole units. The column is left out if nothing is incoming."""
 
     def write(cell: str, mark: Mark | None) -> str:
         number = None if cell.strip().lower() == NOT_STOCKED else parse_number(cell, mark)
         return str(int(number)) if number and number >= 1 else ""
 
-    found = [] if place is None else reading.rewritten(place, write)
+    found: Sequence[str] = [] if place is None else reading.rewritten(place, write)
     return found if any(found) else []
 
 
@@ -112,7 +109,7 @@ def _currency(text: str) -> str:
     return min(allowed) if len(allowed) == 1 else text.strip() if allowed else ""
 
 
-def prices(reading: TableImport, key: Key | None) -> list[str]:
+def prices(reading: TableImport, key: Key | None) -> Sequence[str]:
     """Each with the currency that its cell, its row or its heading gives, if any does."""
     if key is None or not is_there(reading, key):
         return []
