@@ -4,6 +4,7 @@ import { openDB } from "./idb.js";
 
 const NAME = `countersign ${new URL(globalThis.countersign.root).pathname}`;
 const PER_RECORD = ["rows", "payloads"];
+const OVERTAKEN = "OvertakenError";
 let connection;
 
 const forget = () => (connection = undefined);
@@ -65,20 +66,30 @@ export async function listings() {
   return JSON.stringify(await (await connect()).getAll("listings"));
 }
 
-export function append(json, payloadsByHash) {
+export async function append(json, payloadsByHash) {
   const change = JSON.parse(json);
   const { id } = change.listing;
-  return write(["listings", "snapshots", ...PER_RECORD], async (listings, snapshots, rows, payloads) => {
-    if (change.follows !== ((await listings.get(id))?.head ?? "")) return false;
-    await Promise.all([
-      ...(change.rows[0].seq === 1 ? [snapshots.delete(id), rows.delete(within(id)), payloads.delete(within(id))] : []),
-      listings.put(change.listing, id),
-      ...change.rows.map((row) => rows.add(row, [id, row.seq])),
-      ...payloadsByHash.map(([hash, bytes]) => payloads.put(bytes, [id, hash])),
-      ...change.erase.map((hash) => payloads.delete([id, hash])),
-    ]);
+  const replaces = change.rows[0].seq === 1;
+  // The writes are asked for without waiting for the check, which saves a round trip. A failed check takes them back.
+  const check = (before) => {
+    if (change.follows !== (before?.head ?? "")) throw new DOMException("Another tab wrote first.", OVERTAKEN);
+  };
+  try {
+    await write(["listings", "snapshots", ...PER_RECORD], async (listings, snapshots, rows, payloads) =>
+      Promise.all([
+        listings.get(id).then(check),
+        ...(replaces ? [snapshots.delete(id), rows.delete(within(id)), payloads.delete(within(id))] : []),
+        listings.put(change.listing, id),
+        ...change.rows.map((row) => rows.add(row, [id, row.seq])),
+        ...payloadsByHash.map(([hash, bytes]) => payloads.put(bytes, [id, hash])),
+        ...change.erase.map((hash) => payloads.delete([id, hash])),
+      ]),
+    );
     return true;
-  });
+  } catch (error) {
+    if (error.name === OVERTAKEN) return false;
+    throw error;
+  }
 }
 
 export async function rows(id, first, last) {

@@ -34,7 +34,7 @@ import csv, io, js, time
 data = (await js.chosen.files.item(0).arrayBuffer()).to_bytes()
 def bare():
     start = time.perf_counter()
-    list(csv.reader(io.StringIO(data.decode(), newline="")))
+    list(csv.reader(io.StringIO(data.decode(encoding), newline=""), delimiter=separator))
     return time.perf_counter() - start
 " ".join(str(bare()) for _ in range(3))
 """
@@ -88,8 +88,11 @@ def shop_list(rows, seed=1):
 LAYOUTS = {
     "square": stock_exports.square,
     "shopify": stock_exports.shopify,
+    "woocommerce": stock_exports.woocommerce,
+    "lightspeed": stock_exports.lightspeed,
     "plain": stock_exports.plain,
     "shop-list": shop_list,
+    "branches": stock_exports.branches,
 }
 
 
@@ -109,7 +112,8 @@ def ready_to_import(profile, small_file):
 
 def bare_seconds(tab, path):
     tab.page.evaluate_handle(ANOTHER_FILE_INPUT).as_element().set_input_files(path)
-    return median(map(float, tab.python(BARE_PASSES).split()))
+    dialect = ("cp1252", ";") if b";" in path.read_bytes()[:100] else ("utf-8", ",")
+    return median(map(float, tab.python(f"encoding, separator = {dialect}{BARE_PASSES}").split()))
 
 
 def import_file(tab, path):

@@ -15,6 +15,17 @@ SQUARE = (
     "Online Sale Price,Archived,Sellable,Stockable,Current Quantity Main,New Quantity Main,Stock Alert Enabled Main,"
     "Stock Alert Count Main"
 )
+WOOCOMMERCE = (
+    'ID,Type,SKU,"GTIN, UPC, EAN, or ISBN",Name,Published,Is featured?,Visibility in catalog,Short description,'
+    "Description,Date sale price starts,Date sale price ends,Tax status,Tax class,In stock?,Stock,Low stock amount,"
+    "Backorders allowed?,Sold individually?,Weight (kg),Length (cm),Width (cm),Height (cm),Allow customer reviews?,"
+    "Purchase note,Sale price,Regular price,Categories,Tags,Shipping class,Images,Download limit,Download expiry days,"
+    "Parent,Grouped products,Upsells,Cross-sells,External URL,Button text,Position"
+)
+LIGHTSPEED = (
+    "System ID,UPC,EAN,Custom SKU,Manufact. SKU,Item,Qty.,Price,Tax,Brand,Publish to eCom,Season,Department,MSRP,"
+    "Tax Class,Default Cost,Vendor,Category"
+)
 
 
 def barcode(number):
@@ -54,6 +65,33 @@ def square(rows, seed=1):
         )
         lines.append(f"{described},visible,Physical,,N,N,Y,{price},,N,Y,Y,{pick.randrange(-1, 90)},,Y,3")
     return "\n".join(lines).encode()
+
+
+def woocommerce(rows, seed=1):
+    pick, lines = random.Random(seed), [WOOCOMMERCE]
+    for number, name, price in _items(rows, random.Random(1)):
+        described = f'{number + 10},simple,S-{number},{barcode(number)},"{name}",1,0,visible,"Sturdy, and made to last"'
+        lines.append(f"{described},,,,taxable,,1,{pick.randrange(-1, 90)},3,0,0,0.4,,,,1,,,{price},Tools,,,,,,,,,,,,0")
+    return "\n".join(lines).encode("utf-8-sig")
+
+
+def lightspeed(rows, seed=1):
+    pick, lines = random.Random(seed), [LIGHTSPEED]
+    for number, name, price in _items(rows, random.Random(1)):
+        described = f"{210000000001 + number},,{barcode(number)},S-{number},,{name}"
+        lines.append(f"{described},{pick.randrange(-1, 90)},€{price},Yes,Acme,No,,,€{price},Item,€1.00,Acme,Tools")
+    return "\r\n".join(lines).encode()
+
+
+def branches(rows, seed=1):
+    """As a German spreadsheet saves it: three locations, one after another, each with most of the items."""
+    pick, lines = random.Random(seed), ["Bestand", "", "Name;SKU;Barcode;Quantity;Price;Location"]
+    items = list(_items(rows * 2 // 5, random.Random(1)))
+    for place in ("Hauptstraße", "Lager", "Hafen"):
+        for number, name, price in sorted(random.Random(place).sample(items, rows // 3)):
+            figures = f"{pick.randrange(-1, 90)};{price.replace('.', ',')}"
+            lines.append(f"{name};S-{number};{barcode(number)};{figures};{place}")
+    return "\r\n".join(lines).encode("cp1252")
 
 
 def shortages(many, shops, seed):

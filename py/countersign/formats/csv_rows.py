@@ -37,6 +37,10 @@ def blocks(text: str, separator: str, padded: bool) -> Iterator[Block]:
         yield block
 
 
+def _at_quotes(text: str) -> list[str]:
+    return text.split('"') if '"' in text else [text]  # looking is several times as quick as splitting
+
+
 def _split(block: str, separator: str) -> Block | None:
     """The whole block in one `split`, which makes no list for each row and is about three times as quick.
 
@@ -45,10 +49,10 @@ def _split(block: str, separator: str) -> Block | None:
     if len(block) > LONGEST_CELL or CELL_END in block or _ROW_END in block or block.endswith("\r"):
         return None
     line_end = "\r\n" if block.endswith("\r\n") else "\n"
-    pieces = f"{separator}{block.removesuffix(line_end)}{line_end}".split('"')
+    pieces = _at_quotes(f"{separator}{block.removesuffix(line_end)}{line_end}")
     outside = '"'.join(pieces[::2])  # one quote now stands for each quoted piece
     marked = outside.replace(separator, CELL_END).replace(line_end, _ROW_END + CELL_END)
-    between = marked.split('"')
+    between = _at_quotes(marked)
     if len(pieces) % 2 == 0 or "\r" in marked or "\n" in marked:
         return None
     if not all(piece[0] in _AFTER_A_CELL and piece[-1] == CELL_END for piece in between if piece):

@@ -101,7 +101,7 @@ class TextColumn(LazyTexts):
 
     def __eq__(self, other: object) -> bool:
         if self is not other and isinstance(other, TextColumn) and self.is_packed and other.is_packed:
-            return len(self) == len(other) and self.text() == other.text()
+            return len(self) == len(other) and (self.pieces == other.pieces or self.text() == other.text())
         return super().__eq__(other)
 
     def at(self, position: int) -> str:
@@ -168,7 +168,7 @@ def looked_up(values: Mapping[K, T], keys: Sequence[K]) -> list[T]:
 
 
 def picked(values: Sequence[T], positions: Sequence[int]) -> Sequence[T]:
-    """The values at these rising positions."""
+    """The values at these positions."""
     if isinstance(positions, range):
         return values[positions.start : positions.stop : positions.step]
     if len(positions) > len(values) // 10 and not isinstance(values, list):  # then making them all is quicker

@@ -17,8 +17,12 @@ class Numbered(LazyTexts):
         return len(self._numbers)
 
     def __iter__(self) -> Iterator[str]:
+        return iter(self._made)
+
+    @cached_property
+    def _made(self) -> list[str]:
         prefix = self.prefix
-        return iter([f"{prefix}{number}" for number in self._numbers])
+        return [f"{prefix}{number}" for number in self._numbers]
 
     def at(self, position: int) -> str:
         return f"{self.prefix}{position + 1}"

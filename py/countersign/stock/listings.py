@@ -44,6 +44,10 @@ class Catalogue:
         return positions_of(self.columns.ids)
 
     @cached_property
+    def ids_by_key(self) -> dict[str, str]:
+        return dict(zip(self.columns.keys, self.columns.ids, strict=True))
+
+    @cached_property
     def words(self) -> WordIndex:
         return WordIndex(self.columns.names, self.columns.skus)
 

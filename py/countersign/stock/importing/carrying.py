@@ -4,11 +4,8 @@ one that has must not be added again, and one that has not must not be forgotten
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import compress, filterfalse
-from operator import ne
 
-from ...formats import shown
-from ..counts import NO_ROW, NOT_STOCKED, Counts, cell, number
+from ..counts import NO_ROW, Counts, cell, number
 from ..model import Entry, Item, Movement
 from ..shelves import Shelves, count_after
 
@@ -135,40 +132,3 @@ def entries_after(
         if entry != Entry() or (shop_id, item_id) in shelves.requests:
             after[item_id] = entry
     return after
-
-
-@dataclass(frozen=True)
-class Difference:
-    changed: int
-    added: int
-    removed: int
-    remaining: int
-    shown: list[tuple[str, str, str]]
-    """Some of them: the name, and the count before and after."""
-
-
-def _in_words(imported: str | None, entry: Entry | None) -> str:
-    if imported is None and entry is None:
-        return "not listed"
-    count = count_after(NOT_STOCKED if imported is None else imported, entry.movements if entry else ())
-    return shown.number(count) if count is not None else "not counted" if imported == "" else NOT_STOCKED
-
-
-def difference(shelves: Shelves, shop_id: str, lines: Counts, entries: Mapping[str, Entry], most: int) -> Difference:
-    before, old_entries = shelves.listings.get(shop_id), shelves.state.entries.get(shop_id, {})
-    old_ids, old_counts = (before.columns.ids, before.columns.counts) if before else ([], [])
-    old = dict(zip(old_ids, old_counts, strict=True))
-    new = dict(zip(lines.ids, lines.counts, strict=True))
-
-    def words(item_id: str) -> tuple[str, str]:
-        return _in_words(old.get(item_id), old_entries.get(item_id)), _in_words(new.get(item_id), entries.get(item_id))
-
-    touched = [item_id for item_id in old_entries if len(set(words(item_id))) > 1]
-    recounted = compress(lines.ids, map(ne, map(old.get, lines.ids, lines.counts), lines.counts))
-    changed = [*touched, *filterfalse(old_entries.__contains__, recounted)]
-    added = [key for key in filterfalse(old.__contains__, new) if key not in old_entries]
-    removed = [key for key in filterfalse(new.__contains__, old) if key not in old_entries]
-    some = [*changed[:most], *removed[:most], *added[:most]][:most]
-    named = dict(compress(zip(lines.ids, lines.names, strict=True), map(set(some).__contains__, lines.ids)))
-    rows = [(named.get(item_id) or shelves.item(item_id).name, *words(item_id)) for item_id in some]
-    return Difference(len(changed), len(added), len(removed), len(old) - len(removed), rows)

@@ -10,7 +10,7 @@ from ...ui.parts import badge, dotted, table
 from ..counts import NOT_STOCKED, Counts, cell, number
 from ..model import Shop
 from ..money import priced
-from .carrying import Difference
+from .differences import Difference
 
 LINES_SHOWN = 5
 

@@ -12,18 +12,14 @@ from ..model import Item
 from ..shelves import Shelves
 
 
-def _known_ids(before: Counts) -> dict[str, str]:
-    return dict(zip(before.keys, before.ids, strict=True))
-
-
-def numbered(import_number: int, files: Sequence[Counts], earlier: Iterable[Counts]) -> list[Counts]:
+def numbered(import_number: int, files: Sequence[Counts], earlier: Iterable[Catalogue]) -> list[Counts]:
     """One id for each key, whichever location it is at. A key that the same till has sent before keeps its id."""
     keys = files[0].keys
     if others := [counts.keys for counts in files if counts.keys is not keys]:
         keys = list(dict.fromkeys(chain(keys, *others)))
     ids: Sequence[str] = Numbered(f"i{import_number}-", len(keys))
-    for counts in earlier:
-        ids = counts.ids if counts.keys == keys else list(map(_known_ids(counts).get, keys, ids))
+    for known in dict.fromkeys(earlier):
+        ids = known.columns.ids if known.columns.keys == keys else list(map(known.ids_by_key.get, keys, ids))
     by_key = dict(zip(keys, ids, strict=True)) if others else None
     return [lines.but(ids=looked_up(by_key, lines.keys) if by_key else ids) for lines in files]
 
@@ -54,7 +50,7 @@ def identified(shelves: Shelves, shop_id: str, lines: Counts) -> Counts:
     state, before = shelves.state, shelves.listings.get(shop_id)
     if before and before.columns.keys == lines.keys:
         return lines.but(ids=before.columns.ids)
-    had = _known_ids(before.columns) if before else {}
+    had = before.catalogue.ids_by_key if before else {}
     if not (had or shop_id in state.entries):
         return lines
     ids = list(map(had.get, lines.keys, lines.ids))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import PurePosixPath
 
 from ...formats.money import CURRENCIES, currencies_of
@@ -23,7 +24,9 @@ SHOPS_GROUP = "Shops"
 
 def overlap(lines: Counts, other: Counts) -> float:
     """The share of the first lines that the other has too."""
-    some = set(lines.keys[:KEYS_COMPARED])
+    if lines.keys and lines.keys == other.keys:
+        return 1
+    some = set(islice(lines.keys, KEYS_COMPARED))
     return len(some.intersection(other.keys)) / max(min(len(some), len(other.keys)), 1)
 
 

@@ -23,6 +23,7 @@ from ..stored_counts import as_text, loaded, stored
 from ..tills import TILLS
 from . import carrying, drawing, identities, products
 from .carrying import Moved
+from .differences import Difference, difference
 from .layouts import COLUMNS, LANDMARKS, Layout, recognise
 from .placing import SHOPS_GROUP, place, with_currencies
 from .reading import Location, read_locations
@@ -114,7 +115,7 @@ def _with_ids(job: _Job, shops: Sequence[Shop], locations: Sequence[Location]) -
     # These tills' keys are the same in every export of one business, whichever locations it covers.
     siblings = state.own_shops() if family in ("shopify", "square") and any(shop.own for shop in shops) else []
     earlier = [
-        shelves.listings[shop_id].columns
+        shelves.listings[shop_id].catalogue
         for shop_id in dict.fromkeys(shop.id for shop in (*siblings, *shops))
         if shop_id in state.files and TILLS[state.files[shop_id].layout].family == family
     ]
@@ -147,9 +148,9 @@ def _counted_at(job: _Job) -> datetime:
     return now if day == today else datetime.combine(day, time(12)).astimezone(UTC)
 
 
-async def _difference(job: _Job, shop: Shop, lines: Counts, entries: Mapping[str, Entry]) -> carrying.Difference:
+async def _difference(job: _Job, shop: Shop, after: Listing, entries: Mapping[str, Entry]) -> Difference:
     await job.request.progress(f"Comparing {shop.name} with what is here…")
-    found = carrying.difference(job.shelves, shop.id, lines, entries, CHANGES_SHOWN)
+    found = difference(job.shelves, shop.id, after, entries, CHANGES_SHOWN)
     if found.removed > found.added + found.remaining:
         job.interview.note(
             f"Most of what {shop.name} lists now is not in this file, and will go. Is it the whole export?"
@@ -217,8 +218,7 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
     }
     replaced = [shop for shop in shops if shop.id in state.files or shop.id in state.entries]
     differences = {
-        shop.name: await _difference(job, shop, listings[shop.id].columns, entries.get(shop.id, {}))
-        for shop in replaced
+        shop.name: await _difference(job, shop, listings[shop.id], entries.get(shop.id, {})) for shop in replaced
     }
     product_file = _product_payload(job, locations[0].lines) if job.layout.till == "shopify-products" else None
     replacing = ", ".join(shop.name for shop in replaced)
