@@ -32,7 +32,7 @@ RULES = Rules(
 )
 
 
-async def upkeep(door: Door[Network]) -> None:
+async def upkeep(door: Door[Network]) -> bool:
     if is_borrowed(door.record):
         await door.execute(DropBorrowedIdentity())
     if door.state.trusted:
@@ -50,14 +50,20 @@ async def upkeep(door: Door[Network]) -> None:
         from .exchange.sending import sign_what_waits
 
         await sign_what_waits(door)
-    await _index_in_idle_moments(door)
+    return await _index_in_idle_moments(door)
 
 
-async def _index_in_idle_moments(door: Door[Network]) -> None:
-    """So that the first search finds its index made. A change to the record has other chores, which come first."""
+async def _index_in_idle_moments(door: Door[Network]) -> bool:
+    """So that the first search finds its index made. Returns whether the page has been waiting for one.
+
+    A change to the record has other chores, which come first.
+    """
     record = door.record
-    for listing in shelves_of(record).listings.values():
+    listings = shelves_of(record).listings.values()
+    awaited = not all(listing.catalogue.words.is_at_hand for listing in listings)
+    for listing in listings:
         for _ in listing.preparing:
             await asyncio.sleep(0)
             if door.record is not record:
-                return
+                return False
+    return awaited

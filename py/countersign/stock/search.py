@@ -111,6 +111,13 @@ def _look_alikes(catalogue: Catalogue, item: Item) -> list[tuple[Item, str]]:
     return catalogue.look_alikes[item]
 
 
+def suggestions_are_at_hand(shelves: Shelves, item: Item) -> bool:
+    """False while a long list that they would come from is still being indexed."""
+    holders = shelves.holders(item.id)
+    others = (shop.id for shop in shelves.state.shops.values() if shop.active and shop.id not in holders)
+    return all(shelves.listings[key].catalogue.words.is_at_hand for key in others if key in shelves.listings)
+
+
 def suggestions(shelves: Shelves, item: Item) -> list[Suggestion]:
     """In shops that are not known to have it. Until the merchant agrees, none is a source for it."""
     state, holders, found = shelves.state, shelves.holders(item.id), {}

@@ -36,6 +36,8 @@ class WordIndex:
     def __init__(self, names: Sequence[str], skus: Sequence[str]) -> None:
         self._ranks: dict[str, list[int]] = defaultdict(list)
         self._sets: dict[tuple[str, ...], set[int]] = {}
+        self.is_at_hand = len(names) <= LINES_PER_STEP
+        """Whether a search would find it made, or take only a moment to make it."""
         self.steps = self._build(names, skus)
         """What is left of building it. Idle moments take a step each, and the first search takes the rest."""
 
@@ -57,6 +59,7 @@ class WordIndex:
         folded = list(map(str.casefold, skus))
         self._sku_order = sorted(range(len(folded)), key=folded.__getitem__)
         self._skus = list(map(folded.__getitem__, self._sku_order))
+        self.is_at_hand = True
 
     def _finish(self) -> None:
         for _ in self.steps:

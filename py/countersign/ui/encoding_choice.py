@@ -42,7 +42,7 @@ def _ask_encoding(request: ImportRequest[Any], decoded: Decoded, *, chosen: bool
     for other, name in ENCODINGS.items():
         with suppress(UnicodeError):
             options[other] = f"{name}: {sample.decode(other)}".removesuffix(": ")
-    stands = chosen or request.upload.data.decode(_WESTERN, "replace") == text
+    stands = chosen or encoding == _WESTERN or request.upload.data.decode(_WESTERN, "replace") == text
     reading = (encoding if chosen else _WESTERN) if stands else ""
     interview.ask("encoding", "Text encoding", list(options.items()), reading, group=FILE_GROUP)
     gives = ", ".join(f"“{word}”" for word in dict.fromkeys(words))

@@ -1,9 +1,7 @@
 """Giving a file's lines their item ids, so that all that refers to an item still finds it after a re-import."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
 
-from ...formats.text_column import looked_up
 from .. import barcodes, names
 from ..counts import Counts, cell
 from ..line_names import Numbered
@@ -14,14 +12,18 @@ from ..shelves import Shelves
 
 def numbered(import_number: int, files: Sequence[Counts], earlier: Iterable[Catalogue]) -> list[Counts]:
     """One id for each key, whichever location it is at. A key that the same till has sent before keeps its id."""
+    prefix, earlier = f"i{import_number}-", list(dict.fromkeys(earlier))
     keys = files[0].keys
-    if others := [counts.keys for counts in files if counts.keys is not keys]:
-        keys = list(dict.fromkeys(chain(keys, *others)))
-    ids: Sequence[str] = Numbered(f"i{import_number}-", len(keys))
-    for known in dict.fromkeys(earlier):
-        ids = known.columns.ids if known.columns.keys == keys else list(map(known.ids_by_key.get, keys, ids))
-    by_key = dict(zip(keys, ids, strict=True)) if others else None
-    return [lines.but(ids=looked_up(by_key, lines.keys) if by_key else ids) for lines in files]
+    if all(lines.keys is keys for lines in files):
+        ids: Sequence[str] = Numbered(prefix, len(keys))
+        for known in earlier:
+            ids = known.columns.ids if known.columns.keys == keys else list(map(known.ids_by_key.get, keys, ids))
+        return [lines.but(ids=ids) for lines in files]
+    by_key: dict[str, str] = {}
+    for known in earlier:
+        by_key |= known.ids_by_key
+    unused = iter(Numbered(prefix, sum(len(lines.keys) for lines in files)))
+    return [lines.but(ids=list(map(by_key.setdefault, lines.keys, unused))) for lines in files]
 
 
 def _successor(item: Item, lines: Catalogue, is_new: Sequence[bool]) -> int | None:

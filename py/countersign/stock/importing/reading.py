@@ -1,18 +1,15 @@
 """From a recognised table to each location's lines."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...formats import shown
-from ...formats.text_column import CELL_END, TextColumn, picked
+from ...formats.text_column import TextColumn, picked
 from ...formats.uploads import Progress
-from ...kernel.memo import remembered
 from ...ui.table_import import TableImport
 from ..counts import NOT_STOCKED, Counts
-from ..line_names import Keys
-from ..model import MOST_SHOPS
 from . import values
+from .dividing import by_location, repeated, rows_of_each
 from .items import item_places, read_items, told_apart
 from .layouts import Layout, Place
 from .values import MOST_ROWS_NAMED, either
@@ -29,38 +26,10 @@ class Location:
     write: int | None
 
 
-def _by_location(lines: Counts, row_sets: Sequence[Sequence[int]]) -> list[Counts]:
-    if len(row_sets) == 1 and len(row_sets[0]) == len(lines.keys or lines.rows):
-        return [lines]
-
-    @remembered(len(Counts.model_fields))  # the keys may be made of the other columns
-    def dealt(column: Sequence[str]) -> list[Sequence[str]]:
-        if isinstance(column, Keys):
-            return [Keys(*parts) for parts in zip(*map(dealt, column.columns), strict=True)]
-        cells = list(column)
-        return [TextColumn.of(picked(cells, rows)) for rows in row_sets]
-
-    columns = {name: dealt(column) for name, column in lines if column and name != "rows"}
-    return [
-        lines.but(rows=lines.rows and picked(lines.rows, rows), **{name: parts[at] for name, parts in columns.items()})
-        for at, rows in enumerate(row_sets)
-    ]
-
-
-def _positions(texts: TextColumn) -> Mapping[str, Sequence[int]]:
-    usual = list(dict.fromkeys(texts[:MOST_SHOPS]))
-    if usual and texts.text() == CELL_END.join(usual * (len(texts) // len(usual))):  # they take turns, as is usual
-        return {text: range(first, len(texts), len(usual)) for first, text in enumerate(usual)}
-    found: dict[str, list[int]] = defaultdict(list)
-    for at, text in enumerate(texts):
-        found[text].append(at)
-    return found
-
-
 def _rows_by_location(reading: TableImport) -> dict[str, Sequence[int]]:
     spelling: dict[str, str] = {}
     rows: dict[str, Sequence[int]] = {}
-    for text, found in _positions(reading.text_column("location", longest=150)).items():
+    for text, found in rows_of_each(reading.text_column("location", longest=150)).items():
         name = spelling.setdefault(" ".join(text.casefold().split()), text)
         rows[name] = sorted([*rows[name], *found]) if name in rows else found
     for at in rows.pop("", [])[:MOST_ROWS_NAMED] if len(rows) > 1 else ():
@@ -120,22 +89,20 @@ def _repeated(reading: TableImport, layout: Layout, row_sets: Sequence[Sequence[
     """The items' columns at the first location, if every other lists just the same, as a till's do."""
     found: dict[int, TextColumn] = {}
     for place in item_places(reading, layout) if len(row_sets) > 1 == len(set(map(len, row_sets))) else ():
-        cells = list(reading.cells(place))
-        first = picked(cells, row_sets[0])
-        if any(picked(cells, rows) != first for rows in row_sets[1:]):
+        if (column := repeated(reading.cells(place), row_sets)) is None:
             return {}
-        found[place] = TextColumn.of(first)
+        found[place] = column
     return found
 
 
 async def _items_at_each(
     reading: TableImport, layout: Layout, row_sets: Sequence[Sequence[int]], progress: Progress
 ) -> list[Counts]:
-    if repeated := _repeated(reading, layout, row_sets):
-        items = await read_items(reading.of_rows(row_sets[0], repeated), layout, progress)
+    if shared := _repeated(reading, layout, row_sets):
+        items = await read_items(reading.of_rows(row_sets[0], shared), layout, progress)
         return [told_apart(reading, items, row_sets[0])] * len(row_sets)
     items = await read_items(reading, layout, progress)
-    return [told_apart(reading, *at) for at in zip(_by_location(items, row_sets), row_sets, strict=True)]
+    return [told_apart(reading, *at) for at in zip(by_location(items, row_sets), row_sets, strict=True)]
 
 
 async def read_locations(reading: TableImport, layout: Layout, progress: Progress) -> list[Location]:
@@ -161,5 +128,5 @@ async def read_locations(reading: TableImport, layout: Layout, progress: Progres
     write = reading.places.get("quantity") if layout.till in ("table", "woocommerce") else layout.write
     row_sets = list(rows_at.values())
     items_at = await _items_at_each(reading, layout, row_sets, progress)
-    located = zip(rows_at, _by_location(figures, row_sets), items_at, strict=True)
+    located = zip(rows_at, by_location(figures, row_sets), items_at, strict=True)
     return [Location(name, lines.with_items(items), write) for name, lines, items in located]

@@ -25,6 +25,7 @@ SHARED_POOL = "parent"
 
 _USUAL_COUNT = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _USUAL_PRICE = re.compile(r"(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,2})?")
+_COMMA_PRICE = re.compile(r"(?:0|[1-9][0-9]{0,14}),[0-9]{1,2}")
 _NOT_A_SIGN = re.compile(r"""[\d\s.,'’"=()+\-−–]+""")
 _TEXT_MARKS = re.compile(r"""^'|^="(.*)"$""")
 _AS_A_NUMBER = re.compile(r"\d+\.0|\d{1,3}(?:[., ]\d{3}){2,}")
@@ -116,6 +117,8 @@ def prices(reading: TableImport, key: Key | None) -> Sequence[str]:
     unusual = []
 
     def write(cell: str, mark: Mark | None) -> str:
+        if _COMMA_PRICE.fullmatch(cell):
+            return cell.replace(",", ".")
         unusual.append(cell)
         found = None if cell.strip().lower() == "variable" else parse_amount(cell, mark)
         if found and found[0] < 0:

@@ -11,7 +11,7 @@ from ..model import Shop
 from ..money import each
 from ..plan import current_plan
 from ..ranking import sources
-from ..search import suggestions
+from ..search import suggestions, suggestions_are_at_hand
 from ..shelves import Line, Shelves, shelves_of
 from ..shortages import Shortage, board, has_reorder_points
 from . import plan_panel
@@ -31,11 +31,13 @@ def _source(line: Line, is_alone: bool, obstacle: str | None) -> h.Node:
 def _best_source(shelves: Shelves, line: Line, now: datetime) -> str:
     if found := sources(shelves, line.item.id, line.shop, None, now):
         return _source(found[0].line, len(found) == 1, found[0].obstacle)
-    return _no_source(len(suggestions(shelves, line.item)))
+    return _no_source(len(suggestions(shelves, line.item)) if suggestions_are_at_hand(shelves, line.item) else None)
 
 
 @kept(8)
-def _no_source(alike: int) -> h.Node:
+def _no_source(alike: int | None) -> h.Node:
+    if alike is None:
+        return badge("Looking for look-alikes…")
     return badge(f"{count(alike, 'look-alike')} to check", "warn") if alike else badge("No known source", "bad")
 
 

@@ -1,0 +1,61 @@
+"""Dividing a table's rows between the locations that they name.
+
+Locations usually take turns or come one after another, and either is divided without looking at each row.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise, starmap
+
+from ...formats.text_column import CELL_END, TextColumn, picked
+from ...kernel.memo import remembered
+from ..counts import Counts
+from ..line_names import Keys
+from ..model import MOST_SHOPS
+
+RowSets = Sequence[Sequence[int]]
+
+
+def rows_of_each(texts: TextColumn) -> Mapping[str, Sequence[int]]:
+    """The positions of each distinct text, in a tidied column."""
+    together, usual = texts.text() + CELL_END, list(dict.fromkeys(texts[:MOST_SHOPS]))
+    if usual and together == (CELL_END.join(usual) + CELL_END) * (len(texts) // len(usual)):
+        return {text: range(first, len(texts), len(usual)) for first, text in enumerate(usual)}
+    if together == "".join((text + CELL_END) * times for text, times in texts.tally.items()):
+        runs = starmap(range, pairwise(accumulate(texts.tally.values(), initial=0)))
+        return dict(zip(texts.tally, runs, strict=True))
+    found: dict[str, list[int]] = defaultdict(list)
+    for at, text in enumerate(texts):
+        found[text].append(at)
+    return found
+
+
+def _dealt(column: Sequence[str], row_sets: RowSets) -> Iterator[Sequence[str]]:
+    if all(isinstance(rows, range) and rows.step == 1 for rows in row_sets):
+        return map(TextColumn.of(column).only, row_sets)
+    cells = list(column)
+    return (picked(cells, rows) for rows in row_sets)
+
+
+def repeated(column: TextColumn, row_sets: RowSets) -> TextColumn | None:
+    """The cells of the first set of rows, if every other set has just the same."""
+    parts = _dealt(column, row_sets)
+    first = next(parts)
+    return TextColumn.of(first) if all(part == first for part in parts) else None
+
+
+def by_location(lines: Counts, row_sets: RowSets) -> list[Counts]:
+    if len(row_sets) == 1 and len(row_sets[0]) == len(lines.keys or lines.rows):
+        return [lines]
+
+    @remembered(len(Counts.model_fields))  # the keys may be made of the other columns
+    def dealt(column: Sequence[str]) -> list[Sequence[str]]:
+        if isinstance(column, Keys):
+            return [Keys(*parts) for parts in zip(*map(dealt, column.columns), strict=True)]
+        return list(map(TextColumn.of, _dealt(column, row_sets)))
+
+    columns = {name: dealt(column) for name, column in lines if column and name != "rows"}
+    return [
+        lines.but(rows=lines.rows and picked(lines.rows, rows), **{name: parts[at] for name, parts in columns.items()})
+        for at, rows in enumerate(row_sets)
+    ]
