@@ -39,7 +39,7 @@ async def a_taken_or_skipped_number_writes_nothing(store):
 async def a_payload_is_kept_by_record_until_erased(store):
     record, other = new_id("r"), new_id("r")
     await store.append(change(record, 1, payloads={"a": "one", "b": ""}))
-    await store.append(change(other, 1, payloads={"a": "one"}))
+    await store.append(change(other, 1, payloads={"a": "one"}, encoded={"a": b"one"}))
     await store.append(change(record, 2, erase=["a"]))
     assert await store.payloads(record, ["a", "b", "c"]) == {"b": ""}
     assert await store.payloads(other, ["a"]) == {"a": "one"}
@@ -65,6 +65,9 @@ async def rows_from_the_start_replace_only_the_journal_that_was_seen(store):
     await store.save_snapshot(record, Row(seq=1, hash="h", text="state"))
     assert not await store.append(change(record, 1, 2))
     assert not await store.append(change(record, 1, 2, follows="h2"))
+    assert not await store.append(change(record, 3, erase=["a"]))
+    assert (len(await store.rows(record, 1, 9)), await store.payload_hashes(record)) == (3, ["a"])
+    assert await store.snapshot(record)
     assert await store.append(change(record, 1, 2, follows="h3", payloads={"b": "new"}))
     assert len(await store.rows(record, 1, 9)) == 2
     assert (await store.payload_hashes(record), await store.snapshot(record)) == (["b"], None)

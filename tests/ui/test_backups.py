@@ -6,7 +6,7 @@ from countersign.formats import backups
 from countersign.kernel.approval import Commit
 from countersign.kernel.library import Library
 from countersign.kernel.record import Actor, Rules
-from countersign.ui.backing_up import BackUp
+from countersign.ui.backing_up import BackUp, backed_up_to
 from countersign.ui.import_flow import ConfirmImport
 from countersign.ui.lock_tasks import SetLock
 from countersign.ui.records import DeleteRecord, DuplicateRecord
@@ -144,6 +144,19 @@ async def test_a_shared_record_changed_on_both_sides_is_replaced_only_on_request
     for answers, name in (({}, "ours"), ({SHARED.kind: "replace"}, "theirs")):
         await restore(other.host, await backup_of(home), answers)
         assert list((await Library(other.host).companion(SHARED, "Shared")).record.state.jars) == [name]
+
+
+async def test_work_on_a_record_that_a_shorter_one_has_replaced_is_not_called_backed_up(home):
+    other = await visit(PAGE)
+    for host, changes in ((home.host, 1), (other.host, 6)):
+        shared = await Library(host).companion(SHARED, "Shared")
+        for count in range(changes):
+            await shared.execute(Count(name=f"{changes} jars", count=count + 1), Actor.PERSON)
+    await backup_of(other)
+    await restore(other.host, await backup_of(home), {SHARED.kind: "replace"})
+    shared = await Library(other.host).companion(SHARED, "Shared")
+    await shared.execute(Count(name="new", count=1), Actor.PERSON)
+    assert await backed_up_to(other.host, SHARED.kind) < shared.record.seq
 
 
 async def test_a_sound_backup_rescues_a_damaged_record_and_a_damaged_one_is_exported_whole(home):

@@ -1,0 +1,84 @@
+"""The short ways through a long table change nothing that the merchant sees."""
+
+import random
+from decimal import Decimal
+
+import pytest
+
+from countersign.formats import csv_rows, text_column
+from countersign.stock import word_index
+from countersign.stock.shelves import shelves_of
+
+from .merchant import merchant
+from .tills import ean, plain
+
+SHOPS = ["Shop", "Depot", "Quay"]
+ORDERS = {
+    "taking turns": lambda rows: sorted(rows, key=lambda row: row[1]),
+    "one after another": lambda rows: sorted(rows, key=lambda row: SHOPS.index(row[5])),
+    "shuffled": lambda rows: random.Random(1).sample(rows, len(rows)),
+}
+
+
+@pytest.fixture(autouse=True)
+def short_pieces(monkeypatch):
+    monkeypatch.setattr(csv_rows, "CHARACTERS_PER_BLOCK", 200)
+    monkeypatch.setattr(text_column, "CELLS_PER_PIECE", 4)
+    monkeypatch.setattr(text_column, "CHARACTERS_PER_PIECE", 20)
+
+
+def stock(seed=1, share=1):
+    pick = random.Random(seed)
+    rows = [(f"Pot {n}", f"S{n:02}", ean(n), pick.randrange(-1, 9), f"{n}.5", at) for n in range(20) for at in SHOPS]
+    return [row for row in rows if pick.random() < share]
+
+
+def shown(m):
+    return {
+        (line.item.name, line.item.sku, line.item.barcode, line.count, str(line.price), shop)
+        for shop in SHOPS
+        for line in m.lines(shop)
+    }
+
+
+@pytest.mark.parametrize("share", [1, 0.7])
+@pytest.mark.parametrize("order", ORDERS.values(), ids=ORDERS)
+async def test_locations_in_any_order_give_the_same_lines_and_take_a_count_back_to_its_row(order, share):
+    rows = order(stock(share=share))
+    m = await merchant(plain(*rows))
+    assert shown(m) == set(rows)
+    ids = {(line.item.name, line.item.id) for shop in SHOPS for line in m.lines(shop)}
+    assert len(ids) == len(dict(ids)) == len({item_id for _, item_id in ids})
+    name, sku, barcode, _, price, shop = rows[-2]
+    await m.edit_line(shop, name, count=77)
+    assert (await m.adjustments())[1:] == [[name, sku, barcode, "77", price, shop]]
+    again = order(stock(seed=2, share=share))
+    await m.import_file("file0.csv", plain(*again))
+    assert shown(m) == set(again)
+    assert all(dict(ids).get(line.item.name, line.item.id) == line.item.id for line in m.lines("Quay"))
+
+
+async def test_a_list_of_items_is_stored_once_for_every_location_and_every_export_that_has_it():
+    m = await merchant(plain(*stock()))
+    await m.import_file("file0.csv", plain(*stock(seed=2)))
+    assert sum("list of items" in stored.label for stored in m.record.stored.values()) == 1
+    assert len(shelves_of(m.record).catalogues(*m.state.shops)) == 2  # and the typed ones
+    await m.assert_replays()
+
+
+async def test_prices_with_a_decimal_comma_are_exact():
+    m = await merchant("Name;Qty;Price\nA;1;0,5\nB;1;19,90\nC;1;1.234,50\nD;1;7\n")
+    assert [line.price for line in m.lines("My shop")] == [*map(Decimal, ("0.5", "19.9", "1234.5", "7"))]
+
+
+async def test_the_board_is_drawn_before_a_long_list_is_indexed_and_again_after(monkeypatch):
+    monkeypatch.setattr(word_index, "LINES_PER_STEP", 1)
+    m = await merchant()
+    boards, paint = [], m.window.paint
+    monkeypatch.setattr(m.window, "paint", lambda regions: (boards.append(regions.get("workspace")), paint(regions)))
+    theirs = [(f"Cast iron {name}", "", "", 5, 9, "Depot") for name in ("pan", "pot", "trivet")]
+    await m.import_file("stock.csv", plain(("Cast iron trivet", "T", "", -1, 9, "Shop"), *theirs))
+    await m.app.settled()
+    assert any("Looking for look-alikes" in board for board in filter(None, boards))
+    assert not any("No known source" in board for board in filter(None, boards))
+    assert "1 look-alike to check" in boards[-1]
