@@ -3,7 +3,7 @@
 python -m tests.bench.importing [LAYOUT ...]
 
 An import runs from choosing the file, through its preview and the click on Confirm, to the committed and drawn record.
-Figures are medians of five rounds. Each round times the bare pass and then the import, each in a new tab.
+Figures are medians of seven rounds. Each round times the bare pass and then the import, each in a new tab.
 """
 
 import csv
@@ -26,7 +26,7 @@ from tests.support.pages_server import PagesServer
 from . import stock_exports
 
 ROWS = 100_000
-ROUNDS = 5
+ROUNDS = 7
 ANOTHER_FILE_INPUT = """() =>
   document.body.appendChild(Object.assign(document.createElement("input"), { type: "file", id: "chosen" }))"""
 BARE_PASSES = """

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from countersign.formats import csv_rows, text_column
-from countersign.stock import word_index
+from countersign.stock import listings, word_index
 from countersign.stock.shelves import shelves_of
 
 from .merchant import merchant
@@ -82,3 +82,17 @@ async def test_the_board_is_drawn_before_a_long_list_is_indexed_and_again_after(
     assert any("Looking for look-alikes" in board for board in filter(None, boards))
     assert not any("No known source" in board for board in filter(None, boards))
     assert "1 look-alike to check" in boards[-1]
+
+
+async def test_a_damaged_list_leaves_the_other_shops_shown_and_their_look_alikes_found(monkeypatch):
+    monkeypatch.setattr(word_index, "LINES_PER_STEP", 1)
+    theirs = [(f"Copper {name}", "", "", 5, 9, "Depot") for name in ("pan", "pot", "ladle")]
+    m = await merchant(plain(("Copper ladle", "L", "", -1, 9, "Shop"), *theirs, ("Sieve", "", "", 1, 1, "Quay")))
+    store, record_id = m.host.store, m.record.id
+    store.records[record_id].payloads[m.state.files[m.shop("Quay").id].items] += "x"
+    monkeypatch.setattr(listings, "_catalogues", {})
+    monkeypatch.setattr(listings, "_listings", {})
+    again = await merchant(fragment=f"record={record_id}", host=m.host)
+    await again.app.settled()
+    assert "list of items at Quay is damaged" in again.window.regions["record"]
+    assert "1 look-alike to check" in again.window.regions["workspace"]

@@ -58,7 +58,7 @@ def blanks(column: TextColumn) -> list[int]:
 def matching(column: TextColumn, patterns: Sequence[str]) -> Iterator[int]:
     """The positions of the cells that have a match for each pattern, once their ASCII letters are in lower case.
 
-    The search is of UTF-8, and is quick for a pattern that starts with plain letters.
+    The search is of UTF-8. Each pattern must start with a plain or an escaped character.
     """
     wanted = [pattern.encode(errors="replace") for pattern in patterns]
     searches = [(pattern.removeprefix(b"\\")[0], re.compile(pattern).finditer) for pattern in wanted]

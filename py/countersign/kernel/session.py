@@ -11,6 +11,7 @@ from . import journal, lock_state, snapshots
 from .digests import digest_text
 from .errors import Refusal
 from .host import Host
+from .lifecycle import PayloadStored
 from .record import Actor, Command, Record, RecordEvent, Rules, S
 from .transaction import Transaction
 from .unlocking import NeedsUnlocking
@@ -38,6 +39,12 @@ def _unreadable(what: str) -> Refusal:
         "RECORD_UNREADABLE",
         f"{what}, and cannot be changed. A backup keeps all of it, and Duplicate goes on from its sound part.",
     )
+
+
+def _as_stored(entry: journal.Entry) -> journal.Entry:
+    """Without a payload's text, which the timeline would otherwise keep in memory."""
+    event = entry.event
+    return entry.but(event=event.but(text=None, encoded=None)) if isinstance(event, PayloadStored) else entry
 
 
 class Session(Generic[S]):
@@ -93,7 +100,7 @@ class Session(Generic[S]):
                 if not transaction.rows:
                     return transaction
                 if await self.host.store.append(transaction.as_append()):
-                    await self._move_to(transaction.record, transaction.entries)
+                    await self._move_to(transaction.record, list(map(_as_stored, transaction.entries)))
                     return transaction
                 # Another tab took that sequence number: see what it wrote, then decide again.
                 await self._read_on()

@@ -104,6 +104,10 @@ class Listing:
         self._low: dict[float, Sequence[str]] = {}
         self.preparing = self._prepare()
 
+    @classmethod
+    def empty(cls) -> "Listing":
+        return cls(Catalogue(Counts()), Counts())
+
     def _prepare(self) -> Iterator[object]:
         for step in self.catalogue.preparing:  # noqa: UP028 (`yield from` would close what others share)
             yield step
@@ -138,4 +142,8 @@ def listing(file: CountFile, source: Counts | Mapping[str, str]) -> Listing:
 
 @remembered(2)
 def listings(files: Mapping[str, CountFile], payloads: Mapping[str, str]) -> dict[str, Listing]:
-    return {shop_id: listing(file, payloads) for shop_id, file in files.items()}
+    """A damaged payload is missing. Then the record says so and cannot be changed, and the other shops are shown."""
+    return {
+        shop_id: listing(file, payloads) if file.items in payloads and file.figures in payloads else Listing.empty()
+        for shop_id, file in files.items()
+    }

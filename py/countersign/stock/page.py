@@ -9,7 +9,7 @@ from ..ui.page import Arrival, Page, Sample
 from . import accounts, adjustments, imports, item_edits, shop_edits  # noqa: F401 (a journal cannot be read without its events)
 from .exchange import offers  # noqa: F401
 from .model import Network
-from .rules import RULES, upkeep
+from .rules import RULES, index_in_idle_moments, upkeep
 from .tools import TOOLS
 from .views.cards import card
 from .views.workspace import view
@@ -73,4 +73,5 @@ PAGE = Page(
     ],
     arrive=_arrive,
     upkeep=upkeep,
+    when_idle=index_in_idle_moments,
 )

@@ -32,7 +32,7 @@ RULES = Rules(
 )
 
 
-async def upkeep(door: Door[Network]) -> bool:
+async def upkeep(door: Door[Network]) -> None:
     if is_borrowed(door.record):
         await door.execute(DropBorrowedIdentity())
     if door.state.trusted:
@@ -50,10 +50,9 @@ async def upkeep(door: Door[Network]) -> bool:
         from .exchange.sending import sign_what_waits
 
         await sign_what_waits(door)
-    return await _index_in_idle_moments(door)
 
 
-async def _index_in_idle_moments(door: Door[Network]) -> bool:
+async def index_in_idle_moments(door: Door[Network]) -> bool:
     """So that the first search finds its index made. Returns whether the page has been waiting for one.
 
     A change to the record has other chores, which come first.

@@ -190,7 +190,9 @@ class App(Generic[S]):
             async with self._keeping_up:
                 self._upkeep_due = False
                 await self.session.end_expired()
-                if self.page.upkeep and not self.session.fault and await self.page.upkeep(self.door(Actor.SYSTEM)):
+                if self.page.upkeep and not self.session.fault:
+                    await self.page.upkeep(self.door(Actor.SYSTEM))
+                if self.page.when_idle and await self.page.when_idle(self.door(Actor.SYSTEM)):
                     self.draw_soon()
                 for session in (self.session, *self.companions.values()):
                     await session.snapshot_if_due()

@@ -77,10 +77,9 @@ class Page(Generic[S]):
     """Cached readers of its data files. The build runs them to check a replacement, and the snapshot holds them."""
     arrive: Callable[[Library, Mapping[str, str]], Awaitable[Arrival | None]] | None = None
     """Runs before any record opens, for `#open=` and `#from=`. A `Refusal` is shown on the default record."""
-    upkeep: Callable[[Door[S]], Awaitable[bool | None]] | None = None
-    """Runs as the system on opening, after each change, on coming online and every half minute.
-
-    It returns True if the view now has more to show of the same state.
-    """
+    upkeep: Callable[[Door[S]], Awaitable[None]] | None = None
+    """Runs as the system on opening, after each change, on coming online and every half minute."""
+    when_idle: Callable[[Door[S]], Awaitable[bool]] | None = None
+    """Follows the upkeep, and writes nothing. It returns True if the view now has more to show of the same state."""
     received: bool = False
     """Its records come from other people: they cannot be made or copied here, and the page is not in the menu."""

@@ -1,15 +1,15 @@
 """What a re-import would change at one shop."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from itertools import chain, compress, count, filterfalse, islice, repeat, starmap
+from itertools import chain, compress, count, filterfalse, islice, repeat
 from operator import is_, ne
 
 from ...formats import shown
 from ...formats.text_column import picked
 from ..counts import NOT_STOCKED
 from ..listings import Listing
-from ..model import Entry, Item
+from ..model import Entry
 from ..shelves import Shelves, count_after
 
 
@@ -30,49 +30,48 @@ def _in_words(imported: str | None, entry: Entry | None) -> str:
     return shown.number(count) if count is not None else "not counted" if imported == "" else NOT_STOCKED
 
 
-def _by_position(before: Listing | None, after: Listing) -> tuple[list[int], list[int], list[int]]:
+def _by_position(before: Listing, after: Listing) -> tuple[list[int], list[int], list[int]]:
     """The recounted and the new lines, by their place after, and those that go, by their place before."""
     ids, counts = after.columns.ids, after.columns.counts
-    if before is None:
-        return [], list(range(len(ids))), []
     if before.columns.ids == ids:
         return list(compress(count(), map(ne, before.columns.counts, counts))), [], []
-    gone = len(before.columns.ids)
-    was = list(map(before.positions.get, ids, repeat(gone)))
+    size = len(before.columns.ids)
+    was = list(map(before.positions.get, ids, repeat(size)))  # a new line was just past the end, where None is put
     old_counts = picked([*before.columns.counts, None], was)
-    differing = list(compress(count(), map(ne, old_counts, counts)))
+    differing = compress(count(), map(ne, old_counts, counts))
     added = list(compress(count(), map(is_, old_counts, repeat(None))))
-    removed = sorted(set(range(gone)).difference(was)) if len(was) - len(added) < gone else []
+    removed = sorted(set(range(size)).difference(was)) if len(was) - len(added) < size else []
     return list(filterfalse(set(added).__contains__, differing)), added, removed
 
 
+def _without(item_ids: Collection[str], listing: Listing, positions: list[int]) -> list[int]:
+    if not item_ids:
+        return positions
+    return list(filterfalse(set(map(listing.positions.get, item_ids)).__contains__, positions))
+
+
+def _count(listing: Listing, item_id: str) -> str | None:
+    position = listing.positions.get(item_id)
+    return None if position is None else listing.columns.counts[position]
+
+
 def difference(shelves: Shelves, shop_id: str, after: Listing, entries: Mapping[str, Entry], most: int) -> Difference:
-    before, old_entries = shelves.listings.get(shop_id), shelves.state.entries.get(shop_id, {})
+    """Lines that have an entry are compared one by one, and the rest column by column."""
+    before, old_entries = shelves.listings.get(shop_id) or Listing.empty(), shelves.state.entries.get(shop_id, {})
 
-    def words(listing: Listing | None, item_id: str, entry: Entry | None) -> str:
-        position = listing.positions.get(item_id) if listing else None
-        return _in_words(None if listing is None or position is None else listing.columns.counts[position], entry)
+    def words(key: str) -> tuple[str, str]:
+        return _in_words(_count(before, key), old_entries.get(key)), _in_words(_count(after, key), entries.get(key))
 
-    def untouched(listing: Listing | None, positions: list[int]) -> list[int]:
-        with_entries = set(map(listing.positions.get, old_entries)) if listing and old_entries else set()
-        return list(filterfalse(with_entries.__contains__, positions)) if with_entries else positions
+    def name(key: str) -> str:
+        holder = next((listing for listing in (after, before) if key in listing.positions), None)
+        return holder.columns.names[holder.positions[key]] if holder else shelves.item(key).name
 
-    def row(item: Item, at: int | None) -> tuple[str, str, str]:
-        now = _in_words(None if at is None else after.columns.counts[at], entries.get(item.id))
-        return item.name, words(before, item.id, old_entries.get(item.id)), now
-
-    touched = [
-        key for key, old in old_entries.items() if words(before, key, old) != words(after, key, entries.get(key))
-    ]
-    changed, added, removed = map(untouched, (after, after, before), _by_position(before, after))
-    places = [after.positions.get(key) for key in touched[:most]]
-    pairs = zip(touched, places, strict=False)
-    some = chain(
-        ((shelves.item(key) if at is None else after.catalogue.item(at), at) for key, at in pairs),
-        ((after.catalogue.item(at), at) for at in changed),
-        ((before.catalogue.item(at), None) for at in removed if before),
-        ((after.catalogue.item(at), at) for at in added),
-    )
-    remaining = (len(before.columns.ids) if before else 0) - len(removed)
-    rows = list(starmap(row, islice(some, most)))
+    touched = [key for key in old_entries if len(set(words(key))) > 1]
+    changed, added, removed = _by_position(before, after)
+    changed, added = _without(old_entries, after, changed), _without(old_entries, after, added)
+    removed = _without(old_entries, before, removed)
+    new_ids, old_ids = after.columns.ids.__getitem__, before.columns.ids.__getitem__
+    some = islice(chain(touched, map(new_ids, changed), map(old_ids, removed), map(new_ids, added)), most)
+    rows = [(name(key), *words(key)) for key in some]
+    remaining = len(before.columns.ids) - len(removed)
     return Difference(len(touched) + len(changed), len(added), len(removed), remaining, rows)

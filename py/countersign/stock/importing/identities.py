@@ -22,6 +22,7 @@ def numbered(import_number: int, files: Sequence[Counts], earlier: Iterable[Cata
     by_key: dict[str, str] = {}
     for known in earlier:
         by_key |= known.ids_by_key
+    # Every line is offered a number, so those that a known key passes over leave gaps.
     unused = iter(Numbered(prefix, sum(len(lines.keys) for lines in files)))
     return [lines.but(ids=list(map(by_key.setdefault, lines.keys, unused))) for lines in files]
 

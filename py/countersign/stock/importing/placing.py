@@ -1,7 +1,8 @@
 """Which shop each of a file's locations is, and what its prices are in."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import PurePosixPath
 
@@ -37,19 +38,25 @@ def unused_name(name: str, taken: Sequence[Shop]) -> str:
 
 
 def _likeliest(shelves: Shelves, location: Location, till: str, file_name: str, free: list[Shop]) -> Shop | None:
-    files, family = shelves.state.files, TILLS[till].family
+    files, family, name = shelves.state.files, TILLS[till].family, location.name.casefold()
     alike = [shop for shop in free if shop.id in files and TILLS[files[shop.id].layout].family == family]
-    shared = {shop.id: overlap(location.lines, shelves.listings[shop.id].columns) for shop in alike}
-    alike.sort(key=lambda shop: -shared[shop.id])
-    if location.name:
-        named = [shop for shop in alike if files[shop.id].location.casefold() == location.name.casefold()]
-        named += [shop for shop in free if shop.name.casefold() == location.name.casefold()]
+
+    @cache
+    def shared(shop_id: str) -> float:
+        return overlap(location.lines, shelves.listings[shop_id].columns)
+
+    def closest_first(shops: Iterable[Shop]) -> list[Shop]:
+        return sorted(shops, key=lambda shop: -shared(shop.id))
+
+    same_location = closest_first(shop for shop in alike if files[shop.id].location.casefold() == name)
+    if name:
+        named = same_location + [shop for shop in free if shop.name.casefold() == name]
         # A product file's counts had no location, so the inventory file takes them over.
-        named += [shop for shop in alike if files[shop.id].layout == "shopify-products" and shared[shop.id]]
+        from_products = [shop for shop in alike if files[shop.id].layout == "shopify-products"]
+        named += closest_first(shop for shop in from_products if shared(shop.id))
         return next(iter(named), None)
-    unnamed = [shop for shop in alike if not files[shop.id].location]
-    likely = [shop for shop in unnamed if files[shop.id].name == file_name and shared[shop.id]]
-    likely += [shop for shop in unnamed if shared[shop.id] > 0.5]
+    likely = [shop for shop in same_location if files[shop.id].name == file_name and shared(shop.id)]
+    likely += [shop for shop in same_location if shared(shop.id) > 0.5]
     home = shelves.state.home()
     return next(iter(likely), home if home and home.id not in files else None)
 
@@ -62,7 +69,8 @@ def place(
     options = [*NEW.items(), *((shop.id, shop.name) for shop in existing)]
     shops: list[Shop] = []
     for location in locations:
-        likeliest = _likeliest(shelves, location, till, file_name, [shop for shop in existing if shop not in shops])
+        taken = {shop.id for shop in shops}
+        likeliest = _likeliest(shelves, location, till, file_name, [shop for shop in existing if shop.id not in taken])
         key, label = f"shop:{location.name}", location.name or "These counts are for"
         answer = interview.ask(key, label, options, likeliest.id if likeliest else "own", group=SHOPS_GROUP)
         if answer in NEW:
@@ -72,7 +80,7 @@ def place(
             shop = Shop(id=new_id("s"), name=name, own=answer != "neighbour", active=answer != "out")
         else:
             shop = state.shops[answer]
-            if shop in shops:
+            if shop.id in taken:
                 interview.block(f"Two locations are both set to {shop.name}. Choose another for one.")
             if shop.id in shelves.listings and not overlap(location.lines, shelves.listings[shop.id].columns):
                 interview.note(f"These items are not the ones that {shop.name} has now. Is this another shop's file?")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
 
 import htpy as h
@@ -39,6 +39,7 @@ class _Job:
     reading: TableImport
     layout: Layout
     shelves: Shelves
+    _item_lists: list[tuple[Counts, PayloadStored]] = field(default_factory=list)
 
     @property
     def interview(self) -> Interview:
@@ -49,6 +50,13 @@ class _Job:
 
     async def payload(self, text: str, label: str, encoded: bytes | None = None) -> PayloadStored:
         return await PayloadStored.of_long(text, label, self.request.door.host.vault, encoded)
+
+    async def payloads_of(self, shop: Shop, lines: Counts) -> tuple[PayloadStored, PayloadStored]:
+        """Its items and its figures. A later file can share either, so neither is labelled with this one's name."""
+        items = lines.item_part()
+        if not self._item_lists or self._item_lists[-1][0] != items:  # a till lists the same at every location
+            self._item_lists.append((items, await self.payload(as_text(items), f"the list of items at {shop.name}")))
+        return self._item_lists[-1][1], await self.payload(as_text(lines.figure_part()), f"the counts of {shop.name}")
 
 
 async def preview_table(request: ImportRequest[Network]) -> Preview:
@@ -183,16 +191,12 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
     listings: dict[str, Listing] = {}
     records: dict[str, CountFile] = {}
     moved: list[Moved] = []
-    last_items = None
     for shop, location, lines in zip(shops, locations, files, strict=True):
         await progress(f"Preparing {shop.name}…")
         lines, dropped = carrying.keep_unwritten(shelves, shop.id, lines)
         for item in dropped:
             job.interview.note(f"{item.name} is no longer in the file. It stays, uncounted, for its transfer's sake.")
-        if lines.item_part() != last_items:  # every location of a till lists the same
-            last_items = lines.item_part()
-            items = await job.payload(as_text(last_items), f"the list of items in {name}")
-        figures = await job.payload(as_text(lines.figure_part()), f"the counts of {shop.name} from {name}")
+        items, figures = await job.payloads_of(shop, lines)
         payloads += [items, figures]
         way_back = None
         if export and shop.own and location.write is not None:

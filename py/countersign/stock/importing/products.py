@@ -17,10 +17,10 @@ def joined(lines: Counts, products: Counts, *, same_names: bool = False) -> tupl
     positions = dict(zip(products.keys, range(len(products.keys)), strict=True))
     found = list(map(positions.get, lines.keys))
     if same_names:  # two shops can both have a handle such as "t-shirt"
-        pairs = zip(found, lines.names, strict=True)
-        found = [at if at is not None and products.names[at] == name else None for at, name in pairs]
+        names, pairs = list(products.names), zip(found, lines.names, strict=True)
+        found = [at if at is not None and names[at] == name else None for at, name in pairs]
     for column in ("barcodes", "prices"):
-        theirs, ours = getattr(products, column), getattr(lines, column) or [""] * len(found)
+        theirs, ours = list(getattr(products, column)), getattr(lines, column) or [""] * len(found)
         if theirs:
             lines = lines.but(
                 **{column: [old if at is None else theirs[at] for at, old in zip(found, ours, strict=True)]}

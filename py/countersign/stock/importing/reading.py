@@ -87,8 +87,10 @@ def _figures(reading: TableImport, layout: Layout) -> Counts:
 
 def _repeated(reading: TableImport, layout: Layout, row_sets: Sequence[Sequence[int]]) -> dict[int, TextColumn]:
     """The items' columns at the first location, if every other lists just the same, as a till's do."""
+    if len(row_sets) < 2 or len(set(map(len, row_sets))) > 1:
+        return {}
     found: dict[int, TextColumn] = {}
-    for place in item_places(reading, layout) if len(row_sets) > 1 == len(set(map(len, row_sets))) else ():
+    for place in item_places(reading, layout):
         if (column := repeated(reading.cells(place), row_sets)) is None:
             return {}
         found[place] = column
