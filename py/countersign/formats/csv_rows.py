@@ -14,7 +14,7 @@ from .sheets import check_size
 from .text_column import CELL_END
 
 LONGEST_CELL = 1_000_000
-CHARACTERS_PER_BLOCK = 50_000
+CHARACTERS_PER_BLOCK = 100_000
 LINE_END = re.compile(r"\r\n?|\n")
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
