@@ -121,7 +121,7 @@ async def test_a_long_file_is_read_in_slices():
     async def progress(text):
         reports.append(text)
 
-    [sheet] = await read_sheets(Upload.pasted("a,1\n" * 25_000), make_host(), progress)
+    [sheet] = await read_sheets(Upload.pasted("Brass hinge,1\n" * 25_000), make_host(), progress)
     assert (len(sheet.rows), reports) == (25_000, ["Read 10,000 rows…", "Read 20,000 rows…"])
 
 

@@ -153,3 +153,17 @@ def test_an_unsafe_link_stays_text(url):
 
 def test_a_page_past_the_end_shows_the_last():
     assert list(paged(range(7), {"page": "99"}, size=3)[0]) == [6]
+
+
+async def test_a_draw_that_the_address_has_overtaken_is_not_painted(monkeypatch):
+    v = await visit(PAGE)
+    await v.app.settled()
+    entries = v.app.session.entries
+
+    async def going_back_meanwhile(*span):
+        v.app.params = {**v.app.params, "menu": "paste"}
+        return await entries(*span)
+
+    monkeypatch.setattr(v.app.session, "entries", going_back_meanwhile)
+    await v.app.draw()
+    assert "Pasted text" in v.window.regions["record"]

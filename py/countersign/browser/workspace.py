@@ -31,7 +31,8 @@ def _follow_address(app: App[Any]) -> None:
             app.params = params
             app.draw_soon()
 
-    listen(js.window, "hashchange", changed)
+    # `hashchange` comes a task later, and a draw in between would use up the half-typed text that is due back.
+    listen(js.window, "popstate", changed)
 
 
 def _follow_other_tabs(app: App[Any], store: IndexedDbStore) -> None:

@@ -163,9 +163,11 @@ class App(Generic[S]):
 
     async def draw(self) -> None:
         async with self._drawing:
-            self._draw_due = False
-            with serving(self.window.locale), locally():
-                regions = await shell.regions(self)
+            drawn_for = None
+            while drawn_for != self.params:  # the person may go back or forward while a part is being fetched
+                self._draw_due, drawn_for = False, self.params
+                with serving(self.window.locale), locally():
+                    regions = await shell.regions(self)
             self.window.paint(regions)
 
     def draw_soon(self) -> None:
