@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from countersign.formats import text_column
 from countersign.formats.cells import unguard
-from countersign.formats.column_checks import blanks, longer_than, matching, tidied, visible
+from countersign.formats.column_checks import blanks, longer_than, matching, tidied, unlike, visible
 from countersign.formats.text_column import TextColumn, packed, picked
 
 CELLS = st.text("aB \t\0\xa0'=é\u200b", max_size=5) | st.sampled_from(["", "a", "ab"])
@@ -61,4 +61,5 @@ def test_it_is_tidied_and_searched_as_each_of_its_cells_would_be(runs):
     assert list(texts) == [unguard(visible(cell)).strip() for cell in cells]
     assert longer_than(texts, 3) == [at for at, text in enumerate(texts) if len(text) > 3]
     assert blanks(column) == [at for at, cell in enumerate(cells) if not cell.strip()]
+    assert list(unlike(column, "a+|")) == [cell for cell in dict.fromkeys(cells) if cell.strip("a")]
     assert set(matching(column, ["ab"])) == {at for at, cell in enumerate(cells) if "ab" in cell.lower()}

@@ -1,6 +1,6 @@
 """Writes the fixtures of a format, once: `python -m tests.frozen.freeze`. Those of a released format never change.
 
-The records are the simulation's, chosen so that few of them hold as many kinds of event as it reaches.
+Most records are the simulation's, chosen so that few of them hold as many kinds of event as it reaches.
 """
 
 import asyncio
@@ -13,6 +13,8 @@ from countersign.formats import backups, jws
 from countersign.formats.envelopes import reread
 from countersign.kernel.restoring import Kept
 from tests.simulation import running
+from tests.stock.merchant import merchant
+from tests.stock.tills import plain
 from tests.support.hosts import make_host
 from tests.support.vaults import SoftwareVault
 
@@ -51,17 +53,26 @@ def covering(records):
     return tuple(chosen.values()), covered
 
 
+async def with_a_shared_list():
+    """Locations in no order, which have different items and repeat one."""
+    rows = [("Pot", "Shop"), ("Pan", "Depot"), ("Lid", "Depot"), ("Pan", "Shop"), ("Pot", "Shop"), ("Pot", "Depot")]
+    m = await merchant(plain(*[(name, name.upper(), "", at, 2.5, shop) for at, (name, shop) in enumerate(rows)]))
+    one = m.host.store.records[m.record.id]
+    return Kept(listing=one.listing, rows=one.rows, payloads=one.payloads)
+
+
 async def write(records, tokens):
+    records = (*records, await with_a_shared_list())
     host, vault = make_host(), SoftwareVault()
     await host.signer.did("frozen-shop")
     made = max(kept.listing.updated for kept in records)
     FOLDER.mkdir()
-    plain = await backups.write(backups.Backup(made=made, records=records), None, vault)
-    (FOLDER / "records.countersign").write_bytes(plain)
+    backup = await backups.write(backups.Backup(made=made, records=records), None, vault)
+    (FOLDER / "records.countersign").write_bytes(backup)
     smallest = min(records, key=lambda kept: len(kept.rows))
     with_keys = backups.Backup(made=made, records=(smallest,), keys=await host.signer.keys())
     (FOLDER / "encrypted.countersign").write_bytes(await backups.write(with_keys, PASSPHRASE, vault))
-    host = await restored(plain)
+    host = await restored(backup)
     expected = {kept.listing.id: await facts_of(host, kept.listing) for kept in records}
     for token in tokens:
         body = reread(token, *BODIES).body
@@ -73,4 +84,4 @@ if __name__ == "__main__":
     every_record, signed = simulated()
     few, event_kinds = covering(every_record)
     asyncio.run(write(few, signed))
-    print(f"{len(few)} records with {len(event_kinds)} kinds of event and action")
+    print(f"{len(few)} simulated records with {len(event_kinds)} kinds of event and action")

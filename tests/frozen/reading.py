@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from urllib.parse import quote
 
 from countersign import pages
 from countersign.bag.gear import GEAR_RULES
@@ -10,7 +11,9 @@ from countersign.kernel.session import Session
 from countersign.kernel.toolbox import Toolbox
 from countersign.passport.publishing.inquiry import Inquiry
 from countersign.passport.publishing.passport import Passport
+from countersign.stock.counts import Counts
 from countersign.stock.exchange.messages import KINDS
+from countersign.stock.shelves import shelves_of
 
 FOLDER = Path(__file__).parent / "format-1"
 PASSPHRASE = "frozen for good"
@@ -35,6 +38,13 @@ def facts(value, path=""):
         yield path, value
 
 
+def _shelf(shelves, shop_id):
+    lines = (shelves.line(shop_id, item_id) for item_id in shelves.item_ids(shop_id))
+    columns = shelves.listings[shop_id].columns if shop_id in shelves.listings else Counts()
+    cells = [(*x.item.model_dump().values(), x.count, x.stocked, x.price, x.reorder_point) for x in lines]
+    return [quote(",".join(map(str, some)), safe=",") for some in (*cells, columns.keys, columns.rows)]
+
+
 async def facts_of(host, listing):
     session = await Session.open(host, RULES[listing.kind], listing.id)
     assert session.fault is None, session.fault
@@ -43,6 +53,8 @@ async def facts_of(host, listing):
         "timeline": sum(bool(entry.event.describe()) for entry in await session.entries(1, record.seq)),
         "receipts": sorted(proposal.receipt.id for proposal in record.proposals.values() if proposal.receipt),
     }
+    if listing.kind == "stock":
+        found["shelves"] = {shop_id: _shelf(shelves_of(record), shop_id) for shop_id in record.state.shops}
     if page := PAGES.get(listing.kind):
         beside = {rules.kind: await Session.open(host, rules, rules.kind) for rules in page.companions.values()}
         toolbox = Toolbox(page.tools, session, beside)

@@ -24,17 +24,19 @@ def test_stored_counts_come_back_the_same_whatever_was_left_out(rows, has_skus, 
 
 @settings(derandomize=True)
 @given(st.lists(st.tuples(*[st.text("ab\t", max_size=3).map(str.strip)] * 3), min_size=1, max_size=4))
-def test_keys_that_one_column_shows_to_differ_do_differ(rows):
+def test_keys_that_are_said_to_differ_with_some_columns_do(rows):
     columns = list(map(list, zip(*rows, strict=True)))
     keys = Keys(*columns)
     assert list(keys) == keys[:]
-    assert not keys.differ_by(columns[1]) or len(set(keys)) == len(rows)
+    assert not keys.differ_with(*columns) or len(set(keys)) == len(set(rows))
+    assert not keys.differ_with(columns[1]) or len(set(keys)) >= len(set(columns[1]))
 
 
 def test_a_tab_in_a_name_can_make_two_keys_equal_though_their_skus_differ():
     skus = ["c", "b"]
-    assert not Keys(["a\tb", "a"], skus, ["", "c"]).differ_by(skus)
-    assert Keys(["a", "a"], skus).differ_by(skus)
+    assert not Keys(["a\tb", "a"], skus, ["", "c"]).differ_with(skus)
+    assert Keys(["a", "a"], skus).differ_with(skus)
+    assert not Keys(["a", "a"]).differ_with(skus)
 
 
 @settings(derandomize=True)

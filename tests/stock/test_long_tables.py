@@ -58,12 +58,71 @@ async def test_locations_in_any_order_give_the_same_lines_and_take_a_count_back_
     assert all(dict(ids).get(line.item.name, line.item.id) == line.item.id for line in m.lines("Quay"))
 
 
-async def test_a_list_of_items_is_stored_once_for_every_location_and_every_export_that_has_it():
-    m = await merchant(plain(*stock()))
-    await m.import_file("file0.csv", plain(*stock(seed=2)))
+@pytest.mark.parametrize("share", [1, 0.7])
+async def test_a_list_of_items_is_stored_once_for_every_location_and_every_export_that_has_it(share):
+    rows = stock(share=share)
+    m = await merchant(plain(*rows))
+    await m.import_file("file0.csv", plain(*[(*row[:3], 40, *row[4:]) for row in rows]))
     assert sum("list of items" in stored.label for stored in m.record.stored.values()) == 1
-    assert len(shelves_of(m.record).catalogues(*m.state.shops)) == 2  # and the typed ones
+    assert len(shelves_of(m.record).catalogues(*m.state.shops)) == (1 if share == 1 else 3) + 1  # and the typed ones
     await m.assert_replays()
+
+
+async def reopened(m, monkeypatch):
+    monkeypatch.setattr(listings, "_catalogues", {})
+    monkeypatch.setattr(listings, "_listings", {})
+    return await merchant(fragment=f"record={m.record.id}", host=m.host)
+
+
+@pytest.mark.parametrize("seed", range(20))
+async def test_a_location_has_only_its_own_rows_of_a_shared_list_however_often_it_repeats_one(seed, monkeypatch):
+    pick = random.Random(seed)
+    rows = [(*row[:3], at, *row[4:]) for at, row in enumerate(pick.choices(stock()[:18], k=25))]
+    first = await merchant(plain(*rows))
+    for m in (first, await reopened(first, monkeypatch)):
+        shelves = shelves_of(m.record)
+        for shop in m.state.shops.values():
+            lines, own = m.lines(shop.name), [row for row in rows if row[5] == shop.name]
+            assert [(line.item.name, line.count) for line in lines] == [(row[0], row[3]) for row in own]
+            for n in range(6):
+                found = shelves.with_gtin(shop.id, ean(n).zfill(14))
+                assert found == [line.item for line in lines if line.item.barcode == ean(n)]
+            others = {item_id for other in m.state.shops for item_id in shelves.item_ids(other)}
+            assert {item_id for item_id in others if shelves.has(shop.id, item_id)} == {x.item.id for x in lines}
+
+
+async def test_a_bad_barcode_is_named_once_at_its_first_row_and_a_repeated_item_at_each_location():
+    rows = [("Pot", "", ean(1), "Shop"), ("Pan", "", "123", "Depot"), ("Pan", "", "123", "Shop")]
+    rows += [("Lid", "", "456", "Shop"), ("Pan", "", "123", "Depot")]
+    m = await merchant()
+    preview = await m.preview("stock.csv", plain(*[(*row[:3], 1, 1, row[3]) for row in rows]))
+    assert [(problem.row, problem.message[:13]) for problem in preview.problems] == [
+        (3, "Barcode “123”"),
+        (5, "Barcode “456”"),
+        (6, "This item is "),
+    ]
+
+
+async def test_a_tills_own_key_is_one_item_though_two_locations_describe_it_differently():
+    header = (
+        "Handle,Title,Option1 Name,Option1 Value,SKU,Location,Available (not editable),On hand (current),On hand (new)"
+    )
+    rows = [("pot", "Pot", "Shop"), ("pan", "Pan", "Shop"), ("pot", "Pot (box of 6)", "Depot")]
+    m = await merchant(
+        plain(*[(*row[:2], "Title", "Default Title", "", row[2], 1, 1, "") for row in rows], header=header)
+    )
+    assert m.line("Shop", "Pot").item.id == m.line("Depot", "Pot (box of 6)").item.id != m.line("Shop", "Pan").item.id
+
+
+async def test_an_item_renamed_at_one_location_keeps_its_id_there_and_leaves_the_others_as_they_are(monkeypatch):
+    rows = [("Pot", "P", "", 1, 1, "Shop"), ("Pan", "N", "", 2, 1, "Shop"), ("Pot", "P", "", 3, 1, "Depot")]
+    m = await merchant(plain(*rows))
+    await m.edit_line("Shop", "Pan", reorder_point=9)
+    await m.import_file("file0.csv", plain(rows[0], ("Frying pan", *rows[1][1:]), rows[2]))
+    m = await reopened(m, monkeypatch)
+    assert (m.counts("Shop"), m.counts("Depot")) == ({"Pot": "1", "Frying pan": "2"}, {"Pot": "3"})
+    assert m.line("Shop", "Frying pan").reorder_point == 9
+    assert m.line("Shop", "Pot").item == m.line("Depot", "Pot").item
 
 
 async def test_prices_with_a_decimal_comma_are_exact():
@@ -87,12 +146,10 @@ async def test_the_board_is_drawn_before_a_long_list_is_indexed_and_again_after(
 async def test_a_damaged_list_leaves_the_other_shops_shown_and_their_look_alikes_found(monkeypatch):
     monkeypatch.setattr(word_index, "LINES_PER_STEP", 1)
     theirs = [(f"Copper {name}", "", "", 5, 9, "Depot") for name in ("pan", "pot", "ladle")]
-    m = await merchant(plain(("Copper ladle", "L", "", -1, 9, "Shop"), *theirs, ("Sieve", "", "", 1, 1, "Quay")))
+    m = await merchant(plain(("Copper ladle", "L", "", -1, 9, "Shop"), *theirs), plain(("Sieve", "", "", 1, 1, "Quay")))
     store, record_id = m.host.store, m.record.id
     store.records[record_id].payloads[m.state.files[m.shop("Quay").id].items] += "x"
-    monkeypatch.setattr(listings, "_catalogues", {})
-    monkeypatch.setattr(listings, "_listings", {})
-    again = await merchant(fragment=f"record={record_id}", host=m.host)
+    again = await reopened(m, monkeypatch)
     await again.app.settled()
     assert "list of items at Quay is damaged" in again.window.regions["record"]
     assert "1 look-alike to check" in again.window.regions["workspace"]

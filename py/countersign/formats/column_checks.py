@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, filterfalse
 
 from .cells import unguard
 from .text_column import CELL_END, Piece, TextColumn, cells_of, joined, packed
@@ -42,6 +43,13 @@ def longer_than(column: TextColumn, longest: int) -> list[int]:
     if all(all_short(joined(piece) + CELL_END) for piece in column.pieces):
         return []
     return [at for at, cell in enumerate(column) if len(cell) > longest]
+
+
+def unlike(column: TextColumn, pattern: str) -> Iterator[str]:
+    """The distinct cells that do not fit the pattern, which must not match a boundary."""
+    all_fit = re.compile(f"(?:(?:{pattern}){CELL_END})*+").fullmatch
+    others = (piece for piece in column.pieces if isinstance(piece, list) or not all_fit(piece + CELL_END))
+    return filterfalse(re.compile(pattern).fullmatch, dict.fromkeys(chain.from_iterable(map(cells_of, others))))
 
 
 def blanks(column: TextColumn) -> list[int]:

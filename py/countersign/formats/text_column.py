@@ -123,7 +123,12 @@ class TextColumn(LazyTexts):
 
     @cached_property
     def tally(self) -> Counter[str]:
-        return Counter(iter(self))
+        found: Counter[str] = Counter()
+        for piece, size in zip(self.pieces, self.sizes, strict=True):
+            first = joined(piece).partition(CELL_END)[0]
+            is_a_run = piece == first + (CELL_END + first) * (size - 1)
+            found.update({first: size} if is_a_run else cells_of(piece))
+        return found
 
     def where(self, texts: Collection[str]) -> list[int]:
         """The positions of the cells that are one of these."""

@@ -36,7 +36,8 @@ def write(record: Record[Any], event: RecordEvent[Any], actor: Actor, at: dateti
     entry = Entry(
         format=FORMAT, record=record.id, seq=record.seq + 1, at=at, actor=actor, event=event, previous=record.head
     )
-    text = entry.model_dump_json()
+    head = entry.model_dump_json(exclude={"event", "previous"}).removesuffix("}")
+    text = f'{head},"event":{event.tagged(event.model_dump_json())},"previous":"{record.head}"}}'
     return entry, Row(seq=entry.seq, hash=digest_text(text), text=text)
 
 

@@ -74,6 +74,11 @@ class Tagged(Frozen):
         return {"type": self.tag, "data": self.model_dump(mode="json")}
 
     @classmethod
+    def tagged(cls, data: str) -> str:
+        """`packed` as JSON, from the data's JSON. Going by way of a dict has pydantic work out each value's type."""
+        return f'{{"type":"{cls.tag}","data":{data}}}'
+
+    @classmethod
     def unpack(cls, packed: object) -> Self:
         if isinstance(packed, cls):
             return packed

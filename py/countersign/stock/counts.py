@@ -6,6 +6,7 @@ from decimal import Decimal
 from pydantic import SkipValidation
 
 from ..kernel.models import Frozen
+from .line_names import Places, Selected
 
 NOT_STOCKED = "not stocked"
 NO_ROW = -1
@@ -36,13 +37,26 @@ class Counts(Frozen):
     """What the till itself says is incoming."""
     rows: SkipValidation[Sequence[int]] = []
     """Each line's row in the file as exported, as a spreadsheet numbers it, or `NO_ROW`."""
+    places: SkipValidation[Sequence[int]] = ()
+    """In a figure part: which of the item part's items it is about, unless that is all of them."""
+
+    def _selected(self) -> dict[str, Selected]:
+        """The items' columns, if they are all still drawn from one shared list."""
+        columns = {name: column for name in _ITEM_COLUMNS if (column := getattr(self, name))}
+        places = self.keys.places if isinstance(self.keys, Selected) else None
+        return columns if all(isinstance(c, Selected) and c.places is places for c in columns.values()) else {}
 
     def item_part(self) -> "Counts":
         """What the lines are of. It is often the same at every location, and in the next export."""
-        return Counts().with_items(self)
+        return Counts().with_items(self).but(**{name: column.whole for name, column in self._selected().items()})
 
     def figure_part(self) -> "Counts":
-        return self.with_items(Counts())
+        selected = self._selected()
+        return self.with_items(Counts()).but(places=selected["keys"].places if selected else ())
+
+    def items_at(self, places: Places) -> "Counts":
+        columns = {name: Selected(column, places) for name in _ITEM_COLUMNS if (column := getattr(self, name))}
+        return Counts().but(**columns)
 
     def with_items(self, other: "Counts") -> "Counts":
         return self.but(**{name: getattr(other, name) for name in _ITEM_COLUMNS})

@@ -1,9 +1,9 @@
-"""Two columns that follow from the rest of a file, and so are neither made nor stored until they are wanted."""
+"""Columns that follow from the rest of a file, and so are neither made nor stored until they are wanted."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from ..formats.text_column import LazyTexts, TextColumn
+from ..formats.text_column import LazyTexts, TextColumn, picked
 
 
 class Numbered(LazyTexts):
@@ -27,10 +27,45 @@ class Numbered(LazyTexts):
     def at(self, position: int) -> str:
         return f"{self.prefix}{position + 1}"
 
+    def position(self, item_id: str) -> int | None:
+        number = item_id.removeprefix(self.prefix)
+        position = int(number) - 1 if number.isdecimal() and len(number) < 10 else -1
+        return position if 0 <= position < len(self) and self.at(position) == item_id else None
 
-class _NumberedPositions(Mapping[str, int]):
-    def __init__(self, ids: Numbered) -> None:
+
+class Places(tuple[int, ...]):
+    """Where each of a location's lines is in a list of items that other locations share. None repeats."""
+
+    @cached_property
+    def lines(self) -> dict[int | None, int]:
+        return dict(zip(self, range(len(self)), strict=True))
+
+
+class Selected(LazyTexts):
+    """One location's cells in a column of such a list."""
+
+    def __init__(self, whole: Sequence[str], places: Places) -> None:
+        self.whole = whole
+        self.places = places
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(picked(self.whole, self.places))
+
+    def __eq__(self, other: object) -> bool:
+        alike = isinstance(other, Selected) and (self.places, self.whole) == (other.places, other.whole)
+        return alike or super().__eq__(other)
+
+    def at(self, position: int) -> str:
+        return self.whole[self.places[position]]
+
+
+class _Positions(Mapping[str, int]):
+    def __init__(self, ids: Sequence[str], find: Callable[[str], int | None]) -> None:
         self._ids = ids
+        self._find = find
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -39,15 +74,17 @@ class _NumberedPositions(Mapping[str, int]):
         return iter(self._ids)
 
     def __getitem__(self, item_id: str) -> int:
-        number = item_id.removeprefix(self._ids.prefix)
-        position = int(number) - 1 if number.isdecimal() and len(number) < 10 else -1
-        if not (0 <= position < len(self) and self._ids.at(position) == item_id):
+        if (position := self._find(item_id)) is None:
             raise KeyError(item_id)
         return position
 
 
 def positions_of(ids: Sequence[str]) -> Mapping[str, int]:
-    return _NumberedPositions(ids) if isinstance(ids, Numbered) else dict(zip(ids, range(len(ids)), strict=True))
+    if isinstance(ids, Numbered):
+        return _Positions(ids, ids.position)
+    if isinstance(ids, Selected) and isinstance(whole := ids.whole, Numbered):
+        return _Positions(ids, lambda item_id: ids.places.lines.get(whole.position(item_id)))
+    return dict(zip(ids, range(len(ids)), strict=True))
 
 
 class Keys(LazyTexts):
@@ -73,7 +110,7 @@ class Keys(LazyTexts):
         # A file may or may not have the columns of options that nothing uses, so empty endings count for nothing.
         return list(map(str.rstrip, map("\t".join, zip(*self.columns, strict=True))))
 
-    def differ_by(self, column: Sequence[str]) -> bool:
-        """True if this one of the columns is enough to show that no two keys are equal."""
-        is_mine = any(column is mine for mine in self.columns)
-        return is_mine and len(set(column)) == len(self) and not any(TextColumn.of(c).holds("\t") for c in self.columns)
+    def differ_with(self, *columns: Sequence[str]) -> bool:
+        """True if two lines that differ in one of these columns are sure to have different keys."""
+        are_mine = {id(column) for column in columns if column} <= set(map(id, self.columns))
+        return are_mine and not any(TextColumn.of(column).holds("\t") for column in self.columns)

@@ -11,8 +11,8 @@ from ..formats.text_column import TextColumn, picked
 from ..kernel.memo import remembered
 from . import barcodes
 from .counts import NOT_STOCKED, Counts, cell
-from .line_names import positions_of
-from .model import CountFile, Item
+from .line_names import Places, positions_of
+from .model import CountFile, Item, Shop
 from .stored_counts import loaded
 from .word_index import WordIndex
 
@@ -36,7 +36,7 @@ class Catalogue:
         yield None
         self.positions = positions_of(list(self.columns.ids))
         yield None
-        yield self.by_gtin
+        yield self.with_gtin("")
         yield from self.words.steps
 
     @cached_property
@@ -52,7 +52,7 @@ class Catalogue:
         return WordIndex(self.columns.names, self.columns.skus)
 
     @cached_property
-    def by_gtin(self) -> tuple[dict[str, int], dict[str, list[int]]]:
+    def _by_gtin(self) -> tuple[dict[str, int], dict[str, list[int]]]:
         """The last position of each GTIN, and the earlier ones of the few that repeat."""
         gtins = barcodes.read_all(self.columns.barcodes)
         last = dict(zip(gtins, range(len(gtins)), strict=True))
@@ -78,8 +78,21 @@ class Catalogue:
         return Item(id=columns.ids[position], name=columns.names[position], sku=sku, barcode=barcode)
 
     def with_gtin(self, gtin: str) -> list[int]:
-        last, earlier = self.by_gtin
+        last, earlier = self._by_gtin
         return [*earlier.get(gtin, ()), last[gtin]] if gtin in last else []
+
+
+class _Part(Catalogue):
+    """The items that one location has of a longer list, whose index of barcodes it uses."""
+
+    def __init__(self, whole: Catalogue, places: Places) -> None:
+        super().__init__(whole.columns.items_at(places))
+        self._whole = whole
+        self._places = places
+
+    def with_gtin(self, gtin: str) -> list[int]:
+        lines = self._places.lines
+        return sorted(lines[place] for place in self._whole.with_gtin(gtin) if place in lines)
 
 
 def _low_positions(lines: Counts, default_point: float) -> list[int]:
@@ -124,7 +137,7 @@ class Listing:
         return self._low[default_point]
 
 
-_catalogues: WeakValueDictionary[str, Catalogue] = WeakValueDictionary()
+_catalogues: WeakValueDictionary[tuple[str, Places], Catalogue] = WeakValueDictionary()
 _listings: WeakValueDictionary[tuple[str, str], Listing] = WeakValueDictionary()
 
 
@@ -132,11 +145,14 @@ def listing(file: CountFile, source: Counts | Mapping[str, str]) -> Listing:
     """The one `Listing` of a file, for as long as anything uses it. The source is its lines, or the payloads."""
     if found := _listings.get((file.items, file.figures)):
         return found
-    if not (catalogue := _catalogues.get(file.items)):
-        catalogue = Catalogue(source.item_part() if isinstance(source, Counts) else loaded(source[file.items]))
-        _catalogues[file.items] = catalogue
-    found = Listing(catalogue, source.figure_part() if isinstance(source, Counts) else loaded(source[file.figures]))
-    _listings[file.items, file.figures] = found
+    figures = source.figure_part() if isinstance(source, Counts) else loaded(source[file.figures])
+    places = figures.places if isinstance(figures.places, Places) else Places(figures.places)
+    if not (whole := _catalogues.get((file.items, Places()))):
+        whole = Catalogue(source.item_part() if isinstance(source, Counts) else loaded(source[file.items]))
+        _catalogues[file.items, Places()] = whole
+    if not (catalogue := _catalogues.get((file.items, places))):
+        catalogue = _catalogues[file.items, places] = _Part(whole, places)
+    found = _listings[file.items, file.figures] = Listing(catalogue, figures)
     return found
 
 
@@ -147,3 +163,14 @@ def listings(files: Mapping[str, CountFile], payloads: Mapping[str, str]) -> dic
         shop_id: listing(file, payloads) if file.items in payloads and file.figures in payloads else Listing.empty()
         for shop_id, file in files.items()
     }
+
+
+def for_the_board(shops: Sequence[Shop], found: Mapping[str, Listing]) -> Iterator[object]:
+    """Makes, a step at a time, what finds these shops' shortages and, where their lists differ, the sources."""
+    short = 0
+    for shop in shops:
+        short += len(found[shop.id].low(shop.reorder_point or 0)) if shop.own else 0
+        yield None
+    if short and len(catalogues := dict.fromkeys(listing.catalogue for listing in found.values())) > 1:
+        yield from (catalogue.positions.get("") for catalogue in catalogues)
+        yield from (catalogue.with_gtin("") for catalogue in catalogues)

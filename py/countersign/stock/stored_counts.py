@@ -1,32 +1,50 @@
 """`Counts` as payloads."""
 
+import struct
+from base64 import b64decode, b64encode
+from collections.abc import Sequence
+
 from ..formats.text_column import CELL_END, TextColumn, joined
 from ..kernel.errors import invalid
 from ..kernel.lifecycle import PayloadStored
 from ..kernel.models import Frozen
 from .counts import Counts
-from .line_names import Keys, Numbered
+from .line_names import Keys, Numbered, Selected
+
+_OF_NUMBERS = ("rows", "places")
+"""Each of these is one cell: base64 of little-endian 32-bit integers."""
 
 
 class _Head(Frozen):
     id_prefix: str | None
     """If the ids are just this and each line's number."""
-    rows: list[int]
     row_range: tuple[int, int, int] | None
-    """Instead of `rows`, if they are evenly spaced."""
+    """If the rows are evenly spaced."""
     characters: dict[str, int]
     """The length of each column that follows. Without `keys`, they are the name, SKU and barcode."""
+
+
+def _in_base64(numbers: Sequence[int]) -> str:
+    return b64encode(struct.pack(f"<{len(numbers)}i", *numbers)).decode()
+
+
+def _numbers(text: str) -> list[int]:
+    data = b64decode(text)
+    return list(struct.unpack(f"<{len(data) // 4}i", data))
 
 
 def as_text(counts: Counts) -> str:
     """A head in JSON, then each column's cells, every one after a NUL. Joining is much quicker than JSON."""
     ids, rows = counts.ids, counts.rows
-    columns = {name: TextColumn.of(column) for name, column in counts if column and not _follows(name, counts)}
+    columns = {
+        name: TextColumn.of([_in_base64(column)] if name in _OF_NUMBERS else column)
+        for name, column in counts
+        if column and not _follows(name, counts)
+    }
     if not all(column.is_packed for column in columns.values()):
         raise invalid("An item's name or code holds an invisible control character (U+0000). Remove it.")
     head = _Head(
         id_prefix=ids.prefix if isinstance(ids, Numbered) else None,
-        rows=[] if isinstance(rows, range) else list(rows),
         row_range=(rows.start, rows.stop, rows.step) if isinstance(rows, range) else None,
         characters={name: sum(map(len, c.pieces)) + len(c.pieces) - 1 for name, c in columns.items()},
     )
@@ -35,9 +53,12 @@ def as_text(counts: Counts) -> str:
 
 def _follows(name: str, counts: Counts) -> bool:
     """Whether the head is enough to give this column."""
-    if name == "keys" and isinstance(counts.keys, Keys):
-        return counts.keys.columns == _described(counts).columns
-    return name == "rows" or (name == "ids" and isinstance(counts.ids, Numbered))
+    keys = counts.keys
+    if name == "keys" and isinstance(keys, Selected) and isinstance(keys.whole, Keys):
+        keys = Keys(*(Selected(column, keys.places) for column in keys.whole.columns))
+    if name == "keys" and isinstance(keys, Keys):
+        return keys.columns == _described(counts).columns
+    return isinstance(getattr(counts, name), {"ids": Numbered, "rows": range}.get(name, ()))
 
 
 def _described(counts: Counts) -> Keys:
@@ -50,8 +71,8 @@ def loaded(text: str) -> Counts:
     columns: dict[str, object] = {}
     for name, characters in head.characters.items():
         start, end = end + 1, end + 1 + characters
-        columns[name] = TextColumn.within(text, start, end)
-    counts = Counts.model_validate(columns | {"rows": range(*head.row_range) if head.row_range else head.rows})
+        columns[name] = _numbers(text[start:end]) if name in _OF_NUMBERS else TextColumn.within(text, start, end)
+    counts = Counts.model_validate(columns | ({"rows": range(*head.row_range)} if head.row_range else {}))
     ids = counts.ids if head.id_prefix is None else Numbered(head.id_prefix, len(counts.names))
     return counts.but(ids=ids, keys=counts.keys or _described(counts))
 

@@ -23,10 +23,6 @@ ROWS_PER_PAGE = 25
 _SAFE_SCHEMES = ("https", "http", "mailto", "tel")
 
 
-def _carried(kind: type[Intent], data: Mapping[str, object]) -> str:
-    return to_json({"type": kind.tag, "data": data}).decode()
-
-
 @lru_cache(1000, typed=True)
 def _opening_tag(look: str, **attributes: h.Attribute) -> str:
     return str(h.button(type="button", class_=look or None, **attributes)).removesuffix("</button>")
@@ -43,8 +39,7 @@ def button(text: h.Node, intent: Intent, *, look: str = "", **attributes: h.Attr
 
     `data_reveal` is the id of an element to go to once the intent has succeeded.
     """
-    carried = _carried(type(intent), intent.model_dump(mode="json"))
-    return _button(text, look, data_intent=carried, **attributes)
+    return _button(text, look, data_intent=intent.tagged(intent.model_dump_json()), **attributes)
 
 
 def careful_button(text: h.Node, intent: Intent, *, look: str = "", **attributes: h.Attribute) -> Markup:
@@ -79,7 +74,7 @@ def form(
     A field's name is the model's: `a.b` nests, `a.0.b` is in a list, and `a[]` may repeat. Empty fields are left out.
     A `live` form is sent as it is edited. `then` is shown once it has succeeded.
     """
-    carried = _carried(kind, bound or {})
+    carried = kind.tagged(to_json(bound or {}).decode())
     # The id ties half-typed text to this very form when the page is redrawn.
     attributes.setdefault("id", f"form-{digest_text(carried)[:12]}")
     attributes.setdefault("class_", "fields")
@@ -110,10 +105,15 @@ def text_area(label: str, name: str, value: str = "", **attributes: h.Attribute)
     return h.label(".field.wide")[h.span[label], h.textarea(name=name, **attributes)[value]]
 
 
+def _option(value: str, text: str, is_chosen: bool) -> str:
+    """By hand, since a list such as the currencies is long and htpy takes several times as long over each."""
+    return f'<option value="{escape(value)}"{" selected" * is_chosen}>{escape(text)}</option>'
+
+
 def choice(
     label: str, name: str, options: Iterable[tuple[str, str]], chosen: str | None = None, **attributes: h.Attribute
 ) -> h.Element:
-    listed = [h.option(value=value, selected=value == chosen)[text] for value, text in options]
+    listed = Markup("".join(_option(value, text, value == chosen) for value, text in options))
     # Without aria-label, the wrapping label's text would include every option.
     return h.label(".field")[h.span[label], h.select(name=name, aria_label=label, **attributes)[listed]]
 

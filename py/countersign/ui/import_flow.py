@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -147,6 +147,20 @@ class AnswerImport(ShellTask):
         return []
 
 
+@contextmanager
+def _meanwhile(steps: Iterable[object]) -> Iterator[None]:
+    async def take() -> None:
+        await asyncio.sleep(0)  # a click's tasks start at once, and the store must be asked first
+        for _ in steps:
+            await asyncio.sleep(0)
+
+    taking = asyncio.create_task(take())
+    try:
+        yield
+    finally:
+        taking.cancel()
+
+
 class ConfirmImport(ShellTask):
     revision: str
 
@@ -157,7 +171,8 @@ class ConfirmImport(ShellTask):
             raise Refusal("CARD_CHANGED", "The preview changed. Look at it again, then confirm.")
         draft.revision = ""  # a second click finds nothing to confirm
         try:
-            replies = await app.run(preview.confirm, actor)
+            with _meanwhile(preview.meanwhile):
+                replies = await app.run(preview.confirm, actor)
         except Refusal:
             await _preview(app, draft)
             raise

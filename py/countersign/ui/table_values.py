@@ -1,21 +1,20 @@
 """A table's columns as values. A question is put only when a cell needs it and its column does not settle it."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from datetime import date
 from decimal import Decimal
 from functools import cache, partial
-from itertools import filterfalse
 from typing import Any, cast
 
 from ..formats import shown
 from ..formats.cells import Ambiguous, BadCell, bare, quoted
+from ..formats.column_checks import unlike
 from ..formats.dates import Order, date_order, parse_date
 from ..formats.flags import parse_flag
 from ..formats.measures import VOLUME, WEIGHT, Measure, UnknownUnit
 from ..formats.money import CURRENCIES, Money, UnknownCurrency, currencies_in, currencies_of, parse_amount, parse_money
 from ..formats.numbers import Mark, decimal_mark, parse_integer, parse_number
-from ..formats.text_column import TextColumn
+from ..formats.text_column import TextColumn, joined
 from .table_cells import Key, T, TableCells
 
 _MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
@@ -27,17 +26,17 @@ class TableValues(TableCells):
         """Like `parsed`, for a parser of the workspace's own that needs the column's decimal mark."""
         return self.parsed(key, self._with_mark(key, None, parse), blocks=blocks)
 
-    def rewritten(
-        self, key: Key, write: Callable[[str, Mark | None], str], as_written: re.Pattern[str] | None = None
-    ) -> TextColumn:
-        """Like `marked`, for values kept as text. A bad cell becomes empty; one that fits the pattern stays."""
+    def rewritten(self, key: Key, write: Callable[[str, Mark | None], str], usual: str = "") -> TextColumn:
+        """Like `marked`, for numbers kept as text. A bad cell becomes empty.
+
+        A cell that fits the `usual` pattern stays as it is, except that its comma becomes a point.
+        """
         cells = self.cells(key)
         if self._place(key) is None:
             return cells
-        unusual = filterfalse(as_written.fullmatch, cells.tally) if as_written else cells.tally
-        values = self._values(key, cells, unusual, self._with_mark(key, None, write))
-        changes = {cell: value or "" for cell, value in values.items() if cell != (value or "")}
-        return cells.replaced(changes)
+        values = self._values(key, cells, unlike(cells, usual), self._with_mark(key, None, write))
+        cells = cells.replaced({cell: value or "" for cell, value in values.items() if cell != (value or "")})
+        return TextColumn([joined(piece).replace(",", ".") for piece in cells.pieces], cells.sizes)
 
     def numbers(
         self, key: Key, *, least: int | None = None, most: int | None = None, mark: Mark | None = None

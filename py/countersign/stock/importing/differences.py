@@ -37,11 +37,12 @@ def _by_position(before: Listing, after: Listing) -> tuple[list[int], list[int],
         return list(compress(count(), map(ne, before.columns.counts, counts))), [], []
     size = len(before.columns.ids)
     was = list(map(before.positions.get, ids, repeat(size)))  # a new line was just past the end, where None is put
-    old_counts = picked([*before.columns.counts, None], was)
-    differing = compress(count(), map(ne, old_counts, counts))
+    old_counts = list(picked([*before.columns.counts, None], was))
     added = list(compress(count(), map(is_, old_counts, repeat(None))))
+    for at, its_count in zip(added, picked(counts, added), strict=True):
+        old_counts[at] = its_count
     removed = sorted(set(range(size)).difference(was)) if len(was) - len(added) < size else []
-    return list(filterfalse(set(added).__contains__, differing)), added, removed
+    return list(compress(count(), map(ne, old_counts, counts))), added, removed
 
 
 def _without(item_ids: Collection[str], listing: Listing, positions: list[int]) -> list[int]:

@@ -8,17 +8,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise, starmap
 
 from ...formats.text_column import CELL_END, TextColumn, picked
-from ...kernel.memo import remembered
 from ..counts import Counts
-from ..line_names import Keys
 from ..model import MOST_SHOPS
 
 RowSets = Sequence[Sequence[int]]
 
 
 def rows_of_each(texts: TextColumn) -> Mapping[str, Sequence[int]]:
-    """The positions of each distinct text, in a tidied column."""
-    together, usual = texts.text() + CELL_END, list(dict.fromkeys(texts[:MOST_SHOPS]))
+    """The positions of each distinct text, in the order of their first."""
+    texts = TextColumn.of(texts)
+    together, usual = texts.is_packed and texts.text() + CELL_END, list(dict.fromkeys(texts[:MOST_SHOPS]))
     if usual and together == (CELL_END.join(usual) + CELL_END) * (len(texts) // len(usual)):
         return {text: range(first, len(texts), len(usual)) for first, text in enumerate(usual)}
     if together == "".join((text + CELL_END) * times for text, times in texts.tally.items()):
@@ -44,18 +43,15 @@ def repeated(column: TextColumn, row_sets: RowSets) -> TextColumn | None:
     return TextColumn.of(first) if all(part == first for part in parts) else None
 
 
-def by_location(lines: Counts, row_sets: RowSets) -> list[Counts]:
-    if len(row_sets) == 1 and len(row_sets[0]) == len(lines.keys or lines.rows):
-        return [lines]
+def are_all_at_one(row_sets: RowSets, size: int) -> bool:
+    return len(row_sets) == 1 and len(row_sets[0]) == size
 
-    @remembered(len(Counts.model_fields))  # the keys may be made of the other columns
-    def dealt(column: Sequence[str]) -> list[Sequence[str]]:
-        if isinstance(column, Keys):
-            return [Keys(*parts) for parts in zip(*map(dealt, column.columns), strict=True)]
-        return list(map(TextColumn.of, _dealt(column, row_sets)))
 
-    columns = {name: dealt(column) for name, column in lines if column and name != "rows"}
+def by_location(figures: Counts, row_sets: RowSets) -> list[Counts]:
+    if are_all_at_one(row_sets, len(figures.rows)):
+        return [figures]
+    columns = {name: _dealt(column, row_sets) for name, column in figures if column and name != "rows"}
     return [
-        lines.but(rows=lines.rows and picked(lines.rows, rows), **{name: parts[at] for name, parts in columns.items()})
-        for at, rows in enumerate(row_sets)
+        figures.but(rows=picked(figures.rows, rows), **{name: TextColumn.of(next(at)) for name, at in columns.items()})
+        for rows in row_sets
     ]

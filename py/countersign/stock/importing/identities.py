@@ -4,21 +4,29 @@ from collections.abc import Iterable, Sequence
 
 from .. import barcodes, names
 from ..counts import Counts, cell
-from ..line_names import Numbered
+from ..line_names import Numbered, Selected
 from ..listings import Catalogue
 from ..model import Item
 from ..shelves import Shelves
 
 
+def _whole(column: Sequence[str]) -> Sequence[str]:
+    return column.whole if isinstance(column, Selected) else column
+
+
 def numbered(import_number: int, files: Sequence[Counts], earlier: Iterable[Catalogue]) -> list[Counts]:
     """One id for each key, whichever location it is at. A key that the same till has sent before keeps its id."""
     prefix, earlier = f"i{import_number}-", list(dict.fromkeys(earlier))
-    keys = files[0].keys
-    if all(lines.keys is keys for lines in files):
+    keys = _whole(files[0].keys)
+    if all(_whole(lines.keys) is keys for lines in files):
         ids: Sequence[str] = Numbered(prefix, len(keys))
         for known in earlier:
-            ids = known.columns.ids if known.columns.keys == keys else list(map(known.ids_by_key.get, keys, ids))
-        return [lines.but(ids=ids) for lines in files]
+            listed = known.columns.item_part()
+            ids = listed.ids if listed.keys == keys else list(map(known.ids_by_key.get, keys, ids))
+        return [
+            lines.but(ids=Selected(ids, lines.keys.places) if isinstance(lines.keys, Selected) else ids)
+            for lines in files
+        ]
     by_key: dict[str, str] = {}
     for known in earlier:
         by_key |= known.ids_by_key
@@ -48,11 +56,16 @@ def _successor(item: Item, lines: Catalogue, is_new: Sequence[bool]) -> int | No
     return None
 
 
+def _with_ids(lines: Counts, ids: Sequence[str]) -> Counts:
+    """Lines that already have these go on sharing their list of items with the file's other locations."""
+    return lines if isinstance(lines.ids, Selected) and lines.ids == ids else lines.but(ids=ids)
+
+
 def identified(shelves: Shelves, shop_id: str, lines: Counts) -> Counts:
     """Takes `numbered` lines, and gives each the id that this shop already has for it."""
     state, before = shelves.state, shelves.listings.get(shop_id)
     if before and before.columns.keys == lines.keys:
-        return lines.but(ids=before.columns.ids)
+        return _with_ids(lines, before.columns.ids)
     had = before.catalogue.ids_by_key if before else {}
     if not (had or shop_id in state.entries):
         return lines
@@ -69,4 +82,4 @@ def identified(shelves: Shelves, shop_id: str, lines: Counts) -> Counts:
         for item_id in missing:
             if (at := _successor(shelves.item(item_id), catalogue, is_new)) is not None:
                 ids[at], is_new[at] = item_id, False
-    return lines.but(ids=ids)
+    return _with_ids(lines, ids)

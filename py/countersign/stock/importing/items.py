@@ -1,7 +1,6 @@
 """What each row of a table is about: its name, its codes, and the key that finds it again in the next export."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from itertools import islice
@@ -42,8 +41,6 @@ async def read_items(reading: TableImport, layout: Layout, progress: Progress) -
     await progress("Checking the names…")
     names = _names(reading, layout, texts, skus, codes)
     keys = _keys([texts[place] for place in layout.key], [names, skus, codes])
-    await progress("Checking the barcodes…")
-    _note_barcodes(reading, codes)
     return Counts.model_construct(keys=keys, names=names, skus=skus, barcodes=codes)
 
 
@@ -88,25 +85,12 @@ def _keys(own: Sequence[Sequence[str]], described: Sequence[Sequence[str]]) -> S
     return Keys(*own, *described)
 
 
-def told_apart(reading: TableImport, lines: Counts, rows: Sequence[int]) -> Counts:
-    keys = lines.keys
-    if (isinstance(keys, Keys) and keys.differ_by(lines.skus)) or len(set(keys)) == len(keys):
-        return lines
-    seen: Counter[str] = Counter()
-    distinct = []
-    for key, row in zip(keys, rows, strict=True):
-        seen[key] += 1
-        distinct.append(key if seen[key] == 1 else f"{key}\t{seen[key]}")
-        if len(distinct) - len(seen) == 1 and seen[key] == 2:
-            reading.problem(row, "This item is listed more than once. Each row stays a line of its own.", blocks=False)
-    return lines.but(keys=distinct)
-
-
-def _note_barcodes(reading: TableImport, codes: Sequence[str]) -> None:
-    odd = list(islice(barcodes.remarkable(codes), MOST_ROWS_NAMED + 1))
+def note_barcodes(reading: TableImport, codes: Sequence[str], places: Sequence[int] = ()) -> None:
+    """If several rows share a code, `places` says which each row has, and the first of them is named."""
+    odd, row = list(islice(barcodes.remarkable(codes), MOST_ROWS_NAMED + 1)), 0
     for at in odd[:MOST_ROWS_NAMED]:
-        barcode = barcodes.read(codes[at])
+        barcode, row = barcodes.read(codes[at]), places.index(at, row) if places else at
         outcome = "It matches as usual" if barcode.gtin else "It matches nothing in other shops"
-        reading.problem(at, f"Barcode {quoted(codes[at])}: {barcode.remark}. {outcome}.", blocks=False)
+        reading.problem(row, f"Barcode {quoted(codes[at])}: {barcode.remark}. {outcome}.", blocks=False)
     if len(odd) > MOST_ROWS_NAMED:
         reading.problem(None, "More barcodes are unusual than are listed.", blocks=False)

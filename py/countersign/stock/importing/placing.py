@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import islice
 from pathlib import PurePosixPath
 
 from ...formats.money import CURRENCIES, currencies_of
@@ -27,7 +26,7 @@ def overlap(lines: Counts, other: Counts) -> float:
     """The share of the first lines that the other has too."""
     if lines.keys and lines.keys == other.keys:
         return 1
-    some = set(islice(lines.keys, KEYS_COMPARED))
+    some = set(lines.keys[:KEYS_COMPARED])
     return len(some.intersection(other.keys)) / max(min(len(some), len(other.keys)), 1)
 
 

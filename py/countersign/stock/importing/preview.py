@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time
 
 import htpy as h
@@ -15,7 +15,7 @@ from ...ui.parts import count
 from ...ui.table_import import TableImport
 from ..counts import Counts
 from ..imports import CountsImported, ImportCounts
-from ..listings import Listing, listing
+from ..listings import Listing, for_the_board, listing
 from ..model import MOST_SHOPS, CountFile, Entry, Network, Shop
 from ..shelves import Shelves, shelves_of
 from ..shop_edits import require_room
@@ -39,7 +39,7 @@ class _Job:
     reading: TableImport
     layout: Layout
     shelves: Shelves
-    _item_lists: list[tuple[Counts, PayloadStored]] = field(default_factory=list)
+    _item_lists: dict[int, tuple[Counts, PayloadStored]] = field(default_factory=dict)
 
     @property
     def interview(self) -> Interview:
@@ -54,9 +54,11 @@ class _Job:
     async def payloads_of(self, shop: Shop, lines: Counts) -> tuple[PayloadStored, PayloadStored]:
         """Its items and its figures. A later file can share either, so neither is labelled with this one's name."""
         items = lines.item_part()
-        if not self._item_lists or self._item_lists[-1][0] != items:  # a till lists the same at every location
-            self._item_lists.append((items, await self.payload(as_text(items), f"the list of items at {shop.name}")))
-        return self._item_lists[-1][1], await self.payload(as_text(lines.figure_part()), f"the counts of {shop.name}")
+        kept = self._item_lists.get(id(items.names))  # locations that share a list hold the very same names
+        if not kept or kept[0] != items:
+            kept = items, await self.payload(as_text(items), f"the list of items at {shop.name}")
+            self._item_lists[id(items.names)] = kept
+        return kept[1], await self.payload(as_text(lines.figure_part()), f"the counts of {shop.name}")
 
 
 async def preview_table(request: ImportRequest[Network]) -> Preview:
@@ -126,6 +128,7 @@ def _with_ids(job: _Job, shops: Sequence[Shop], locations: Sequence[Location]) -
         shelves.listings[shop_id].catalogue
         for shop_id in dict.fromkeys(shop.id for shop in (*siblings, *shops))
         if shop_id in state.files and TILLS[state.files[shop_id].layout].family == family
+        if len(shops) > 1 or shop_id != shops[0].id  # `identified` gives a shop its own ids
     ]
     files = identities.numbered(state.imports + 1, [location.lines for location in locations], earlier)
     if family == "shopify" and job.layout.till != "shopify-products":
@@ -242,6 +245,5 @@ async def _preview_counts(job: _Job, locations: list[Location]) -> Preview:
         [drawing.changes(shop_name, found) for shop_name, found in differences.items()]
         or drawing.first_lines(files[0]),
     ]
-    return job.preview(
-        f"{_size(records)}." + f" This replaces the counts of {replacing}." * bool(replaced), confirm, body
-    )
+    summary = f"{_size(records)}." + f" This replaces the counts of {replacing}." * bool(replaced)
+    return replace(job.preview(summary, confirm, body), meanwhile=for_the_board(shops, listings))

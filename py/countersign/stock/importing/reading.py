@@ -8,9 +8,9 @@ from ...formats.text_column import TextColumn, picked
 from ...formats.uploads import Progress
 from ...ui.table_import import TableImport
 from ..counts import NOT_STOCKED, Counts
-from . import values
-from .dividing import by_location, repeated, rows_of_each
-from .items import item_places, read_items, told_apart
+from . import sharing, values
+from .dividing import are_all_at_one, by_location, repeated, rows_of_each
+from .items import item_places, note_barcodes, read_items
 from .layouts import Layout, Place
 from .values import MOST_ROWS_NAMED, either
 
@@ -29,7 +29,9 @@ class Location:
 def _rows_by_location(reading: TableImport) -> dict[str, Sequence[int]]:
     spelling: dict[str, str] = {}
     rows: dict[str, Sequence[int]] = {}
-    for text, found in rows_of_each(reading.text_column("location", longest=150)).items():
+    as_spelt = list(rows_of_each(reading.cells("location")).values())
+    texts = reading.of_rows([found[0] for found in as_spelt], {}).texts("location", longest=150)
+    for text, found in zip(texts, as_spelt, strict=True):
         name = spelling.setdefault(" ".join(text.casefold().split()), text)
         rows[name] = sorted([*rows[name], *found]) if name in rows else found
     for at in rows.pop("", [])[:MOST_ROWS_NAMED] if len(rows) > 1 else ():
@@ -101,10 +103,18 @@ async def _items_at_each(
     reading: TableImport, layout: Layout, row_sets: Sequence[Sequence[int]], progress: Progress
 ) -> list[Counts]:
     if shared := _repeated(reading, layout, row_sets):
-        items = await read_items(reading.of_rows(row_sets[0], shared), layout, progress)
-        return [told_apart(reading, items, row_sets[0])] * len(row_sets)
+        first = reading.of_rows(row_sets[0], shared)
+        return await _items_at_each(first, layout, [range(first.table.size)], progress) * len(row_sets)
     items = await read_items(reading, layout, progress)
-    return [told_apart(reading, *at) for at in zip(by_location(items, row_sets), row_sets, strict=True)]
+    if are_all_at_one(row_sets, reading.table.size):
+        await progress("Checking the barcodes…")
+        note_barcodes(reading, items.barcodes)
+        return [sharing.told_apart(reading, items, row_sets[0])]
+    await progress("Finding the items that locations share…")
+    items, places = sharing.each_once(items)
+    await progress("Checking the barcodes…")
+    note_barcodes(reading, items.barcodes, places)
+    return sharing.at_each(reading, items, places, row_sets)
 
 
 async def read_locations(reading: TableImport, layout: Layout, progress: Progress) -> list[Location]:

@@ -23,9 +23,9 @@ MOST_ROWS_NAMED = 200
 SHARED_POOL = "parent"
 """WooCommerce's word for a variation whose stock is counted on its parent."""
 
-_USUAL_COUNT = re.compile(r"0|-?[1-9][0-9]{0,8}")
-_USUAL_PRICE = re.compile(r"(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,2})?")
-_COMMA_PRICE = re.compile(r"(?:0|[1-9][0-9]{0,14}),[0-9]{1,2}")
+_USUAL_LEVEL = "[1-9][0-9]{0,8}+|0|"
+_USUAL_COUNT = f"{_USUAL_LEVEL}|-[1-9][0-9]{{0,8}}+|{NOT_STOCKED}"
+_USUAL_PRICE = "[1-9][0-9]{0,14}+[.,][0-9][0-9]?+|0[.,][0-9][0-9]?+|[1-9][0-9]{0,14}+|0|"
 _NOT_A_SIGN = re.compile(r"""[\d\s.,'’"=()+\-−–]+""")
 _TEXT_MARKS = re.compile(r"""^'|^="(.*)"$""")
 _AS_A_NUMBER = re.compile(r"\d+\.0|\d{1,3}(?:[., ]\d{3}){2,}")
@@ -90,7 +90,11 @@ def levels(reading: TableImport, key: Key | None) -> Sequence[str]:
     if key is None or not is_there(reading, key):
         return []
     parse = within(parse_number, 0, LARGEST_COUNT)
-    return reading.rewritten(key, lambda cell, mark: "" if (level := parse(cell, mark)) is None else str(ceil(level)))
+
+    def write(cell: str, mark: Mark | None) -> str:
+        return "" if (level := parse(cell, mark)) is None else str(ceil(level))
+
+    return reading.rewritten(key, write, _USUAL_LEVEL)
 
 
 def orders(reading: TableImport, place: int | None) -> Sequence[str]:
@@ -117,8 +121,6 @@ def prices(reading: TableImport, key: Key | None) -> Sequence[str]:
     unusual = []
 
     def write(cell: str, mark: Mark | None) -> str:
-        if _COMMA_PRICE.fullmatch(cell):
-            return cell.replace(",", ".")
         unusual.append(cell)
         found = None if cell.strip().lower() == "variable" else parse_amount(cell, mark)
         if found and found[0] < 0:
