@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 
 from ..kernel.errors import Refusal
@@ -11,7 +12,7 @@ from . import shown
 from .file_kinds import too_large, unreadable
 from .grids import Block
 from .sheets import check_size
-from .text_column import CELL_END
+from .text_column import CELL_END, packed
 
 LONGEST_CELL = 1_000_000
 CHARACTERS_PER_BLOCK = 100_000
@@ -32,13 +33,10 @@ def blocks(text: str, separator: str, padded: bool) -> Iterator[Block]:
         if block is None:
             rows, end = _parse(text, start, end, separator, padded, count)
             check_size(len(rows), max(map(len, rows)))
-            block = Block.of(rows)
+            loose = Block.of(rows)
+            block = Block(list(map(packed, loose.columns)), loose.lengths)
         start, count = end, count + len(block.lengths)
         yield block
-
-
-def _at_quotes(text: str) -> list[str]:
-    return text.split('"') if '"' in text else [text]  # looking is several times as quick as splitting
 
 
 def _split(block: str, separator: str) -> Block | None:
@@ -49,15 +47,18 @@ def _split(block: str, separator: str) -> Block | None:
     if len(block) > LONGEST_CELL or CELL_END in block or _ROW_END in block or block.endswith("\r"):
         return None
     line_end = "\r\n" if block.endswith("\r\n") else "\n"
-    pieces = _at_quotes(f"{separator}{block.removesuffix(line_end)}{line_end}")
+    block = f"{separator}{block.removesuffix(line_end)}{line_end}"
+    pieces = block.split('"') if '"' in block else [block]  # looking is several times as quick as splitting
     outside = '"'.join(pieces[::2])  # one quote now stands for each quoted piece
     marked = outside.replace(separator, CELL_END).replace(line_end, _ROW_END + CELL_END)
-    between = _at_quotes(marked)
     if len(pieces) % 2 == 0 or "\r" in marked or "\n" in marked:
         return None
-    if not all(piece[0] in _AFTER_A_CELL and piece[-1] == CELL_END for piece in between if piece):
+    between = marked.split('"') if len(pieces) > 1 else [marked]
+    # Where every cell is quoted, only a few of these differ.
+    kinds = set(between) if len(between) > len(marked) // 4 else between
+    if not all(piece[0] in _AFTER_A_CELL and piece[-1] == CELL_END for piece in kinds if piece):
         return None
-    pieces[::2] = [piece or '"' for piece in between]
+    pieces[::2] = [piece or '"' for piece in between] if "" in kinds else between
     whole = "".join(pieces)
     width, rows = whole.count(CELL_END, 0, whole.index(_ROW_END)), marked.count(_ROW_END)
     cells = whole.split(CELL_END)  # "", then each row's cells, the last with its row end, then ""
@@ -72,13 +73,16 @@ def _parse(text: str, start: int, end: int, separator: str, padded: bool, above:
     """The rows that begin before `end`, and where the last of them ends."""
     lines = io.StringIO(text[start:end], newline="").readlines()
     own = len(lines)
+    csv.field_size_limit(LONGEST_CELL)
+    with suppress(csv.Error):
+        return list(csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=True)), end
 
     def further_lines() -> Iterator[str]:
         for line in _LINE.finditer(text, end):
             lines.append(line[0])
             yield line[0]
 
-    csv.field_size_limit(LONGEST_CELL)
+    # A cell runs on past the block's end, or a row is at fault.
     reader = csv.reader(chain(lines[:], further_lines()), delimiter=separator, skipinitialspace=padded, strict=True)
     rows: list[list[str]] = []
     while (first := reader.line_num) < own:

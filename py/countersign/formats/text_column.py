@@ -176,6 +176,6 @@ def picked(values: Sequence[T], positions: Sequence[int]) -> Sequence[T]:
     """The values at these positions."""
     if isinstance(positions, range):
         return values[positions.start : positions.stop : positions.step]
-    if len(positions) > len(values) // 10 and not isinstance(values, list):  # then making them all is quicker
+    if len(positions) > len(values) // 10 and not isinstance(values, list | range):  # then making them all is quicker
         values = list(values)
     return list(itemgetter(*positions)(values)) if len(positions) > 1 else [values[at] for at in positions]

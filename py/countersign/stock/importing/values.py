@@ -114,32 +114,34 @@ def _currency(text: str) -> str:
     return min(allowed) if len(allowed) == 1 else text.strip() if allowed else ""
 
 
+def _with_currency(amount: str, cell: str, row: str, heading: str) -> str:
+    given = [found for found in (*map(_currency, _NOT_A_SIGN.split(cell)), _currency(row), heading) if found]
+    # "$5" in a row that says CAD is in CAD.
+    exact = next((code for code in given if currencies_of(code) == {code} <= currencies_of(given[0])), "")
+    return amount and f"{amount} {exact or ''.join(given[:1])}".strip()
+
+
 def prices(reading: TableImport, key: Key | None) -> Sequence[str]:
     """Each with the currency that its cell, its row or its heading gives, if any does."""
     if key is None or not is_there(reading, key):
         return []
-    unusual = []
+    heading, rows = _currency(reading.heading_unit(key)), reading.row_units(key, "currency", currencies_of)
+    by_row = any(rows)
 
     def write(cell: str, mark: Mark | None) -> str:
-        unusual.append(cell)
         found = None if cell.strip().lower() == "variable" else parse_amount(cell, mark)
         if found and found[0] < 0:
             raise BadCell(f"{quoted(cell)} is less than nothing.")
-        return _text(found[0]) if found else ""
+        amount = _text(found[0]) if found else ""
+        return amount if by_row else _with_currency(amount, cell, "", heading)
 
     amounts = reading.rewritten(key, write, _USUAL_PRICE)
-    heading, rows = _currency(reading.heading_unit(key)), reading.row_units(key, "currency", currencies_of)
-    if not (heading or any(rows) or _NOT_A_SIGN.sub("", "".join(unusual))):
-        return amounts
+    if not by_row:
+        bare = [amount for amount in amounts.tally if amount and " " not in amount] if heading else []
+        return amounts.replaced({amount: f"{amount} {heading}" for amount in bare})
     for code in set(rows):
         if code and not currencies_of(code):
             reading.problem(rows.index(code), f"{quoted(code)} is not a currency. Use a code such as EUR.")
-
-    def with_currency(parts: tuple[str, str, str]) -> str:
-        amount, cell, row = parts
-        given = [found for found in (*map(_currency, _NOT_A_SIGN.split(cell)), _currency(row), heading) if found]
-        # "$5" in a row that says CAD is in CAD.
-        exact = next((code for code in given if currencies_of(code) == {code} <= currencies_of(given[0])), "")
-        return amount and f"{amount} {exact or ''.join(given[:1])}".strip()
-
-    return each(with_currency, list(zip(amounts, reading.cells(key), rows, strict=True)))
+    return each(
+        lambda parts: _with_currency(*parts, heading), list(zip(amounts, reading.cells(key), rows, strict=True))
+    )
