@@ -59,13 +59,20 @@ def _split(block: str, separator: str) -> Block | None:
     if not all(piece[0] in _AFTER_A_CELL and piece[-1] == CELL_END for piece in kinds if piece):
         return None
     pieces[::2] = [piece or '"' for piece in between] if "" in kinds else between
-    whole = "".join(pieces)
-    width, rows = whole.count(CELL_END, 0, whole.index(_ROW_END)), marked.count(_ROW_END)
-    cells = whole.split(CELL_END)  # "", then each row's cells, the last with its row end, then ""
-    last = "".join(cells[width:-1:width])
-    if width < 2 or len(cells) - 2 != width * rows or last.count(_ROW_END) != rows:
+    return _in_columns("".join(pieces))
+
+
+def _in_columns(marked: str) -> Block | None:
+    """Each cell is between two `CELL_END`s, and each row's last ends in `_ROW_END`."""
+    width = marked.count(CELL_END, 0, marked.index(_ROW_END))
+    rows, left_over = divmod(marked.count(CELL_END) - 1, width)
+    if width < 2 or left_over:
         return None
+    cells = marked.split(CELL_END)
+    last = "".join(cells[width:-1:width])
     columns = [CELL_END.join(cells[place:-1:width]) for place in range(1, width)]
+    if last.count(_ROW_END) != rows or any(_ROW_END in column for column in columns):
+        return None
     return Block([*columns, last[:-1].replace(_ROW_END, CELL_END)], [width] * rows)
 
 
