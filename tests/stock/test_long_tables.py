@@ -153,3 +153,28 @@ async def test_a_damaged_list_leaves_the_other_shops_shown_and_their_look_alikes
     await again.app.settled()
     assert "list of items at Quay is damaged" in again.window.regions["record"]
     assert "1 look-alike to check" in again.window.regions["workspace"]
+
+
+async def test_a_renamed_item_is_still_one_item_when_another_location_takes_it_up():
+    pots = [("Pot", "P", "", 1, 1, shop) for shop in ("Shop", "Depot")]
+    m = await merchant(plain(("Pan", "N", "", 0, 1, "Shop"), *pots))
+    await m.edit_line("Shop", "Pan", reorder_point=4)
+    renamed = [("Frying pan", "N", "", 0, 1, "Shop"), *pots]
+    await m.import_file("file0.csv", plain(*renamed))
+    await m.import_file("file0.csv", plain(*renamed, ("Frying pan", "N", "", 20, 1, "Depot")))
+    await m.move("Frying pan", "Depot", "Shop", 4)
+    assert sorted((row[5], row[3]) for row in (await m.adjustments())[1:]) == [("Depot", "16"), ("Shop", "4")]
+
+
+async def test_a_new_location_that_lists_an_item_under_its_old_and_its_new_name_keeps_both_lines():
+    m = await merchant(plain(("Pot", "P", "", 1, 1, "Shop"), ("Pot", "P", "", 2, 1, "Depot")))
+    await m.edit_line("Shop", "Pot", reorder_point=4)
+    rows = [("Clay pot", "P", "", 1, 1, "Shop"), ("Pot", "P", "", 2, 1, "Depot")]
+    await m.import_file("file0.csv", plain(*rows))
+    await m.import_file("file0.csv", plain(*rows, ("Clay pot", "P", "", 7, 1, "Quay"), ("Pot", "P", "", 9, 1, "Quay")))
+    assert m.counts("Quay") == {"Clay pot": "7", "Pot": "9"}
+
+
+async def test_a_heading_that_looks_like_a_figure_still_names_its_column():
+    m = await merchant(f"EAN13,Qty\n{ean(1)},3\n{ean(2)},4\n")
+    assert m.counts("My shop") == {ean(1): "3", ean(2): "4"}

@@ -100,11 +100,10 @@ def opening_rows(sheet: Sheet) -> dict[int, list[str]]:
 def find_header(sheet: Sheet, columns: Sequence[Column] = ()) -> int:
     """The row that names most of the columns; failing that, the fullest row of words above the figures."""
     rows = opening_rows(sheet)
+    named = {number: len(match_columns(row, columns)) for number, row in rows.items()}
     figures = {number: _figures(row) for number, row in rows.items()}
     widths = {number: len(_filled(row)) for number, row in rows.items()}
-    mostly_words = [number for number in rows if figures[number] < widths[number] / 2]
-    named = {number: len(match_columns(rows[number], columns)) for number in mostly_words}
-    if headers := [number for number in mostly_words if named[number] > max(1, figures[number])]:
+    if headers := [number for number in rows if named[number] > max(1, figures[number])]:
         return max(headers, key=named.__getitem__)
     usual = sorted(widths.values())[len(widths) * 3 // 4]
     full = [number for number in rows if widths[number] >= usual * 0.7]

@@ -42,6 +42,11 @@ class LazyTexts(Sequence[str]):
     def at(self, position: int) -> str:
         raise NotImplementedError
 
+    @cached_property
+    def cells(self) -> list[str]:
+        """For a column that is read again and again."""
+        return list(iter(self))
+
     @overload
     def __getitem__(self, at: int) -> str: ...
     @overload
@@ -159,6 +164,10 @@ class TextColumn(LazyTexts):
             pieces.append(piece)
             sizes.append(end - first)
         return TextColumn(pieces, sizes)
+
+
+def listed(texts: Sequence[str]) -> Sequence[str]:
+    return texts.cells if isinstance(texts, LazyTexts) else texts
 
 
 def shifted(positions: Sequence[int], by: int) -> Sequence[int]:

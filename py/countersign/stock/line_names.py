@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from ..formats.text_column import LazyTexts, TextColumn, picked
+from ..formats.text_column import LazyTexts, TextColumn, listed, picked
+from ..kernel.memo import remembered
 
 
 class Numbered(LazyTexts):
@@ -17,10 +18,10 @@ class Numbered(LazyTexts):
         return len(self._numbers)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._made)
+        return iter(self.cells)
 
     @cached_property
-    def _made(self) -> list[str]:
+    def cells(self) -> list[str]:
         prefix = self.prefix
         return [f"{prefix}{number}" for number in self._numbers]
 
@@ -41,6 +42,12 @@ class Places(tuple[int, ...]):
         return dict(zip(self, range(len(self)), strict=True))
 
 
+@remembered(4)
+def _equal(whole: Sequence[str], other: Sequence[str]) -> bool:
+    """Every location asks the same."""
+    return whole == other
+
+
 class Selected(LazyTexts):
     """One location's cells in a column of such a list."""
 
@@ -52,10 +59,10 @@ class Selected(LazyTexts):
         return len(self.places)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(picked(self.whole, self.places))
+        return iter(picked(listed(self.whole), self.places))
 
     def __eq__(self, other: object) -> bool:
-        alike = isinstance(other, Selected) and (self.places, self.whole) == (other.places, other.whole)
+        alike = isinstance(other, Selected) and self.places == other.places and _equal(self.whole, other.whole)
         return alike or super().__eq__(other)
 
     def at(self, position: int) -> str:
@@ -97,7 +104,7 @@ class Keys(LazyTexts):
         return len(self.columns[0]) if self.columns else 0
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._made)
+        return iter(self.cells)
 
     def __eq__(self, other: object) -> bool:
         return (isinstance(other, Keys) and self.columns == other.columns) or super().__eq__(other)
@@ -106,7 +113,7 @@ class Keys(LazyTexts):
         return "\t".join(column[position] for column in self.columns).rstrip()
 
     @cached_property
-    def _made(self) -> list[str]:
+    def cells(self) -> list[str]:
         # A file may or may not have the columns of options that nothing uses, so empty endings count for nothing.
         return list(map(str.rstrip, map("\t".join, zip(*self.columns, strict=True))))
 

@@ -39,6 +39,10 @@ class Catalogue:
         yield self.with_gtin("")
         yield from self.words.steps
 
+    @property
+    def whole(self) -> "Catalogue":
+        return self
+
     @cached_property
     def positions(self) -> Mapping[str, int]:
         return positions_of(self.columns.ids)
@@ -89,6 +93,10 @@ class _Part(Catalogue):
         super().__init__(whole.columns.items_at(places))
         self._whole = whole
         self._places = places
+
+    @property
+    def whole(self) -> Catalogue:
+        return self._whole
 
     def with_gtin(self, gtin: str) -> list[int]:
         lines = self._places.lines

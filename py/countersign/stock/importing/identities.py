@@ -14,25 +14,31 @@ def _whole(column: Sequence[str]) -> Sequence[str]:
     return column.whole if isinstance(column, Selected) else column
 
 
+def _ids_by_key(catalogues: Iterable[Catalogue]) -> dict[str, str]:
+    by_key: dict[str, str] = {}
+    for known in catalogues:
+        by_key |= known.ids_by_key
+    return by_key
+
+
 def numbered(import_number: int, files: Sequence[Counts], earlier: Iterable[Catalogue]) -> list[Counts]:
     """One id for each key, whichever location it is at. A key that the same till has sent before keeps its id."""
     prefix, earlier = f"i{import_number}-", list(dict.fromkeys(earlier))
     keys = _whole(files[0].keys)
-    if all(_whole(lines.keys) is keys for lines in files):
-        ids: Sequence[str] = Numbered(prefix, len(keys))
-        for known in earlier:
-            listed = known.columns.item_part()
-            ids = listed.ids if listed.keys == keys else list(map(known.ids_by_key.get, keys, ids))
-        return [
-            lines.but(ids=Selected(ids, lines.keys.places) if isinstance(lines.keys, Selected) else ids)
-            for lines in files
-        ]
-    by_key: dict[str, str] = {}
-    for known in earlier:
-        by_key |= known.ids_by_key
-    # Every line is offered a number, so those that a known key passes over leave gaps.
-    unused = iter(Numbered(prefix, sum(len(lines.keys) for lines in files)))
-    return [lines.but(ids=list(map(by_key.setdefault, lines.keys, unused))) for lines in files]
+    if not all(_whole(lines.keys) is keys for lines in files):
+        by_key = _ids_by_key(earlier)
+        # Every line is offered a number, so those that a known key passes over leave gaps.
+        unused = iter(Numbered(prefix, sum(len(lines.keys) for lines in files)))
+        return [lines.but(ids=list(map(by_key.setdefault, lines.keys, unused))) for lines in files]
+    ids: Sequence[str] = Numbered(prefix, len(keys))
+    lists = list(dict.fromkeys(known.whole for known in earlier))
+    if len(lists) == 1 and lists[0].columns.keys == keys:
+        ids = lists[0].columns.ids
+    elif earlier:
+        ids = list(map(_ids_by_key(earlier).get, keys, ids))
+    return [
+        lines.but(ids=Selected(ids, lines.keys.places) if isinstance(lines.keys, Selected) else ids) for lines in files
+    ]
 
 
 def _successor(item: Item, lines: Catalogue, is_new: Sequence[bool]) -> int | None:
@@ -67,15 +73,14 @@ def identified(shelves: Shelves, shop_id: str, lines: Counts) -> Counts:
     if before and before.columns.keys == lines.keys:
         return _with_ids(lines, before.columns.ids)
     had = before.catalogue.ids_by_key if before else {}
-    if not (had or shop_id in state.entries):
+    if not (had or shop_id in state.entries) and isinstance(_whole(lines.ids), Numbered):
         return lines
     ids = list(map(had.get, lines.keys, lines.ids))
     present = set(ids)
     if len(present) < len(ids):  # an id that passed to a renamed line, whose old name has now come back
-        taken = {had[key] for key in lines.keys if key in had}
+        owners = {had[key]: at for at, key in enumerate(lines.keys) if key in had}
         fresh = f"i{state.imports + 1}-{shop_id}-"
-        pairs = enumerate(zip(lines.keys, ids, strict=True))
-        ids = [f"{fresh}{at}" if key not in had and one in taken else one for at, (key, one) in pairs]
+        ids = [one if owners.setdefault(one, at) == at else f"{fresh}{at}" for at, one in enumerate(ids)]
     in_use = {*state.items, *state.offers.get(shop_id, ())}
     if missing := sorted(item_id for item_id in in_use - present if shelves.has(shop_id, item_id)):
         catalogue, is_new = Catalogue(lines.but(ids=ids)), [key not in had for key in lines.keys]

@@ -53,12 +53,13 @@ class _Job:
 
     async def payloads_of(self, shop: Shop, lines: Counts) -> tuple[PayloadStored, PayloadStored]:
         """Its items and its figures. A later file can share either, so neither is labelled with this one's name."""
-        items = lines.item_part()
+        items, figures = lines.item_part(), lines.figure_part()
         kept = self._item_lists.get(id(items.names))  # locations that share a list hold the very same names
         if not kept or kept[0] != items:
-            kept = items, await self.payload(as_text(items), f"the list of items at {shop.name}")
+            where = shop.name + " and the file's other locations" * bool(figures.places)
+            kept = items, await self.payload(as_text(items), f"the list of items at {where}")
             self._item_lists[id(items.names)] = kept
-        return kept[1], await self.payload(as_text(lines.figure_part()), f"the counts of {shop.name}")
+        return kept[1], await self.payload(as_text(figures), f"the counts of {shop.name}")
 
 
 async def preview_table(request: ImportRequest[Network]) -> Preview:

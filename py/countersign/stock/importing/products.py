@@ -1,10 +1,13 @@
 """Shopify keeps barcodes and prices in its product file and counts in another. They join on handle and options."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from ...formats.text_column import listed
 from ...kernel.lifecycle import PayloadStored
+from ...kernel.memo import remembered
 from ...ui.importing import Interview
 from ..counts import Counts
+from ..line_names import positions_of
 from ..model import CountFile
 from ..shelves import Shelves
 from ..stored_counts import stored
@@ -12,15 +15,20 @@ from ..tills import TILLS
 from .placing import SHOPS_GROUP, overlap
 
 
+@remembered()
+def _positions(keys: Sequence[str]) -> Mapping[str, int]:
+    """One product file is joined to every location."""
+    return positions_of(keys)
+
+
 def joined(lines: Counts, products: Counts, *, same_names: bool = False) -> tuple[Counts, int]:
     """The lines with the products' barcodes and prices, and how many were found."""
-    positions = dict(zip(products.keys, range(len(products.keys)), strict=True))
-    found = list(map(positions.get, lines.keys))
+    found = list(map(_positions(products.keys).get, lines.keys))
     if same_names:  # two shops can both have a handle such as "t-shirt"
-        names, pairs = list(products.names), zip(found, lines.names, strict=True)
+        names, pairs = listed(products.names), zip(found, lines.names, strict=True)
         found = [at if at is not None and names[at] == name else None for at, name in pairs]
     for column in ("barcodes", "prices"):
-        theirs, ours = list(getattr(products, column)), getattr(lines, column) or [""] * len(found)
+        theirs, ours = listed(getattr(products, column)), getattr(lines, column) or [""] * len(found)
         if theirs:
             lines = lines.but(
                 **{column: [old if at is None else theirs[at] for at, old in zip(found, ours, strict=True)]}
