@@ -1,5 +1,6 @@
 """A merchant at the Stock page, who names shops and items as a person would."""
 
+from countersign.stock import listings
 from countersign.stock.adjustments import ConfirmWritten, DownloadAdjustments, batches
 from countersign.stock.item_edits import SaveLine
 from countersign.stock.page import PAGE
@@ -80,3 +81,10 @@ async def merchant(*files, fragment="new", host=None, answers=None):
     for number, file in enumerate(files):
         await opened.import_file(f"file{number}.csv", file, answers)
     return opened
+
+
+async def reopened(m, monkeypatch):
+    """Reads its lists from the store again."""
+    monkeypatch.setattr(listings, "_catalogues", {})
+    monkeypatch.setattr(listings, "_listings", {})
+    return await merchant(fragment=f"record={m.record.id}", host=m.host)

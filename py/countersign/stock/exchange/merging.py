@@ -68,7 +68,7 @@ def _sheet(record: Record[Network], envelope: Envelope[Body], sheet: StockSheet,
     )
     if len(set(lines.keys)) < len(lines.keys):
         raise _does_not_fit("This stock sheet lists an item twice.")
-    lines = identified(shelves, shop.id, *numbered(state.imports + 1, [lines], ()))
+    [lines] = identified(shelves, [shop.id], numbered(state.imports + 1, [lines], ()))
     items = stored(lines.item_part(), f"the list of items on a stock sheet from {shop.name}")
     figures = stored(lines.figure_part(), f"the counts on a stock sheet from {shop.name}")
     stated = sheet.shop.model_dump(exclude={"id", "name"}, exclude_defaults=True)

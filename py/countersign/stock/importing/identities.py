@@ -1,6 +1,8 @@
 """Giving a file's lines their item ids, so that all that refers to an item still finds it after a re-import."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import chain
 
 from .. import barcodes, names
 from ..counts import Counts, cell
@@ -41,10 +43,12 @@ def numbered(import_number: int, files: Sequence[Counts], earlier: Iterable[Cata
     ]
 
 
-def _successor(item: Item, lines: Catalogue, is_new: Sequence[bool]) -> int | None:
+def _successor(item: Item, lines: Catalogue, is_new: Sequence[bool], still_listed: bool) -> int | None:
     """The one new line that is this item under another key: renamed, given a barcode, or at last put in the till."""
     columns, gtin = lines.columns, barcodes.read(item.barcode).gtin
     by_name = lines.words.with_words(names.words(item.name), 10)
+    if still_listed and item.sku:  # another location has it as it was, so another SKU is another item
+        by_name = [at for at in by_name if not cell(columns.skus, at)]
     for found in (
         lines.with_gtin(gtin or ""),
         lines.words.with_sku(item.sku),
@@ -67,8 +71,13 @@ def _with_ids(lines: Counts, ids: Sequence[str]) -> Counts:
     return lines if isinstance(lines.ids, Selected) and lines.ids == ids else lines.but(ids=ids)
 
 
-def identified(shelves: Shelves, shop_id: str, lines: Counts) -> Counts:
-    """Takes `numbered` lines, and gives each the id that this shop already has for it."""
+def identified(shelves: Shelves, shop_ids: Sequence[str], files: Sequence[Counts]) -> list[Counts]:
+    """Takes `numbered` lines, and gives each the id that its shop already has for it."""
+    in_file = cache(lambda: set(chain.from_iterable(lines.ids for lines in files)))
+    return [_identified(shelves, *each, in_file) for each in zip(shop_ids, files, strict=True)]
+
+
+def _identified(shelves: Shelves, shop_id: str, lines: Counts, in_file: Callable[[], set[str]]) -> Counts:
     state, before = shelves.state, shelves.listings.get(shop_id)
     if before and before.columns.keys == lines.keys:
         return _with_ids(lines, before.columns.ids)
@@ -85,6 +94,6 @@ def identified(shelves: Shelves, shop_id: str, lines: Counts) -> Counts:
     if missing := sorted(item_id for item_id in in_use - present if shelves.has(shop_id, item_id)):
         catalogue, is_new = Catalogue(lines.but(ids=ids)), [key not in had for key in lines.keys]
         for item_id in missing:
-            if (at := _successor(shelves.item(item_id), catalogue, is_new)) is not None:
+            if (at := _successor(shelves.item(item_id), catalogue, is_new, item_id in in_file())) is not None:
                 ids[at], is_new[at] = item_id, False
     return _with_ids(lines, ids)

@@ -141,7 +141,7 @@ def _with_ids(job: _Job, shops: Sequence[Shop], locations: Sequence[Location]) -
             job.interview.note(
                 "Shopify's inventory file has no barcodes or prices. Import its product file to add them."
             )
-    return [identities.identified(shelves, shop.id, lines) for shop, lines in zip(shops, files, strict=True)]
+    return identities.identified(shelves, [shop.id for shop in shops], files)
 
 
 def _counted_at(job: _Job) -> datetime:
