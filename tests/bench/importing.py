@@ -24,6 +24,7 @@ from tests.support.chromium import Profile, launch_options
 from tests.support.pages_server import PagesServer
 
 from . import stock_exports
+from .awkward_tables import AWKWARD
 
 ROWS = 100_000
 ROUNDS = 7
@@ -93,6 +94,7 @@ LAYOUTS = {
     "plain": stock_exports.plain,
     "shop-list": shop_list,
     "branches": stock_exports.branches,
+    **AWKWARD,
 }
 
 

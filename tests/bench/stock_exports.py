@@ -33,7 +33,7 @@ def barcode(number):
     return digits + str(-sum(int(digit) * (3 if at % 2 else 1) for at, digit in enumerate(digits)) % 10)
 
 
-def _items(many, pick):
+def numbered_items(many, pick):
     for number in range(many):
         name = f"{' '.join(pick.sample(WORDS.split(), 2))} {pick.choice(NOUNS.split())} {number % 997} mm"
         yield number, name.capitalize(), f"{pick.randrange(1, 200)}.{pick.choice(['00', '25', '50', '95', '99'])}"
@@ -41,7 +41,7 @@ def _items(many, pick):
 
 def plain(rows, seed=1):
     pick, lines = random.Random(seed), ["Name,SKU,Barcode,Quantity,Price,Location"]
-    for number, name, price in _items(rows // 4, random.Random(1)):
+    for number, name, price in numbered_items(rows // 4, random.Random(1)):
         for place in ("Main Street", "Depot", "Harbour", "Airport"):
             lines.append(f"{name},S-{number},{barcode(number)},{pick.randrange(-1, 90)},{price},{place}")
     return "\n".join(lines).encode()
@@ -49,7 +49,7 @@ def plain(rows, seed=1):
 
 def shopify(rows, seed=1):
     pick, lines = random.Random(seed), [SHOPIFY]
-    for number, name, _ in _items(rows // 2, random.Random(1)):
+    for number, name, _ in numbered_items(rows // 2, random.Random(1)):
         for place in ("Main Street", "Depot"):
             count, handle = pick.randrange(-1, 90), f"{name.lower().replace(' ', '-')}-{number}"
             described = f"{handle},{name},Size,{'SML'[number % 3]},,,,,S-{number},,PT"
@@ -59,7 +59,7 @@ def shopify(rows, seed=1):
 
 def square(rows, seed=1):
     pick, lines = random.Random(seed), [SQUARE]
-    for number, name, price in _items(rows, random.Random(1)):
+    for number, name, price in numbered_items(rows, random.Random(1)):
         described = (
             f'T{number:023d},{name},Regular,S-{number},"Sturdy, and made to last",Tools,Tools,,,,{barcode(number)}'
         )
@@ -69,7 +69,7 @@ def square(rows, seed=1):
 
 def woocommerce(rows, seed=1):
     pick, lines = random.Random(seed), [WOOCOMMERCE]
-    for number, name, price in _items(rows, random.Random(1)):
+    for number, name, price in numbered_items(rows, random.Random(1)):
         described = f'{number + 10},simple,S-{number},{barcode(number)},"{name}",1,0,visible,"Sturdy, and made to last"'
         lines.append(f"{described},,,,taxable,,1,{pick.randrange(-1, 90)},3,0,0,0.4,,,,1,,,{price},Tools,,,,,,,,,,,,0")
     return "\n".join(lines).encode("utf-8-sig")
@@ -77,7 +77,7 @@ def woocommerce(rows, seed=1):
 
 def lightspeed(rows, seed=1):
     pick, lines = random.Random(seed), [LIGHTSPEED]
-    for number, name, price in _items(rows, random.Random(1)):
+    for number, name, price in numbered_items(rows, random.Random(1)):
         described = f"{210000000001 + number},,{barcode(number)},S-{number},,{name}"
         lines.append(f"{described},{pick.randrange(-1, 90)},€{price},Yes,Acme,No,,,€{price},Item,€1.00,Acme,Tools")
     return "\r\n".join(lines).encode()
@@ -86,7 +86,7 @@ def lightspeed(rows, seed=1):
 def branches(rows, seed=1):
     """As a German spreadsheet saves it: three locations, one after another, each with most of the items."""
     pick, lines = random.Random(seed), ["Bestand", "", "Name;SKU;Barcode;Quantity;Price;Location"]
-    items = list(_items(rows * 2 // 5, random.Random(1)))
+    items = list(numbered_items(rows * 2 // 5, random.Random(1)))
     for place in ("Hauptstraße", "Lager", "Hafen"):
         for number, name, price in sorted(random.Random(place).sample(items, rows // 3)):
             figures = f"{pick.randrange(-1, 90)};{price.replace('.', ',')}"
@@ -97,7 +97,7 @@ def branches(rows, seed=1):
 def shortages(many, shops, seed):
     """The first shop is short of every item, and each other shop has some of about half of them."""
     pick, lines = random.Random(seed), ["Name,Barcode,Quantity,Price (EUR),Location,Reorder point"]
-    for number, name, price in _items(many, pick):
+    for number, name, price in numbered_items(many, pick):
         lines.append(f"{name},{barcode(number)},0,{price},Shop 0,{pick.randrange(1, 13)}")
         for shop in range(1, shops + 1):
             if pick.random() < 0.5:

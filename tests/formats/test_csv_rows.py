@@ -22,7 +22,8 @@ def written(rows, **dialect):
 
 SOUND = st.builds(
     written,
-    st.integers(1, 4).flatmap(lambda width: st.lists(st.lists(CELLS, min_size=width, max_size=width), max_size=6)),
+    st.integers(1, 4).flatmap(lambda width: st.lists(st.lists(CELLS, min_size=width, max_size=width), max_size=6))
+    | st.lists(st.lists(CELLS, max_size=4), max_size=6),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     lineterminator=st.sampled_from(["\n", "\r\n", "\r"]),
 )
@@ -41,8 +42,9 @@ def test_blocks_hold_what_the_csv_module_reads(text, block_size):
         assert list(chain.from_iterable(csv_rows.blocks(text, ",", padded=False))) == expected
 
 
-def test_quotes_and_windows_line_endings_do_not_force_the_long_way():
+def test_quotes_uneven_rows_and_windows_line_endings_do_not_force_the_long_way():
     assert list(csv_rows._split('"a,\r\n""b""",\r\n"",c\r\n', ",")) == [['a,\r\n"b"', ""], ["", "c"]]
+    assert list(csv_rows._split("a\nb,c,\nd,e\n", ",")) == [["a"], ["b", "c", ""], ["d", "e"]]
 
 
 @given(st.lists(st.lists(st.lists(CELLS, max_size=4), max_size=3), max_size=3))

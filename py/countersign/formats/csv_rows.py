@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
+from operator import add
 
 from ..kernel.errors import Refusal
 from . import shown
 from .file_kinds import too_large, unreadable
 from .grids import Block
 from .sheets import check_size
-from .text_column import CELL_END, packed
+from .text_column import CELL_END, looked_up, packed
 
 LONGEST_CELL = 1_000_000
 CHARACTERS_PER_BLOCK = 100_000
@@ -42,7 +43,7 @@ def blocks(text: str, separator: str, padded: bool) -> Iterator[Block]:
 def _split(block: str, separator: str) -> Block | None:
     """The whole block in one `split`, which makes no list for each row and is about three times as quick.
 
-    None unless every row is as long as the first, and every quote is around a whole cell or doubled within one.
+    None unless every quote is around a whole cell or doubled within one.
     """
     if len(block) > LONGEST_CELL or CELL_END in block or _ROW_END in block or block.endswith("\r"):
         return None
@@ -59,21 +60,32 @@ def _split(block: str, separator: str) -> Block | None:
     if not all(piece[0] in _AFTER_A_CELL and piece[-1] == CELL_END for piece in kinds if piece):
         return None
     pieces[::2] = [piece or '"' for piece in between] if "" in kinds else between
-    return _in_columns("".join(pieces))
+    marked = "".join(pieces)  # each cell is between two `CELL_END`s, and each row's last ends in `_ROW_END`
+    return _of_even_rows(marked) or _of_uneven_rows(marked)
 
 
-def _in_columns(marked: str) -> Block | None:
-    """Each cell is between two `CELL_END`s, and each row's last ends in `_ROW_END`."""
-    width = marked.count(CELL_END, 0, marked.index(_ROW_END))
-    rows, left_over = divmod(marked.count(CELL_END) - 1, width)
-    if width < 2 or left_over:
+def _of_even_rows(marked: str) -> Block | None:
+    width, rows = marked.count(CELL_END, 0, marked.index(_ROW_END)), marked.count(_ROW_END)
+    if width < 2 or marked.count(CELL_END) - 1 != width * rows:
         return None
     cells = marked.split(CELL_END)
     last = "".join(cells[width:-1:width])
-    columns = [CELL_END.join(cells[place:-1:width]) for place in range(1, width)]
-    if last.count(_ROW_END) != rows or any(_ROW_END in column for column in columns):
+    if last.count(_ROW_END) != rows:
         return None
+    columns = [CELL_END.join(cells[place:-1:width]) for place in range(1, width)]
     return Block([*columns, last[:-1].replace(_ROW_END, CELL_END)], [width] * rows)
+
+
+def _of_uneven_rows(marked: str) -> Block | None:
+    rows = marked[1:].split(_ROW_END + CELL_END)[:-1]
+    if "" in rows:  # which has no cell if it is blank, and one if it is `""`
+        return None
+    lengths = [row.count(CELL_END) + 1 for row in rows]
+    width = max(lengths)
+    check_size(len(rows), width)
+    fillings = {length: CELL_END * (width - length + 1) for length in set(lengths)}
+    cells = "".join(map(add, rows, looked_up(fillings, lengths))).split(CELL_END)
+    return Block([CELL_END.join(cells[place:-1:width]) for place in range(width)], lengths)
 
 
 def _parse(text: str, start: int, end: int, separator: str, padded: bool, above: int) -> tuple[list[list[str]], int]:

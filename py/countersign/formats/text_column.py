@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, compress, count, islice
 from operator import eq, indexOf, itemgetter
-from typing import TypeVar, overload
+from typing import TypeVar, cast, overload
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -185,6 +185,8 @@ def picked(values: Sequence[T], positions: Sequence[int]) -> Sequence[T]:
     """The values at these positions."""
     if isinstance(positions, range):
         return values[positions.start : positions.stop : positions.step]
-    if len(positions) > len(values) // 10 and not isinstance(values, list | range):  # then making them all is quicker
+    if isinstance(values, range) and values.step == 1:
+        return cast(Sequence[T], shifted(positions, values.start))
+    if len(positions) > len(values) // 10 and not isinstance(values, list):  # then making them all is quicker
         values = list(values)
     return list(itemgetter(*positions)(values)) if len(positions) > 1 else [values[at] for at in positions]

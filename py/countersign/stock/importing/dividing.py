@@ -5,7 +5,7 @@ Locations usually take turns or come one after another, and either is divided wi
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise, starmap
+from itertools import accumulate, groupby, pairwise, starmap
 
 from ...formats.text_column import CELL_END, TextColumn, picked
 from ..counts import Counts
@@ -17,10 +17,12 @@ RowSets = Sequence[Sequence[int]]
 def rows_of_each(texts: TextColumn) -> Mapping[str, Sequence[int]]:
     """The positions of each distinct text, in the order of their first."""
     texts = TextColumn.of(texts)
-    together, usual = texts.is_packed and texts.text() + CELL_END, list(dict.fromkeys(texts[:MOST_SHOPS]))
+    together, opening = texts.is_packed and texts.text() + CELL_END, texts[:MOST_SHOPS]
+    usual = list(dict.fromkeys(opening))
     if usual and together == (CELL_END.join(usual) + CELL_END) * (len(texts) // len(usual)):
         return {text: range(first, len(texts), len(usual)) for first, text in enumerate(usual)}
-    if together == "".join((text + CELL_END) * times for text, times in texts.tally.items()):
+    opens_in_runs = len(list(groupby(opening))) == len(usual)
+    if opens_in_runs and together == "".join((text + CELL_END) * times for text, times in texts.tally.items()):
         runs = starmap(range, pairwise(accumulate(texts.tally.values(), initial=0)))
         return dict(zip(texts.tally, runs, strict=True))
     found: dict[str, list[int]] = defaultdict(list)
